@@ -1,0 +1,3 @@
+from pcsubq.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Datasets, the generator, the runner, scores and the audit of labels."""

@@ -1,0 +1,1 @@
+"""pcsubq inside other tools. Each module needs its own extra."""

@@ -1,0 +1,1 @@
+"""English and notation to statements, and back."""

@@ -1,0 +1,49 @@
+"""All that a strategy knows of a model: a prompt goes in and a reply comes out."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """One user turn. Two requests are the same call if prompt, sample and schema are the same."""
+
+    prompt: str
+    sample: int = 0
+    schema: Mapping[str, Any] | None = None  # JSON Schema, for servers with structured output
+
+    # Hints for a model that runs in process.
+    prefix_length: int = field(default=0, compare=False)  # characters that many prompts begin with
+    expected_length: int = field(default=0, compare=False)  # characters in a flawless reply
+    is_complete: Callable[[str], bool] | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """What the model said. Thinking is kept apart, and is never searched for an answer."""
+
+    text: str
+    thinking: str = ""
+    cut_off: bool = False
+    prompt_tokens: int = 0
+    reply_tokens: int = 0
+    seconds: float = 0.0
+    key: str = ""  # names this call in a reply store
+
+
+class Model(Protocol):
+    async def complete(self, request: Request) -> Reply:
+        """Answer one request, or raise `ModelError`."""
+
+
+@dataclass(frozen=True, slots=True)
+class ModelSettings:
+    """Everything about a model that can change its replies."""
+
+    name: str  # PROVIDER/NAME
+    base_url: str | None = None
+    temperature: float | None = None  # None: 0 where the model accepts a temperature
+    max_reply_tokens: int | None = None
+    reasoning_effort: str | None = None
+    seed: int = 0

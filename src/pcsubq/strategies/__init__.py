@@ -1,0 +1,1 @@
+"""Ways to answer a problem: steps, chains of steps, and baselines."""

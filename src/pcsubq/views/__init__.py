@@ -1,0 +1,1 @@
+"""What users see: terminal text, HTML, pictures and graph exports."""
