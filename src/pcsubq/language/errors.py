@@ -1,0 +1,23 @@
+"""Refusals. Each quotes the user's sentence and, where it can, shows a form that works."""
+
+from pcsubq.errors import InputError
+
+_LONGEST_QUOTATION = 300
+
+
+class Unreadable(InputError):
+    """The grammar can't be sure what the text says. A model may still be able to read it."""
+
+
+class Unclear(Exception):
+    """Why the sentence at hand can't be read. Its reader adds the sentence: see `unreadable`."""
+
+
+def quote(text: str) -> str:
+    """The text in quotation marks, on one line, and cut short if it is very long."""
+    line = " ".join(text[: 2 * _LONGEST_QUOTATION].split())
+    return f'"{line[:_LONGEST_QUOTATION]}…"' if len(line) > _LONGEST_QUOTATION else f'"{line}"'
+
+
+def unreadable(sentence: str, reason: object) -> Unreadable:
+    return Unreadable(f"Can't read {quote(sentence)}: {reason}")

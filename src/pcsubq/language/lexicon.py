@@ -1,0 +1,150 @@
+"""Classes of words: what a name may hold, and what makes a sentence unsafe to pass over.
+
+The wordings themselves are in `wordings/`. These lists only ever make the reader more careful.
+"""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+ARTICLES = _words("the a an")
+
+# Prepositions that can stand inside a name: "years of schooling", "distance to college".
+JOINING = _words("of per")
+LOOSELY_JOINING = _words("in at on to from for with by during since")
+PREPOSITIONS = JOINING | LOOSELY_JOINING
+
+NEGATIONS = _words("""
+    no not never none neither nor nothing nobody without hardly barely scarcely
+""")
+
+HEDGES = _words("""
+    may might could would should maybe perhaps possibly probably likely unlikely apparently
+    seem seems seemed appear appears appeared presumably supposedly allegedly reportedly almost
+    nearly sometimes often usually rarely seldom occasionally mostly largely partly partially
+    whether unsure unclear uncertain doubtful suspect suspected somehow
+""")
+
+RESTRICTIONS = _words("""
+    only if unless except excluding solely exclusively provided whenever wherever until
+    otherwise else who whose whom where
+""")
+
+BACK_REFERENCES = _words("""
+    it its itself they them their themselves this that these those both each either former latter
+    same such above so vice versa likewise similarly ditto too also
+""")
+
+RELATION_WORDS = _words("""
+    correlate correlates correlated correlating correlation correlations uncorrelated
+    anticorrelated associated unassociated related unrelated linked unlinked independent
+    independently dependent depend depends depended independences independencies
+    cause causes caused causing causal causally given conditional conditioning conditioned
+    controlling adjusting covary covaries
+""")
+
+NUMBER_WORDS = {
+    word: number
+    for number, word in enumerate(
+        "one two three four five six seven eight nine ten eleven twelve".split(), start=1
+    )
+}
+
+# No name that the text has not declared or quoted holds one of these.
+RESERVED = (
+    NEGATIONS
+    | HEDGES
+    | RESTRICTIONS
+    | BACK_REFERENCES
+    | RELATION_WORDS
+    | frozenset(NUMBER_WORDS)
+    | _words("""
+        is are was were be been am has have had do does did can will shall must cannot
+        and or but yet although though while whilst whereas because however therefore thus hence
+        then than as when once after before between among amongst across within through via
+        under over into onto upon about against along alongside despite beyond versus vs
+        which what why how there here we us our you your my me he she his her let
+        all any some every other others another several many much most few various
+        something anything everything someone everyone anyone
+        variable variables still again even just very quite rather together alone always now
+        become becomes became remain remains remained holding keeping regardless irrespective
+        instead indeed moreover furthermore nevertheless nonetheless meanwhile etc
+        yesterday today afterwards beforehand
+    """)
+)
+
+# Verbs that are nouns too. A name may start or end with one ("price increases", "claims
+# history"), but in the middle it is the verb of a clause ("critics claim smoking").
+NOUN_OR_VERB = _words("""
+    affect affects affected influence influences influenced impact impacts impacted drives drove
+    increase increases increased decrease decreases decreased reduce reduces reduced raise raises
+    raised lowers lowered improve improves improved predict predicts predicted determine
+    determines determined explain explains explained precede precedes preceded follows followed
+    leads produces prevents triggers boosts makes made implies imply means
+    claim claims claimed say says said think thinks thought believe believes believed argue argues
+    argued doubt doubts doubted deny denies denied suggest suggests suggested hope hopes hoped
+    guess guesses assume assumes assumed show shows showed shown find finds found know knows knew
+    expect expects wonder wonders insist insists hypothesise hypothesize hypothesised hypothesized
+    fear fears feel feels reckon reckons suppose imagine pretend report reports
+    fail fails failed tend tends tended used ceased stopped
+""")
+
+# Every other word in -ly is taken for an adverb, which no name holds.
+NOT_ADVERBS = _words("""
+    daily weekly monthly quarterly yearly hourly nightly early elderly family supply assembly
+    anomaly monopoly oligopoly belly jelly fly butterfly firefly mayfly rally reply ally tally
+    italy july bully friendly timely costly lonely bodily curly oily
+""")
+
+# Nouns that take a preposition of their own, so that what follows is part of the name.
+TAKES_A_PREPOSITION = {
+    "in": _words("""
+        time hours days years minutes weeks months nights spent change changes increase rise fall
+        drop growth decline variation trust confidence interest belief participation investment
+        enrolment enrollment membership involvement success performance skill achievement living
+    """),
+    "on": _words("time hours days years minutes spent spending expenditure return tax clicks"),
+    "at": _words("time hours days years spent age weight height stage attendance"),
+    "to": _words("""
+        distance access exposure proximity time adherence response resistance sensitivity visits
+        willingness ability intention commitment attitude attitudes closeness admission trips
+        listening calls loyalty susceptibility
+    """),
+    "from": _words("distance time income revenue working work absence days recovery emissions"),
+    "for": _words("demand support preference need time tolerance appetite"),
+    "with": _words("satisfaction time spent contact compliance experience engagement familiarity"),
+    "since": _words("time days years months weeks"),
+}
+
+# Words that add nothing to a name: "melatonin" and "melatonin level" are one variable.
+EMPTY_IN_A_NAME = _words("level amount degree number status value")
+
+# Words that set one variable apart from another: "income" and "parental income" may be two.
+CONTRASTS = _words("""
+    parent parental maternal paternal mother father spouse spousal partner sibling peer friend
+    child childhood birth baseline initial final prior previous past future current last next
+    lagged expected predicted perceived reported actual true competitor rival change growth
+    family history pre post non passive secondhand second-hand volatility variability variance
+""")
+
+# What a study is called, and whom or what it is about.
+STUDY_WORDS = _words("""
+    data dataset database sample study survey cohort population trial experiment panel registry
+    register census analysis log record audit project investigation paper report system model
+    distribution network graph dag simulation test pilot warehouse dashboard spreadsheet table
+    problem example exercise setting case result finding work research
+""")
+POPULATIONS = _words("""
+    people person individual participant subject respondent volunteer patient adult child children
+    infant baby teenager adolescent student pupil undergraduate worker employee nurse doctor
+    teacher driver athlete runner player user customer visitor shopper subscriber member resident
+    household family firm company store shop school hospital clinic country state county city
+    town region district village farm plot field lake river site plant tree animal mouse mice rat
+    bird cow session run order account server machine batch observation veteran voter applicant
+""")
+SUBGROUPS = _words("""
+    women men woman man girls boys females males female male older younger elderly young old
+    subgroup subset subsample stratum arm half high low higher lower heavy severe mild rich poor
+    wealthy obese treated untreated survivor survivors winter summer weekend weekends weekdays
+""")
