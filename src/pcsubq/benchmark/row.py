@@ -19,6 +19,7 @@ class Row:
     closed: bool | None = None  # overrides what the text says
     story: str | None = None  # shared by the forms of one story
     form: str | None = None  # of a story: "sensible", "defiant" or "letters"
+    line: int | None = None  # where it starts in its file, from 1; in Parquet, the row
 
     def problem(self) -> Problem:
         return Problem.read(
