@@ -42,7 +42,7 @@ class ModelSettings:
     """Everything about a model that can change its replies."""
 
     name: str  # PROVIDER/NAME
-    base_url: str | None = None
+    base_url: str | None = field(default=None, repr=False)  # may hold credentials
     temperature: float | None = None  # None: 0 where the model accepts a temperature
     max_reply_tokens: int | None = None
     reasoning_effort: str | None = None

@@ -1,0 +1,175 @@
+"""Finds a model's files, in a folder or on the Hugging Face Hub, and tells one set from another."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+
+from pcsubq.errors import InputError, ModelError
+from pcsubq.models.errors import KeyRefused, ServerUnreachable, UnknownModel
+from pcsubq.models.notices import notify
+
+_SMALL_FILES = {
+    "config.json",
+    "generation_config.json",
+    "tokenizer.json",
+    "tokenizer_config.json",
+    "tokenizer.model",
+    "tekken.json",
+    "special_tokens_map.json",
+    "added_tokens.json",
+    "vocab.json",
+    "merges.txt",
+    "chat_template.jinja",
+    "chat_template.json",
+}
+# In order of preference. Repositories often hold the same weights in several formats.
+_WEIGHT_FORMATS = (("model", ".safetensors"), ("pytorch_model", ".bin"))
+
+
+@dataclass(frozen=True, slots=True)
+class Weights:
+    name: str  # a folder or a repository
+    fingerprint: str  # a hash of a folder's files, or a repository's commit
+    folder: Path | None = None  # None until the files have been downloaded
+    missing: dict[str, int] = field(default_factory=dict)  # each file's size in bytes
+
+    def fetch(self) -> Path:
+        """The folder with every file that the model needs."""
+        if self.folder:
+            return self.folder
+        from huggingface_hub import hf_hub_download, snapshot_download
+
+        if self.missing:
+            size = sum(self.missing.values())
+            notify(f"Downloading {_megabytes(size)} for {self.name} from Hugging Face.")
+        try:
+            for file in self.missing:
+                hf_hub_download(self.name, file, revision=self.fingerprint)
+            # This fetches nothing more. It notes the commit, by which later runs find the files.
+            snapshot_download(self.name, allow_patterns=[])
+            return Path(hf_hub_download(self.name, "config.json", revision=self.fingerprint)).parent
+        except Exception as error:
+            raise _hub_failure(self.name, error) from error
+
+
+def is_folder(name: str) -> bool:
+    return Path(name).expanduser().is_dir()
+
+
+def check_name(name: str) -> None:
+    if is_folder(name):
+        if not _is_whole(Path(name).expanduser()):
+            raise InputError(
+                f"The folder {name} holds no whole model. It needs config.json, a tokenizer and "
+                "the weights, as transformers' save_pretrained writes them."
+            )
+    elif name.startswith(("/", ".", "~")) or name.count("/") > 1 or set(name) & set("\\: "):
+        raise InputError(f"There is no folder {name}, and no Hugging Face model has such a name.")
+
+
+def locate(name: str) -> Weights:
+    """Where the files are. The Hub is asked only if some of them are not on this machine."""
+    if is_folder(name):
+        folder = Path(name).expanduser().resolve()
+        return Weights(name, _hash_folder(folder), folder)
+    from huggingface_hub import model_info, try_to_load_from_cache
+
+    try:
+        config = try_to_load_from_cache(name, "config.json")
+        if isinstance(config, str) and _is_whole(folder := Path(config).parent):
+            return Weights(name, folder.name, folder)
+        info = model_info(name, files_metadata=True, timeout=30)
+    except Exception as error:
+        raise _hub_failure(name, error) from error
+    sizes = {file.rfilename: file.size or 0 for file in info.siblings or ()}
+    if "config.json" not in sizes or not _weight_files(sizes):
+        raise UnknownModel(
+            f"{name} has no weights that transformers can load. For a GGUF file, start "
+            "llama.cpp or Ollama, and use a server/ or ollama/ model."
+        )
+    missing = {
+        file: sizes[file]
+        for file in _needed(sizes)
+        if not isinstance(try_to_load_from_cache(name, file, revision=info.sha), str)
+    }
+    return Weights(name, str(info.sha), missing=missing)
+
+
+def missing_bytes(name: str) -> int | None:
+    try:
+        return 0 if is_folder(name) else sum(locate(name).missing.values())
+    except ModelError:
+        return None
+
+
+def _weight_files(files: Iterable[str]) -> list[str]:
+    for stem, suffix in _WEIGHT_FORMATS:
+        found = [
+            file
+            for file in files
+            if file.startswith((f"{stem}{suffix}", f"{stem}-"))
+            and file.endswith((suffix, f"{suffix}.index.json"))
+            and "/" not in file
+        ]
+        if found:
+            return sorted(found)
+    return []
+
+
+def _needed(files: Iterable[str]) -> list[str]:
+    """Small files first: once the weights are here, so is everything else."""
+    return sorted(_SMALL_FILES.intersection(files)) + _weight_files(files)
+
+
+def _is_whole(folder: Path) -> bool:
+    files = {path.name for path in folder.iterdir() if path.is_file()}
+    wanted = set(_weight_files(files))
+    for index in [file for file in wanted if file.endswith(".json")]:
+        wanted.update(json.loads((folder / index).read_bytes())["weight_map"].values())
+    lacks_index = any("-of-" in file for file in wanted) and not any(
+        file.endswith(".json") for file in wanted
+    )
+    has_tokenizer = any(file.startswith("tokenizer") for file in files)
+    return bool(wanted) and wanted | {"config.json"} <= files and has_tokenizer and not lacks_index
+
+
+def _hash_folder(folder: Path) -> str:
+    files = _needed([path.name for path in folder.iterdir()])
+    with ThreadPoolExecutor() as threads:
+        digests = threads.map(lambda file: _hash_file(folder / file), files)
+        listing = json.dumps(dict(zip(files, digests, strict=True)))
+    return hashlib.sha256(listing.encode()).hexdigest()
+
+
+def _hash_file(path: Path) -> str:
+    state = path.stat()
+    return _hash_version(path, (state.st_size, state.st_mtime_ns, state.st_ctime_ns))
+
+
+@lru_cache(maxsize=1024)
+def _hash_version(path: Path, _version: tuple[int, ...]) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _hub_failure(name: str, error: Exception) -> ModelError:
+    from huggingface_hub.errors import GatedRepoError, HFValidationError
+
+    status = getattr(getattr(error, "response", None), "status_code", None)
+    if isinstance(error, GatedRepoError):
+        return KeyRefused(f"{name} is gated. Accept its terms on Hugging Face, and set HF_TOKEN.")
+    if status in (401, 403, 404) or isinstance(error, HFValidationError):
+        return UnknownModel(
+            f"{name} is neither a folder nor a model that Hugging Face serves to you. "
+            "Check the name; a private model needs HF_TOKEN."
+        )
+    reason = str(error).partition("\n")[0] or type(error).__name__
+    return ServerUnreachable(f"Can't download {name} from Hugging Face: {reason}")
+
+
+def _megabytes(size: int) -> str:
+    return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{max(1, round(size / 1e6))} MB"

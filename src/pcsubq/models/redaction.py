@@ -1,0 +1,49 @@
+"""Keeps credentials out of messages and records, even when a server echoes them."""
+
+import json
+import os
+import re
+from urllib.parse import quote, quote_plus
+
+from pcsubq.models.providers import Endpoint
+
+MASK = "[redacted]"
+# Anything shorter, such as the placeholder key "1", can't be told from a reply's own words.
+SHORTEST_DISTINCT = 8
+
+
+class Redactor:
+    def __init__(self, endpoint: Endpoint) -> None:
+        forms = {
+            form
+            for secret in filter(None, _secrets(endpoint))
+            for form in (secret, quote(secret, safe=""), quote_plus(secret), _escaped(secret))
+        }
+        longest_first = sorted(forms, key=len, reverse=True)
+        self._distinct = [form for form in longest_first if len(form) >= SHORTEST_DISTINCT]
+        self._short = longest_first[len(self._distinct) :]
+
+    def reply(self, text: str) -> str:
+        for secret in self._distinct:
+            text = text.replace(secret, MASK)
+        return text
+
+    def message(self, text: str) -> str:
+        text = self.reply(text)
+        for secret in self._short:
+            text = re.sub(rf"(?<![^\W_]){re.escape(secret)}(?![^\W_])", MASK, text)
+        return text
+
+
+def _secrets(endpoint: Endpoint) -> list[str]:
+    token = (endpoint.authorization or "").partition(" ")[2]
+    secrets = [endpoint.key, token, *(endpoint.login or ()), *dict(endpoint.query).values()]
+    if endpoint.provider_name == "openai":
+        secrets += [os.environ.get(name, "") for name in ("OPENAI_ORG_ID", "OPENAI_PROJECT_ID")]
+        headers = os.environ.get("OPENAI_CUSTOM_HEADERS", "").splitlines()
+        secrets += [header.partition(":")[2].strip() for header in headers]
+    return secrets
+
+
+def _escaped(secret: str) -> str:
+    return json.dumps(secret)[1:-1]
