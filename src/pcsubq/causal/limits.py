@@ -1,0 +1,33 @@
+"""How much the engine takes on. Past a limit it refuses; it never guesses."""
+
+from time import monotonic
+
+from pcsubq.errors import LimitError
+
+MAX_VARIABLES = 500
+MAX_STATEMENTS = 500_000
+
+# An open premise goes to a solver, whose program has a copy of the graph for each statement.
+MAX_OPEN_VARIABLES = 40
+MAX_OPEN_SIZE = 1_000_000  # statements × variables²
+MAX_CLASH_SIZE = 100_000  # the same, past which a closed premise's clash is not made minimal
+
+DEFAULT_SECONDS = 30.0  # for each of: checking a premise, a verdict, its evidence, the graph
+SHRINK_SECONDS = 3.0  # for cutting a set of sentences down to those that matter
+
+
+class Deadline:
+    """The moment at which a search must give up."""
+
+    __slots__ = ("_end", "_seconds")
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+        self._end = monotonic() + seconds
+
+    def check(self) -> None:
+        if monotonic() >= self._end:
+            raise LimitError(
+                f"The search did not finish within its limit of {self._seconds:g} seconds, so "
+                "there is no answer. Try fewer variables, or state more of their independences."
+            )

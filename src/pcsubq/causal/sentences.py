@@ -1,0 +1,42 @@
+"""Statements grouped as the user gave them, and the search for the few that matter."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+from pcsubq.causal.statements import Statement
+from pcsubq.errors import LimitError
+
+T = TypeVar("T")
+Sentence = tuple[Statement, ...]
+
+
+def sentences_of(statements: Iterable[Statement]) -> list[Sentence]:
+    """The statements by `source`, in order. One that has no source is a sentence by itself."""
+    groups: dict[str | Statement, dict[Statement, None]] = {}
+    for statement in statements:
+        groups.setdefault(statement.source or statement, {})[statement] = None
+    return [tuple(group) for group in groups.values()]
+
+
+def statements_of(sentences: Iterable[Sentence]) -> tuple[Statement, ...]:
+    return tuple(statement for sentence in sentences for statement in sentence)
+
+
+def shrink(items: Sequence[T], suffices: Callable[[list[T]], bool]) -> tuple[list[T], bool]:
+    """Drop items while the rest still suffice. Returns the rest, and whether none is to spare.
+
+    Blocks of half, a quarter and so on are tried in turn, so a few items are found among many in
+    few tries. If `suffices` runs out of time, the result is the smallest set that it has passed.
+    """
+    kept = list(items)
+    block = len(kept)
+    try:
+        while block:
+            for end in range(len(kept), 0, -block):
+                fewer = kept[: max(end - block, 0)] + kept[end:]
+                if suffices(fewer):
+                    kept = fewer
+            block = min((block + 1) // 2, len(kept)) if block > 1 else 0
+    except LimitError:
+        return kept, False
+    return kept, True
