@@ -9,7 +9,7 @@ from queue import SimpleQueue
 from threading import Event, Lock, Thread
 
 from pcsubq.errors import InputError, ModelError, missing_extra
-from pcsubq.models.errors import LocalModelFailed
+from pcsubq.models.errors import LocalModelFailed, PromptTooLong
 from pcsubq.models.local.weights import Weights, check_name
 from pcsubq.models.protocol import ModelSettings, Reply, Request
 
@@ -76,10 +76,15 @@ class LocalModel:
                     reply.set_exception(failure)
 
     def _serve(self, folder: Path, taken: set[Future[Reply]]) -> None:
+        from pcsubq.models.local.attention import can_pack
         from pcsubq.models.local.batch import Batch
+        from pcsubq.models.local.in_turn import InTurn
         from pcsubq.models.local.loading import load
+        from pcsubq.models.local.writer import Writer
 
-        batch = Batch(load(self._weights.name, folder, chosen_precision()), self._settings)
+        settings = self._settings
+        model = load(self._weights.name, folder, chosen_precision(), settings.reasoning_effort)
+        work = Batch(model) if can_pack(model.network.config) else InTurn(model, self._closing)
         while not self._closing.is_set():
             # Wait only when there is nothing to do. Newcomers join between two steps.
             while not taken or not self._orders.empty():
@@ -89,8 +94,11 @@ class LocalModel:
                 if reply.set_running_or_notify_cancel():
                     taken.add(reply)
                     reply.add_done_callback(taken.discard)
-                    batch.add(request, reply)
-            batch.step()
+                    try:
+                        work.add(Writer(model, settings, request, reply))
+                    except PromptTooLong as error:
+                        reply.set_exception(error)
+            work.step()
 
     def _broke(self, error: Exception) -> LocalModelFailed:
         reason = f"{type(error).__name__}: {error}".partition("\n")[0]

@@ -1,0 +1,120 @@
+"""Loads a model onto the best device here, and turns prompts into its tokens."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import torch
+from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer, GenerationConfig
+from transformers.utils import logging
+
+from pcsubq.models.errors import SettingRefused, UnknownModel
+
+UNKNOWN_CONTEXT = 32_768
+
+
+class Loaded:
+    """A causal language model with its tokenizer."""
+
+    def __init__(self, name: str, network: Any, tokenizer: Any, effort: str | None = None) -> None:
+        self.name = name
+        self.network = network
+        self.tokenizer = tokenizer
+        config = network.config.get_text_config()
+        self.context: int = getattr(config, "max_position_embeddings", None) or UNKNOWN_CONTEXT
+        ends = network.generation_config.eos_token_id
+        self.end_tokens = {tokenizer.eos_token_id, *(ends if isinstance(ends, list) else [ends])}
+        # A repository's penalties and top-k would make one temperature mean many things.
+        network.generation_config = GenerationConfig()
+
+        template = str(tokenizer.chat_template or "")
+        self._template_options: dict[str, object] = {}
+        if effort:
+            self._template_options = {
+                "reasoning_effort": effort,
+                "enable_thinking": effort != "none",
+            }
+            if not any(option in template for option in self._template_options):
+                raise SettingRefused(f"{name} has no setting for --reasoning-effort. Leave it out.")
+        self.may_think = effort != "none" and ("think>" in template or "reasoning" in template)
+        self._opening = lru_cache(maxsize=64)(self._tokens_that_open)
+
+    def render(self, prompt: str) -> str:
+        """The text that the model reads. A model with no chat template continues the prompt."""
+        if not self.tokenizer.chat_template:
+            return prompt
+        turn = [{"role": "user", "content": prompt}]
+        return str(
+            self.tokenizer.apply_chat_template(
+                turn, tokenize=False, add_generation_prompt=True, **self._template_options
+            )
+        )
+
+    def encode(self, rendered: str) -> list[int]:
+        bare = not self.tokenizer.chat_template  # a template writes its own special tokens
+        return list(self.tokenizer.encode(rendered, add_special_tokens=bare, verbose=False))
+
+    def decode(self, tokens: list[int]) -> str:
+        return str(self.tokenizer.decode(tokens, clean_up_tokenization_spaces=False))
+
+    def shared_tokens(self, prefix: str, tokens: list[int]) -> tuple[int, ...]:
+        """The start of a prompt's tokens that every prompt with this prefix has too."""
+        opening = self._opening(prefix) if prefix else ()
+        return opening if tuple(tokens[:-1][: len(opening)]) == opening else ()
+
+    def _tokens_that_open(self, prefix: str) -> tuple[int, ...]:
+        # The prefix's last word and spaces can merge with what follows, so they are left out.
+        whole_words = prefix.rsplit(maxsplit=1)[0] if prefix.strip() else ""
+        one, other = (self.encode(self.render(whole_words + end)) for end in (" a", " 1"))
+        same = next((i for i, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), 0)
+        return tuple(one[: max(0, same - 2)])
+
+
+def load(name: str, folder: Path, precision: str, effort: str | None = None) -> Loaded:
+    """Code that comes with a model is never run."""
+    options: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
+    device = _device()
+    dtype = _fast_dtype(device) if precision == "auto" else getattr(torch, precision)
+    try:
+        with _without_progress_bars():
+            config = AutoConfig.from_pretrained(folder, **options)
+            if config.is_encoder_decoder:
+                raise ValueError("it is an encoder-decoder, and hf/ runs causal language models")
+            tokenizer = AutoTokenizer.from_pretrained(folder, **options)
+            network: Any = AutoModelForCausalLM.from_pretrained(folder, dtype=dtype, **options)
+    except (ValueError, OSError, ImportError) as error:
+        reason = str(error).strip().partition("\n")[0].rstrip(". ")
+        if "trust_remote_code" in str(error):
+            reason = "it needs its own code, which pcsubq never runs. Serve it, and use server/"
+        raise UnknownModel(f"Can't load {name}: {reason}.") from error
+    return Loaded(name, network.to(device).eval(), tokenizer, effort)
+
+
+def _device() -> str:
+    if torch.cuda.is_available():
+        return "cuda"
+    return "mps" if torch.backends.mps.is_available() else "cpu"
+
+
+def _fast_dtype(device: str) -> torch.dtype:
+    """bfloat16 where there are instructions for it. Emulated, it is far slower than float32."""
+    if device == "cuda":
+        fast = torch.cuda.is_bf16_supported(including_emulation=False)
+    elif device == "mps":
+        fast = torch.backends.mps.is_macos_or_newer(14, 0)
+    else:
+        fast = getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
+    return torch.bfloat16 if fast else torch.float32
+
+
+@contextmanager
+def _without_progress_bars() -> Iterator[None]:
+    shown = logging.is_progress_bar_enabled()
+    logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    try:
+        yield
+    finally:
+        if shown:
+            logging.enable_progress_bar()  # type: ignore[no-untyped-call]
