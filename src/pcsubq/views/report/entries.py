@@ -1,0 +1,92 @@
+"""The strategies of one run or many, each under a name that tells it from the others."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+from pcsubq.benchmark.comparison import Answers, Comparison, compare, labelled_answers
+from pcsubq.benchmark.folder import RunFolder
+from pcsubq.benchmark.manifest import Manifest
+from pcsubq.benchmark.scores import LABELS, Scores
+
+ScoredFolder = tuple[RunFolder, Sequence[Scores]]
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """One strategy in one run. Its name carries the marks for partial and teacher-forced runs."""
+
+    name: str
+    scores: Scores
+    folder: RunFolder
+    manifest: Manifest
+
+    def answers(self, labels: str) -> Answers:
+        with self.folder.records() as records:
+            return labelled_answers(records[self.scores.strategy], labels)
+
+
+def entries_of(runs: Sequence[ScoredFolder]) -> list[Entry]:
+    """A name gains the model, the dataset and the folder only where they are needed."""
+    every = [(folder, scores) for folder, run in runs for scores in run]
+    models = {scores.model for _, scores in every} - {None}
+    datasets = {scores.dataset for _, scores in every}
+
+    def name(scores: Scores) -> str:
+        model = scores.model if len(models) > 1 else None
+        dataset = scores.dataset if len(datasets) > 1 else None
+        return " · ".join(filter(None, (scores.title, model, dataset)))
+
+    uses = Counter(name(scores) for _, scores in every)
+    manifests = {folder: folder.manifest() for folder, _ in runs}
+    places = short_paths(list(manifests))
+    return [
+        Entry(
+            name(scores) if uses[name(scores)] == 1 else f"{name(scores)} · {places[folder]}",
+            scores,
+            folder,
+            manifests[folder],
+        )
+        for folder, scores in every
+    ]
+
+
+def short_paths(folders: Sequence[RunFolder]) -> dict[RunFolder, str]:
+    """The shortest ends of the paths that differ. A report is shared, and whole paths are not."""
+    parts = {folder: folder.path.resolve().parts for folder in folders}
+    length = 1
+    while len({path[-length:] for path in parts.values()}) < len(set(parts.values())):
+        length += 1
+    return {folder: "/".join(path[-length:]) for folder, path in parts.items()}
+
+
+def ordinary(entries: Iterable[Entry]) -> list[Entry]:
+    """The entries that may be compared. A teacher-forced chain was handed its answers so far."""
+    return [entry for entry in entries if not entry.scores.teacher_forced]
+
+
+def label_sets(entries: Sequence[Entry]) -> list[str]:
+    """The sets of labels that any of the entries has."""
+    return [name for name in LABELS if any(entry.scores.against(name).rows for entry in entries)]
+
+
+def comparable(first: Entry, second: Entry) -> bool:
+    datasets = {(entry.manifest.dataset_sha256, entry.manifest.labels) for entry in (first, second)}
+    return len(datasets) == 1 and len(ordinary((first, second))) == 2
+
+
+def comparisons(
+    entries: Sequence[Entry], labels: str, against: Entry | None = None
+) -> Iterator[Comparison]:
+    """Every two entries that share rows or, given `against`, each other entry against that one."""
+    if against:
+        pairs = [(entry, against) for entry in entries if entry is not against]
+    else:
+        pairs = [(later, earlier) for earlier, later in combinations(entries, 2)]
+    pairs = [pair for pair in pairs if comparable(*pair)]
+    answers = {entry: entry.answers(labels) for entry in {e for pair in pairs for e in pair}}
+    for first, second in pairs:
+        found = compare((first.name, second.name), answers[first], answers[second])
+        if found.rows:
+            yield found

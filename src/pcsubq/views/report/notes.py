@@ -1,0 +1,72 @@
+"""What a reader must know of a run before reading its scores."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from pcsubq.benchmark.manifest import Manifest
+from pcsubq.views.report.entries import Entry, short_paths
+
+_CAUSES = {
+    "unreadable": "that the engine can't read",
+    "contradictory": "that no graph fits",
+    "limit": "past the engine's limits",
+}
+
+
+def descriptions(entries: Sequence[Entry]) -> list[str]:
+    """A line for each folder: its dataset, its model, and any setting that isn't the default."""
+    manifests = {entry.folder: entry.manifest for entry in entries}
+    places = short_paths(list(manifests))
+    return [f"{places[folder]}: {_describe(manifest)}" for folder, manifest in manifests.items()]
+
+
+def _describe(manifest: Manifest) -> str:
+    rows = f"{manifest.rows:,} rows"
+    if manifest.rows < manifest.dataset_rows:
+        rows = f"a sample of {manifest.rows:,} of the {manifest.dataset_rows:,} rows"
+    parts = [f"{rows} of {manifest.dataset}", manifest.model]
+    settings = {
+        "seed": manifest.seed or None,
+        "temperature": manifest.model_settings.get("temperature"),
+        "reasoning effort": manifest.model_settings.get("reasoning_effort"),
+        "reply limit": manifest.max_reply_tokens,
+        **manifest.options,
+    }
+    if settings["samples"] == 1:
+        del settings["samples"]
+    for name, value in settings.items():
+        if value is not None and value is not False:
+            parts.append(name.replace("_", " ") + ("" if value is True else f" {value}"))
+    return ", ".join(filter(None, parts))
+
+
+def warnings(entries: Sequence[Entry]) -> list[str]:
+    several = len({entry.folder for entry in entries}) > 1
+    places = short_paths([entry.folder for entry in entries])
+    return [
+        f"{places[folder]}: {warning}" if several else warning
+        for folder, group in groupby(entries, lambda entry: entry.folder)
+        for warning in _warnings(list(group))
+    ]
+
+
+def _warnings(entries: list[Entry]) -> Iterator[str]:
+    scores = [entry.scores for entry in entries]
+    if not all(entry.complete for entry in scores):
+        failed = sum(entry.failed for entry in scores)
+        cause = f" Calls failed for {_rows(failed)}, left unscored." if failed else ""
+        yield (
+            "This run is partial. Its scores cover only the rows answered so far, which are no "
+            f"fair sample.{cause} Repeat the eval command to finish it."
+        )
+    fullest = max(scores, key=lambda entry: entry.rows)
+    if fullest.no_verdict:
+        causes = ", ".join(f"{n:,} {_CAUSES[cause]}" for cause, n in fullest.no_verdict.items())
+        total = _rows(sum(fullest.no_verdict.values()))
+        yield f"There is no exact verdict, and so no corrected label, for {total}: {causes}."
+    if unlabelled := fullest.rows - fullest.published.rows:
+        yield f"The dataset gives no label for {_rows(unlabelled)}."
+
+
+def _rows(count: int) -> str:
+    return "1 row" if count == 1 else f"{count:,} rows"
