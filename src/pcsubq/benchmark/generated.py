@@ -8,6 +8,8 @@ from typing import Any
 from pcsubq.causal.graph import Graph
 from pcsubq.causal.statements import Claim, Verdict
 
+LISTS_EVERY_INDEPENDENCE = 6  # variables, at most; at 7 a premise can have 672 of them
+
 Edges = tuple[tuple[int, int], ...]  # (cause, effect), by the variables' places
 
 

@@ -10,9 +10,15 @@ from functools import cached_property
 from itertools import combinations, permutations
 from random import Random
 from string import ascii_uppercase
-from typing import Literal, cast
+from typing import cast
 
-from pcsubq.benchmark.generated import Edges, Generated, named_dag, random_edges
+from pcsubq.benchmark.generated import (
+    LISTS_EVERY_INDEPENDENCE,
+    Edges,
+    Generated,
+    named_dag,
+    random_edges,
+)
 from pcsubq.benchmark.recipe import BENCHMARK_RELATIONS, USUAL_COUNT, Recipe
 from pcsubq.causal.engine import fits_of_graph
 from pcsubq.causal.graph import Graph
@@ -20,11 +26,10 @@ from pcsubq.causal.meek import cpdag
 from pcsubq.causal.oracle import premise_of
 from pcsubq.causal.statements import Claim, Relation, Verdict
 from pcsubq.errors import InputError
-from pcsubq.language.writer import write_claim, write_premise
+from pcsubq.language.writer import Wording, write_claim, write_premise
 
 USUAL_SIZES = (4, 10)
 USUAL_POSITIVES = 0.15  # as in Corr2Cause's test splits
-LISTS_EVERY_INDEPENDENCE = 6  # variables, at most; at 7 a premise can have 672 of them
 NEAR = 0.75  # the share of hypotheses on variables within two edges; the rest are mostly easy
 REDRAWS = 50  # draws without a new premise, after which premises are used again
 TRIES = 300  # hypotheses tried on one premise beyond those wanted
@@ -76,6 +81,7 @@ class Generator:
     """
 
     def __init__(self, recipe: Recipe, leave_out: Callable[[Graph], bool] | None = None) -> None:
+        self.rows = recipe.count or USUAL_COUNT  # fewer, if none is asked for and they run out
         self.notes: list[str] = []
         self._recipe = recipe
         self._leave_out = leave_out
@@ -92,8 +98,7 @@ class Generator:
         self._repeating = [False, False]  # by label
 
     def __iter__(self) -> Iterator[Generated]:
-        recipe = self._recipe
-        count = recipe.count or USUAL_COUNT
+        recipe, count = self._recipe, self.rows
         share = USUAL_POSITIVES if recipe.positives is None else recipe.positives
         patience = max(100, 40_000 // self._sizes[1] ** 2)
         written, barren = [0, 0], 0
@@ -210,7 +215,7 @@ class Generator:
         wording = self._recipe.wording
         if wording == "mixed":
             wording = self._random.choice(("v1", "v2", "plain"))
-        return write_claim(claim, cast("Literal['v1', 'v2', 'plain']", wording))
+        return write_claim(claim, cast(Wording, wording))
 
 
 def _class_key(size: int, edges: Edges) -> int:

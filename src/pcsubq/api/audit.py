@@ -1,0 +1,40 @@
+"""`audit`: the rows of a dataset whose label is wrong."""
+
+from pathlib import Path
+
+from pcsubq.benchmark.audit import Audit, audit_rows
+from pcsubq.benchmark.dataset_file import FileDataset
+from pcsubq.benchmark.datasets import open_dataset
+from pcsubq.errors import InputError
+from pcsubq.files import check_output, replacing
+from pcsubq.views.tracking import tracked
+
+
+def audit(
+    dataset: str | Path,
+    *,
+    corrected: str | Path | None = None,
+    labels: str | None = None,
+    force: bool = False,
+) -> Audit:
+    """Check each label of a dataset, given by name or by path, against the exact engine.
+
+    `corrected` names a copy to write, which differs from the file in its wrong labels alone.
+    `labels` says what a file's 0, 1 and 2 mean, as in "neutral,entailment,contradiction".
+    """
+    rows = open_dataset(dataset, labels=labels)
+    if corrected is not None:
+        if not isinstance(rows, FileDataset):
+            raise InputError(f"{rows.name} is built in, so it has no file to copy.")
+        check_output(Path(corrected), force=force, inputs=[rows.path])
+        if Path(corrected).suffix.lower() != rows.path.suffix.lower():
+            raise InputError(
+                f"The corrected copy keeps its file's format, so end its name in {rows.path.suffix}"
+            )
+    result = audit_rows(rows.name, tracked(rows, "Checking labels", len(rows)))
+    if result.unlabelled == result.rows:
+        raise InputError(f"{rows.name} has no labels to check. Put them in a column `label`.")
+    if corrected is not None and isinstance(rows, FileDataset):
+        with replacing(Path(corrected)) as draft:
+            rows.write_corrected(draft, {each.row.index: each.verdict for each in result.wrong})
+    return result
