@@ -1,3 +1,67 @@
 """What causes what? Exact verdicts from statements about correlation and independence."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 __version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from pcsubq.api.ask import Answer as Answer
+    from pcsubq.api.ask import ask as ask
+    from pcsubq.api.audit import audit as audit
+    from pcsubq.api.evaluate import evaluate as evaluate
+    from pcsubq.api.generate import generate as generate
+    from pcsubq.api.prompts import prompts as prompts
+    from pcsubq.api.report import report as report
+    from pcsubq.causal.graph import Graph as Graph
+    from pcsubq.causal.statements import Claim as Claim
+    from pcsubq.causal.statements import Dependence as Dependence
+    from pcsubq.causal.statements import Independence as Independence
+    from pcsubq.causal.statements import Premise as Premise
+    from pcsubq.causal.statements import Relation as Relation
+    from pcsubq.causal.statements import Verdict as Verdict
+    from pcsubq.errors import InputError as InputError
+    from pcsubq.errors import LimitError as LimitError
+    from pcsubq.errors import ModelError as ModelError
+    from pcsubq.models.connect import connect as connect
+    from pcsubq.models.protocol import ModelSettings as ModelSettings
+    from pcsubq.strategies.chain import Chain as Chain
+    from pcsubq.strategies.protocol import Options as Options
+    from pcsubq.strategies.reward import reward as reward
+    from pcsubq.strategies.step import Given as Given
+    from pcsubq.strategies.step import Step as Step
+    from pcsubq.views.exports import from_networkx as from_networkx
+    from pcsubq.views.exports import to_networkx as to_networkx
+
+# Each name is imported when it is first used, so that the command starts quickly.
+_EXPORTS = {
+    "api.ask": ("ask", "Answer"),
+    "api.audit": ("audit",),
+    "api.evaluate": ("evaluate",),
+    "api.generate": ("generate",),
+    "api.prompts": ("prompts",),
+    "api.report": ("report",),
+    "causal.graph": ("Graph",),
+    "causal.statements": ("Claim", "Dependence", "Independence", "Premise", "Relation", "Verdict"),
+    "errors": ("InputError", "LimitError", "ModelError"),
+    "models.connect": ("connect",),
+    "models.protocol": ("ModelSettings",),
+    "strategies.chain": ("Chain",),
+    "strategies.protocol": ("Options",),
+    "strategies.reward": ("reward",),
+    "strategies.step": ("Given", "Step"),
+    "views.exports": ("from_networkx", "to_networkx"),
+}
+_HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
+
+if not TYPE_CHECKING:
+    __all__ = sorted(_HOMES)
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'pcsubq' has no attribute {name!r}")
+        globals()[name] = getattr(import_module(f"pcsubq.{_HOMES[name]}"), name)
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return __all__

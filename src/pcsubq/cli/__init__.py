@@ -1,5 +1,7 @@
 """The `pcsubq` command. Each subcommand has a file, and imports its work only when it runs."""
 
+import io
+import re
 import sys
 from importlib import import_module
 from typing import Annotated
@@ -37,8 +39,12 @@ def _root(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # not every pipe takes every letter
+    # A premise may begin with a bullet, which must not be taken for an option.
+    arguments = [f" {each}" if re.match(r"-\s", each) else each for each in sys.argv[1:]]
     try:
-        app(prog_name="pcsubq")
+        app(arguments, prog_name="pcsubq")
     except (InputError, ModelError, OSError) as error:
         print(f"Error: {printable(str(error))}", file=sys.stderr)
         sys.exit(3 if isinstance(error, ModelError) else 2)

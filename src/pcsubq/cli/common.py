@@ -7,6 +7,10 @@ from typer import Option
 
 MODEL = "Model"
 STRATEGY = "Strategy"
+STRATEGIES = (
+    "Choose from exact, pc-subq, pc-subq-plus, tool, zero-shot, zero-shot-cot, zero-shot-cot-pc, "
+    "few-shot, few-shot-cot, majority, or your own as package.module:name."
+)
 
 ModelName = Annotated[
     str | None,

@@ -7,6 +7,7 @@ from typing import Any
 from pcsubq.causal.graph import Graph
 from pcsubq.causal.statements import Verdict
 from pcsubq.models.protocol import Reply, Request
+from pcsubq.strategies.problem import Problem
 
 
 class Status(StrEnum):
@@ -68,3 +69,5 @@ class Outcome:
     verdict: Verdict | None = None  # from strategies that conclude in three values
     steps: tuple[StepResult, ...] = ()
     graph: Graph | None = None  # the strategy's own final graph, where it has a readable one
+    reading: Problem | None = None  # the problem as the model read it, for `tool`
+    note: str = ""  # why there is no label, where the status doesn't say it all

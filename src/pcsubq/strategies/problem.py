@@ -42,6 +42,7 @@ class Problem:
     facts: Facts | None = None
     hypothesis: Claim | None = None
     error: InputError | None = None
+    closed: bool | None = None  # overrides what the text says
 
     @classmethod
     def read(
@@ -52,6 +53,7 @@ class Problem:
         closed: bool | None = None,
         benchmark: bool = False,
         stated: tuple[Premise, Claim | None] | None = None,
+        set_aside: tuple[str, ...] = (),
     ) -> "Problem":
         """Read a problem without raising.
 
@@ -60,14 +62,14 @@ class Problem:
         """
         facts = claim = None
         try:
-            facts = Facts(Reading(stated[0])) if stated else _facts(premise, closed)
+            facts = Facts(Reading(stated[0], set_aside)) if stated else _facts(premise, closed)
             if stated and stated[1]:
                 claim = stated[1]
             elif hypothesis is not None:
                 claim = read_hypothesis(hypothesis, facts.reading, benchmark=benchmark)
         except InputError as error:
-            return cls(premise, hypothesis, facts, None, error)
-        return cls(premise, hypothesis, facts, claim)
+            return cls(premise, hypothesis, facts, None, error, closed)
+        return cls(premise, hypothesis, facts, claim, None, closed)
 
     @cached_property
     def verdict(self) -> Verdict | None:

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
+from pcsubq.errors import InputError
 from pcsubq.models.protocol import Model
 from pcsubq.strategies.outcome import Exchange, Outcome, StepResult
 from pcsubq.strategies.problem import Problem
 
 OnStep = Callable[[StepResult], None]
+MAX_SAMPLES = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +23,12 @@ class Options:
     rename: bool = False  # demonstrations use Z, Y, X... for A, B, C...
     paraphrase: bool = False  # demonstrations use each relation's other wording
     prompts: Path | None = None  # a folder of edited prompts
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.samples <= MAX_SAMPLES:
+            raise InputError(f"--samples must be from 1 to {MAX_SAMPLES}, not {self.samples}.")
+        if self.shots is not None and self.shots < 0:
+            raise InputError(f"--shots must be 0 or more, not {self.shots}.")
 
 
 class Strategy(Protocol):

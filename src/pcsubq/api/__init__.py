@@ -1,0 +1,1 @@
+"""What every front end calls: a function for each command."""

@@ -1,0 +1,51 @@
+"""A strategy's prompts, to read or to edit."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from pcsubq.api.question import HypothesisLike, PremiseLike, problem_of
+from pcsubq.errors import InputError
+from pcsubq.files import check_output, replacing
+from pcsubq.strategies.protocol import Options
+from pcsubq.strategies.registry import CHAINS, get_strategy
+
+
+def prompts(
+    strategies: str | Sequence[str] = (),
+    premise: PremiseLike | None = None,
+    hypothesis: HypothesisLike = None,
+    *,
+    options: Options | None = None,
+    out: str | Path | None = None,
+    force: bool = False,
+) -> dict[str, str]:
+    """The prompts of the strategies (by default, all) by file name, also written under `out`.
+
+    With no premise they have gaps such as `{{premise}}`, and `--prompts` can run edited copies.
+    With one, they are exactly what a model that made no slip would be sent.
+    """
+    names = [strategies] if isinstance(strategies, str) else list(strategies or CHAINS)
+    problem = None if premise is None else problem_of(premise, hypothesis, closed=None)
+    if problem and problem.error:
+        raise problem.error
+    found: dict[str, str] = {}
+    for strategy in (get_strategy(name, options) for name in names):
+        if not strategy.needs_model:
+            raise InputError(f"The strategy {strategy.name} calls no model, so it has no prompts.")
+        if problem is None:
+            texts = strategy.templates
+        else:
+            calls = enumerate(strategy.rehearse(problem), start=1)
+            texts = {f"{strategy.name}/call-{n}.txt": call.request.prompt for n, call in calls}
+        if not found.keys().isdisjoint(texts):
+            raise InputError(
+                f"{strategy.name} has another strategy's file names. Take one at a time."
+            )
+        found |= texts
+    if out is not None:
+        for name in found:
+            check_output(Path(out, name), force=force)
+        for name, text in found.items():
+            with replacing(Path(out, name)) as draft:
+                draft.write_text(f"{text}\n", encoding="utf-8")
+    return found

@@ -1,0 +1,133 @@
+"""The answer to one question: the exact findings and, kept apart from them, any model's."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from pcsubq.causal.graph import Graph
+from pcsubq.causal.statements import Verdict
+from pcsubq.strategies.findings import ASSUMPTIONS, Findings
+from pcsubq.strategies.outcome import Outcome, Status, StepResult, first_slip
+from pcsubq.strategies.problem import Problem
+
+if TYPE_CHECKING:
+    from pcsubq.strategies.common_sense import Guess
+
+_EXACT_KEYS = ("verdict", "label", "graph", "explanation", "evidence", "pairs", "reading")
+
+
+@dataclass(frozen=True)
+class CommonSense:
+    """A model's guesses at open directions, and what follows if those that were kept are right."""
+
+    guesses: "list[Guess]"
+    findings: Findings
+
+    def to_dict(self) -> dict[str, Any]:
+        verdict, graph = self.findings.verdict, self.findings.graph
+        return {
+            "edges": [{"pair": list(each.pair), "fate": each.fate.value} for each in self.guesses],
+            "verdict": verdict and verdict.value,
+            "graph": graph and graph.to_dict(),
+        }
+
+
+@dataclass(frozen=True, repr=False)
+class AnswerData:
+    problem: Problem
+    exact: Findings | None  # None where only a model can read the premise
+    strategy: str = "exact"
+    model: str | None = None
+    teacher_forcing: bool = False
+    outcome: Outcome | None = None
+    common_sense: CommonSense | None = None
+
+    @property
+    def verdict(self) -> Verdict | None:
+        """The exact engine's verdict, with or without a model."""
+        return self.exact.verdict if self.exact else None
+
+    @property
+    def label(self) -> int | None:
+        return self.verdict.label if self.verdict else None
+
+    @property
+    def graph(self) -> Graph | None:
+        return self.exact.graph if self.exact else None
+
+    @property
+    def summary(self) -> str:
+        if self.exact is None:
+            return f"There is no exact verdict. {self.problem.error}"
+        return self.exact.summary
+
+    @property
+    def explanation(self) -> list[str]:
+        return self.exact.explanation if self.exact else []
+
+    @cached_property
+    def steps(self) -> tuple[StepResult, ...]:
+        """The model's steps, graded; with no model, the engine's own."""
+        if self.outcome or self.exact is None:
+            return self.outcome.steps if self.outcome else ()
+        from pcsubq.strategies.exact_steps import exact_steps
+
+        return exact_steps(self.exact)
+
+    @property
+    def model_label(self) -> int | None:
+        return self.outcome.label if self.outcome else None
+
+    @property
+    def model_verdict(self) -> Verdict | None:
+        return self.outcome.verdict if self.outcome else None
+
+    @cached_property
+    def on_model_reading(self) -> Findings | None:
+        """For `tool`: what the engine finds if the model has read the text right."""
+        read = self.outcome.reading if self.outcome else None
+        return Findings(read.facts, read.hypothesis) if read and read.facts else None
+
+    @property
+    def model_notes(self) -> list[str]:
+        """What a reader needs to know to weigh the model's conclusion."""
+        if self.outcome is None:
+            return []
+        notes = [self.outcome.note] if self.outcome.note else []
+        if self.teacher_forcing:
+            notes.append("Teacher-forced: each step was handed the true input, not the model's.")
+        steps, facts = self.outcome.steps, self.problem.facts
+        if self.outcome.status is Status.CUT_OFF:
+            notes.append("A reply was cut off, which is no answer. Raise --max-reply-tokens.")
+        if slip := first_slip(steps):
+            notes.append(f"The model's first slip is at step {slip}.")
+        elif steps and all(step.follows for step in steps) and steps[-1].correct is False:
+            notes.append("Every step follows: the wrong result is the procedure's own limit.")
+        if self.on_model_reading:
+            notes.append("The model's conclusion rests on its reading; the engine did the rest.")
+        elif facts and not facts.premise.closed and len(steps) > 1 and self.strategy != "tool":
+            lacking = "" if facts.closed_fits else " No graph fits that, so none is marked correct."
+            notes.append(f"PC's steps are graded as if the premise were closed.{lacking}")
+        return notes
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `ask --json` prints."""
+        exact = self.exact.to_dict() if self.exact else dict.fromkeys(_EXACT_KEYS)
+        return exact | {
+            "summary": self.summary,
+            "notes": [*exact.get("notes", []), *self.model_notes],
+            "assumptions": ASSUMPTIONS,
+            "strategy": self.strategy,
+            "model": self.model,
+            "teacher_forcing": self.teacher_forcing,
+            "steps": [step.to_dict() for step in self.steps],
+            "model_label": self.model_label,
+            "model_verdict": self.model_verdict and self.model_verdict.value,
+            "model_status": self.outcome and self.outcome.status.value,
+            "model_reading": self.on_model_reading and self.on_model_reading.to_dict(),
+            "common_sense": self.common_sense and self.common_sense.to_dict(),
+        }
+
+    def __repr__(self) -> str:
+        model = f", model_label={self.model_label}" if self.outcome else ""
+        return f"Answer(verdict={self.verdict and self.verdict.value!r}, label={self.label}{model})"

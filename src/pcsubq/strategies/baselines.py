@@ -1,0 +1,75 @@
+"""The paper's five baseline prompts (its Figure 3 and Appendix B), each a chain of one step."""
+
+from pcsubq.causal import pc
+from pcsubq.causal.statements import Claim, Premise, Relation
+from pcsubq.strategies.causal_steps import LabelStep, show_all, true_verdict
+from pcsubq.strategies.chain import Chain
+from pcsubq.strategies.examples import Example
+from pcsubq.strategies.pc_subq import PC_SUBQ
+from pcsubq.strategies.step import Values
+
+# As in the paper: three and four variables, and one true hypothesis in six.
+SIX_SHOTS = (
+    Example("AB AC BC", Relation.DIRECT_CAUSE, "CA"),
+    Example("A BC", Relation.MEDIATED, "BC"),
+    Example("AB BC", Relation.COMMON_CAUSE, "AC"),
+    Example("BA BC BD AC DC", Relation.COMMON_EFFECT, "BC"),
+    Example("BA BC BD AC DC", Relation.COMMON_EFFECT, "AD"),
+    Example("BA BC BD AC DC", Relation.DIRECT_CAUSE, "BD"),
+)
+
+
+class ZeroShot(LabelStep):
+    name = "label"
+    title = "Judge the hypothesis"
+    instruction = "Answer 1 if the hypothesis must be true, given the premise, and 0 if not."
+    question = "Premise: {{premise}}\nHypothesis: {{hypothesis}}\nMust the hypothesis be true?"
+    reasons = False
+
+    def solve(self, premise: Premise, hypothesis: Claim) -> None:
+        """A baseline sets no procedure, so there is nothing for it to follow."""
+
+    def truth(self, problem: Values, solution: int | None) -> int | None:
+        """The premise as it stands: with no PC steps, nothing calls for the closed reading."""
+        verdict = true_verdict(problem["facts"] and problem["facts"].fits, problem["hypothesis"])
+        return verdict.label if verdict else None
+
+    def narrate(self, premise: Premise, hypothesis: Claim) -> str:
+        """PC-SubQ's reasoning in brief, all in one reply."""
+        problem = {"premise": premise, "hypothesis": hypothesis, "facts": None}
+        complete, skeleton, _, _, arrows, _, graph, label = PC_SUBQ.work(problem)
+        return "\n".join(
+            [
+                f"Joining every pair gives {show_all(complete.solution)}.",
+                f"Pairs called independent: {show_all(pc.separators(premise))}.",
+                f"Without them the edges are {show_all(skeleton.solution)}.",
+                arrows.reasoning,
+                f"The graph is {show_all(graph.solution)}. Now the hypothesis.",
+                label.reasoning,
+            ]
+        )
+
+
+class ZeroShotCot(ZeroShot):
+    reasons = True
+
+
+class ZeroShotCotPc(ZeroShotCot):
+    instruction = f"{ZeroShot.instruction} Use the PC algorithm to find the causal graph."
+
+
+class FewShot(ZeroShot):
+    examples = SIX_SHOTS
+
+
+class FewShotCot(FewShot):
+    reasons = True
+
+
+BASELINES = (
+    Chain("zero-shot", [ZeroShot()]),
+    Chain("zero-shot-cot", [ZeroShotCot()]),
+    Chain("zero-shot-cot-pc", [ZeroShotCotPc()]),
+    Chain("few-shot", [FewShot()]),
+    Chain("few-shot-cot", [FewShotCot()]),
+)

@@ -1,0 +1,96 @@
+"""The kinds of step that causal chains are made of, by the form of their answer."""
+
+from collections.abc import Iterable, Sequence
+
+from pcsubq.causal.engine import Fits
+from pcsubq.causal.pc import Edge, Edges, Triple, Triples, edges_of
+from pcsubq.causal.statements import Claim, Verdict
+from pcsubq.errors import LimitError
+from pcsubq.strategies.examples import Example
+from pcsubq.strategies.protocol import Options
+from pcsubq.strategies.read_lists import read_edges, read_triples
+from pcsubq.strategies.read_verdicts import read_label
+from pcsubq.strategies.step import Step, T, Values
+
+NOTATION = "A pair in round brackets is an undirected edge, and -> is a directed edge."
+
+
+def show(item: Edge | Triple) -> str:
+    if isinstance(item, Triple):
+        return f"({', '.join(item)})"
+    return f"{item.tail} -> {item.head}" if item.directed else f"({item.tail}, {item.head})"
+
+
+def show_all(items: Iterable[Edge] | Iterable[Triple]) -> str:
+    return ", ".join(show(item) for item in sorted(items)) or "none"
+
+
+def show_set(names: Sequence[str]) -> str:
+    return f"{{{', '.join(names)}}}"
+
+
+def closed_fits(problem: Values) -> Fits | None:
+    """PC's steps assume a closed premise, so they are graded on the closed reading."""
+    fits: Fits | None = problem["facts"] and problem["facts"].closed_fits
+    return fits
+
+
+def true_verdict(fits: Fits | None, claim: Claim | None) -> Verdict | None:
+    try:
+        return fits.verdict(claim) if fits and claim else None
+    except LimitError:
+        return None
+
+
+class CausalStep(Step[T]):
+    examples: Sequence[Example] = ()
+
+    def demonstrations(self, options: Options) -> Sequence[Values]:
+        return [example.inputs(options) for example in self.examples]
+
+    def truth(self, problem: Values, solution: T | None) -> T | None:
+        return solution if closed_fits(problem) else None
+
+
+class EdgeStep(CausalStep[Edges]):
+    def read(self, answer: str, known: Values) -> Edges | None:
+        return read_edges(answer, known["variables"])
+
+    def write(self, answer: Edges) -> str:
+        return show_all(answer)
+
+    def parts(self, answer: Edges) -> list[str]:
+        return [show(edge) for edge in sorted(answer)]
+
+
+class GraphStep(EdgeStep):
+    """A chain's last word on the graph. Its truth is the CPDAG, whatever the procedure reaches."""
+
+    def truth(self, problem: Values, solution: Edges | None) -> Edges | None:
+        fits = closed_fits(problem)
+        try:
+            return edges_of(fits.graph) if fits else None
+        except LimitError:
+            return None
+
+
+class PathStep(CausalStep[Triples]):
+    def read(self, answer: str, known: Values) -> Triples | None:
+        return read_triples(answer, known["variables"])
+
+    def write(self, answer: Triples) -> str:
+        return show_all(answer)
+
+    def parts(self, answer: Triples) -> list[str]:
+        return [show(path) for path in sorted(answer)]
+
+
+class LabelStep(CausalStep[int]):
+    """Concludes 1 if the hypothesis must hold, and else 0."""
+
+    def read(self, answer: str, known: Values) -> int | None:
+        return read_label(answer)
+
+    def truth(self, problem: Values, solution: int | None) -> int | None:
+        verdict = true_verdict(closed_fits(problem), problem["hypothesis"])
+        return verdict.label if verdict else None

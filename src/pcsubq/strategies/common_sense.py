@@ -1,0 +1,125 @@
+"""Asks a model which way an edge plausibly points, where the facts leave that open."""
+
+import asyncio
+import re
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from pcsubq.causal.contradiction import Contradiction
+from pcsubq.causal.engine import analyse
+from pcsubq.causal.graph import Pair
+from pcsubq.causal.statements import Claim, Premise, Relation, Verdict
+from pcsubq.errors import LimitError
+from pcsubq.models.protocol import Model
+from pcsubq.strategies.chain import Chain
+from pcsubq.strategies.problem import Facts
+from pcsubq.strategies.replies import without_markup
+from pcsubq.strategies.step import Step, Values
+
+MAX_OPEN_EDGES = 200
+
+
+class Fate(StrEnum):
+    KEPT = "kept"
+    UNSURE = "the model gave no direction"
+    INCONSISTENT = "the model's answer changed with the order"
+    CLASHES = "it does not fit the facts and the other answers"
+
+
+@dataclass(frozen=True)
+class Guess:
+    """What became of one open edge. Where the two answers agree, `pair` is (cause, effect)."""
+
+    pair: Pair
+    fate: Fate
+
+    @property
+    def assumption(self) -> Claim:
+        """A direction and no more: where the edge may be absent, this doesn't put it in."""
+        cause, effect = self.pair
+        return Claim(Relation.DIRECT_CAUSE, effect, cause, negated=True)
+
+
+class PlausibleDirection(Step[int]):
+    name = "choice"
+    title = "Choose the plausible direction"
+    instruction = (
+        "Use everyday knowledge of the two things named. Answer 1 or 2 for the more plausible "
+        "statement, or 0 if their names don't tell."
+    )
+    question = (
+        "Which is more plausible?\n1. {{first}} causes {{second}}.\n2. {{second}} causes {{first}}."
+    )
+
+    def solve(self, first: str, second: str) -> None:
+        """Plausibility has no exact solution, and so no narration."""
+
+    def narrate(self, first: str, second: str) -> str:
+        return ""
+
+    def read(self, answer: str, known: Values) -> int | None:
+        said = without_markup(answer).strip(" \n{(").casefold()
+        first, second = known["first"].casefold(), known["second"].casefold()
+        if number := re.match(r"(?:statement |option )?([012])\b(?![.,]\d| (?:or|and) \d)", said):
+            return int(number[1])
+        choices = {f"{first} causes {second}": 1, f"{second} causes {first}": 2}
+        return choices.get(said.rstrip(" .\n"))
+
+
+def open_edges(facts: Facts) -> list[Pair]:
+    """The pairs that can have an edge in either direction."""
+    graph = facts.fits.graph
+    edges = [*graph.undirected] + [
+        (a, b)
+        for a, b in graph.possible
+        if all(
+            facts.fits.verdict(Claim(Relation.DIRECT_CAUSE, *way)) is not Verdict.NEVER
+            for way in ((a, b), (b, a))
+        )
+    ]
+    if len(edges) > MAX_OPEN_EDGES:
+        raise LimitError(
+            f"{len(edges)} edges have an open direction; --common-sense takes {MAX_OPEN_EDGES}."
+        )
+    return edges
+
+
+async def guess_directions(facts: Facts, model: Model) -> list[Guess]:
+    """Ask about each open edge in both orders, and keep the answers that agree and that fit."""
+    chain = Chain("common-sense", [PlausibleDirection()])
+
+    async def cause_of(first: str, second: str) -> str | None:
+        (step,) = await chain.run({"first": first, "second": second}, model)
+        return {1: first, 2: second}.get(step.value)
+
+    async def guess(a: str, b: str) -> Guess:
+        causes = set(await asyncio.gather(cause_of(a, b), cause_of(b, a)))
+        if None in causes:
+            return Guess((a, b), Fate.UNSURE)
+        if len(causes) > 1:
+            return Guess((a, b), Fate.INCONSISTENT)
+        return Guess((a, b) if a in causes else (b, a), Fate.KEPT)
+
+    guesses = await asyncio.gather(*(guess(*pair) for pair in open_edges(facts)))
+    return _without_clashes(facts.premise, guesses)
+
+
+def assuming(premise: Premise, guesses: list[Guess]) -> Premise:
+    kept = [guess.assumption for guess in guesses if guess.fate is Fate.KEPT]
+    return replace(premise, statements=(*premise.statements, *kept))
+
+
+def _without_clashes(premise: Premise, guesses: list[Guess]) -> list[Guess]:
+    """Drop every answer in a clash, since nothing says which of them is the wrong one."""
+    while True:
+        try:
+            analyse(assuming(premise, guesses))
+        except Contradiction as contradiction:
+            kept = [guess for guess in guesses if guess.fate is Fate.KEPT]
+            blamed = [guess for guess in kept if guess.assumption in contradiction.clash.statements]
+            guesses = [
+                replace(guess, fate=Fate.CLASHES) if guess in (blamed or kept) else guess
+                for guess in guesses
+            ]
+        else:
+            return guesses

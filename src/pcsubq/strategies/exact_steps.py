@@ -1,0 +1,28 @@
+"""The exact engine's working, told by the same steps that `pc-subq-plus` puts to a model."""
+
+from pcsubq.language.writer import write_claim
+from pcsubq.strategies.causal_steps import show_all
+from pcsubq.strategies.chain import Chain
+from pcsubq.strategies.findings import Findings
+from pcsubq.strategies.outcome import StepResult
+from pcsubq.strategies.pc_subq_plus import Colliders, MeekRules, Skeleton
+from pcsubq.strategies.step import Given
+
+
+def exact_steps(findings: Findings) -> tuple[StepResult, ...]:
+    """PC's steps apply to a closed premise only; an open one has just the last step."""
+    facts, told = findings.facts, []
+    if facts.premise.closed:
+        chain = Chain("exact", [Skeleton(), Colliders(), MeekRules()])
+        for worked in chain.work({"premise": Given("", facts.premise), "facts": Given("", facts)}):
+            reasoning, answer = worked.reasoning, worked.truth or worked.solution
+            if more := answer - worked.solution:
+                reasoning += f"\nThe rest of the causal knowledge forces {show_all(more)}."
+            told.append((worked.step.title, reasoning, show_all(answer)))
+    if findings.hypothesis and findings.verdict:
+        title = f"Decide: {write_claim(findings.hypothesis)}"
+        told.append((title, "\n".join(findings.explanation), findings.verdict.value))
+    return tuple(
+        StepResult(number, *step, follows=True, correct=True)
+        for number, step in enumerate(told, start=1)
+    )

@@ -1,0 +1,104 @@
+"""Reads a 0 or 1, a verdict, or a table of verdicts out of a model's answer."""
+
+import re
+from collections.abc import Sequence
+
+from pcsubq.causal.graph import Pair
+from pcsubq.causal.statements import Claim, Relation, Verdict
+from pcsubq.strategies.read_lists import names_in
+from pcsubq.strategies.replies import without_markup
+
+_OPENING = re.compile(
+    r"(?:(?P<digit>[01])(?:\.0)?(?![\w/]|[.,]\d)|(?P<word>yes|no)(?=\s*(?:[^\w\s]|$)))",
+    re.IGNORECASE,
+)
+_JUDGEMENT = re.compile(
+    r"(?:^|\b(?:is|be|was|as|therefore|so)\b[ ,:]*|[(=:,–—-]\s*)"
+    r"(?P<denied>not (?:necessarily |always )?)?(?:(?:indeed|therefore|also|clearly) )?['\"{ ]*"
+    r"(?:(?P<true>true|valid|correct|supported|entailment)"
+    r"|false|invalid|incorrect|unsupported|contradiction)\b",
+    re.IGNORECASE,
+)
+_UNDECIDED = re.compile(
+    r"\b(?:if|whether|unless|neither|either|may|might|could|cannot|can't|0 or 1|1 or 0"
+    r"|(?:true|false|yes)(?: or | and |/)(?:true|false|no))\b",
+    re.IGNORECASE,
+)
+_VERDICT = re.compile(r"(?<!not )\b(always|sometimes|never)\b", re.IGNORECASE)
+
+
+def _first_line(answer: str) -> str:
+    """The first line that says something: not a lead-in that ends with a colon."""
+    lines = [line.strip(" \t{}[]()<>\\\"'#-•") for line in without_markup(answer).splitlines()]
+    lines = [re.sub(r"\s+", " ", line) for line in lines if line]
+    if len(lines) > 1 and lines[0].endswith(":") and not _JUDGEMENT.search(lines[0]):
+        return lines[1]
+    return lines[0] if lines else ""
+
+
+def read_label(answer: str) -> int | None:
+    """1 for true and 0 for false; None if the answer says neither, or both."""
+    line = _first_line(answer)
+    opening = _OPENING.match(line)
+    if opening and re.match(r"1[.)] \w", line) and re.search(r"^\s*2[.)] ", answer, re.MULTILINE):
+        return None  # a numbered list, not a 1
+    # The quoted hypothesis may hold a full stop, and words that say nothing of the answer.
+    sentences = re.split(r"(?<=[.!])\s", re.sub(r'["“][^"”]{12,}["”]', "", line))
+    if _UNDECIDED.search(sentences[0][:12] if opening else sentences[0]):
+        return None
+    labels = {int(opening["digit"] or opening["word"].lower() == "yes")} if opening else set()
+    for sentence in sentences:
+        judges = sentence is sentences[0] or "hypothesis" in sentence.lower()
+        if judges and not _UNDECIDED.search(sentence):
+            found = _JUDGEMENT.finditer(sentence)
+            labels.update(int(bool(word["true"]) != bool(word["denied"])) for word in found)
+    return labels.pop() if len(labels) == 1 else None
+
+
+def read_verdict(answer: str) -> Verdict | None:
+    said = {word.lower() for word in _VERDICT.findall(_first_line(answer).partition(". ")[0])}
+    return Verdict(said.pop()) if len(said) == 1 else None
+
+
+# The most particular name comes first.
+_RELATION_NAMES = {
+    Relation.COMMON_CHILD: r"(?:common|shared)[ _-]child",
+    Relation.COMMON_PARENT: r"(?:common|shared)[ _-]parent",
+    Relation.COMMON_EFFECT: r"common[ _-]effect|collider",
+    Relation.COMMON_CAUSE: r"common[ _-]cause|confound",
+    Relation.ONLY_INDIRECT: r"only[ _-]indirect|indirect(?:ly)?[ _-]only",
+    Relation.MEDIATED: r"mediat",
+    Relation.DIRECT_CAUSE: r"\bdirect",
+    Relation.CAUSE: r"^(?!.*indirect).*(?:cause|influence)",
+}
+
+
+def read_table(
+    answer: str, pair: Pair, variables: Sequence[str]
+) -> frozenset[tuple[Claim, Verdict]] | None:
+    """Entries such as `cause A -> B: never`. None if there are none, or if two disagree."""
+    names = names_in(tuple(variables))
+    table: dict[Claim, Verdict] = {}
+    relation = None
+    *pieces, _ = _VERDICT.split(names.hide(answer))
+    for before, word in zip(pieces[::2], pieces[1::2], strict=True):
+        *headings, entry = before.strip().splitlines() or [""]
+        if table and len(entry.split()) > 14:
+            break  # prose after the table
+        # One heading may stand over both directions.
+        relation = _relation(entry) or _relation("".join(headings[-1:])) or relation
+        mentioned = [name for name in names.mentioned(entry) if name in pair]
+        ends = tuple(dict.fromkeys(reversed(mentioned) if "←" in entry else mentioned))
+        if relation is None or not (relation.symmetric or len(ends) == 2):
+            continue
+        a, b = pair if relation.symmetric else ends
+        if table.setdefault(Claim(relation, a, b), Verdict(word.lower())) != word.lower():
+            return None
+    return frozenset(table.items()) or None
+
+
+def _relation(text: str) -> Relation | None:
+    for relation, name in _RELATION_NAMES.items():
+        if re.search(name, text, re.IGNORECASE):
+            return relation
+    return None

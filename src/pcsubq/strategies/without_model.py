@@ -1,0 +1,40 @@
+"""The two strategies that make no call."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from pcsubq.errors import LimitError
+from pcsubq.models.protocol import Model
+from pcsubq.strategies.outcome import Exchange, Outcome, Status
+from pcsubq.strategies.problem import Problem
+from pcsubq.strategies.protocol import OnStep
+
+
+@dataclass(frozen=True)
+class WithoutModel:
+    name: str
+    decide: Callable[[Problem], Outcome]
+    needs_model: bool = False
+    templates: dict[str, str] = field(default_factory=dict)
+
+    async def run(
+        self, problem: Problem, model: Model | None, on_step: OnStep | None = None
+    ) -> Outcome:
+        return self.decide(problem)
+
+    def rehearse(self, problem: Problem) -> list[Exchange]:
+        return []
+
+
+def _exact(problem: Problem) -> Outcome:
+    try:
+        verdict = problem.verdict
+    except LimitError as error:
+        return Outcome(Status.UNREADABLE, note=str(error))
+    if verdict is None:
+        return Outcome(Status.UNREADABLE, note=str(problem.error or "There is no hypothesis."))
+    return Outcome(Status.ANSWERED, verdict.label, verdict)
+
+
+EXACT = WithoutModel("exact", _exact)
+MAJORITY = WithoutModel("majority", lambda _: Outcome(Status.ANSWERED, label=0))
