@@ -15,7 +15,13 @@ from itertools import combinations
 from pcsubq.causal.closed import closed_fits
 from pcsubq.causal.contradiction import Clash
 from pcsubq.causal.graph import Pair
-from pcsubq.causal.limits import MAX_CLASH_SIZE, MAX_OPEN_VARIABLES, SHRINK_SECONDS, Deadline
+from pcsubq.causal.limits import (
+    MAX_CLASH_SIZE,
+    MAX_OPEN_VARIABLES,
+    SHRINK_SECONDS,
+    Deadline,
+    program_size,
+)
 from pcsubq.causal.numbering import Numbering
 from pcsubq.causal.sentences import Sentence, sentences_of, shrink, statements_of
 from pcsubq.causal.statements import Claim, Independence, Premise, Relation, Statement
@@ -98,7 +104,10 @@ def _minimal_clash(
 
 def _is_small(variables: tuple[str, ...], sentences: list[Sentence]) -> bool:
     size = len(variables)
-    return size <= MAX_OPEN_VARIABLES and sum(map(len, sentences)) * size**2 <= MAX_CLASH_SIZE
+    return (
+        size <= MAX_OPEN_VARIABLES
+        and program_size(size, statements_of(sentences)) <= MAX_CLASH_SIZE
+    )
 
 
 def _is_local(statement: Statement) -> bool:

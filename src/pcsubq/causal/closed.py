@@ -18,6 +18,7 @@ from pcsubq.causal.numbering import Goal, Numbering, Test
 from pcsubq.causal.pdag import Pdag, members
 from pcsubq.causal.relations import Family
 from pcsubq.causal.search import narrow, search
+from pcsubq.causal.separation import passes
 from pcsubq.causal.statements import Claim, Premise, Verdict
 
 
@@ -28,7 +29,7 @@ def closed_fits(premise: Premise, seconds: float) -> "ClosedFits | None":
     tests, goals = numbering.statements(premise.statements)
     pattern = _pattern(len(premise.variables), tests)
     dag = pattern.extension()
-    if dag is None or not _passes(dag, tests, deadline):
+    if dag is None or not passes(dag, tests, deadline):
         return None
     close(pattern, pattern.arrows())
     family = Family(pattern)
@@ -62,20 +63,6 @@ def _pattern(size: int, tests: list[Test]) -> Pdag:
                 pattern.direct(x, collider)
                 pattern.direct(y, collider)
     return pattern
-
-
-def _passes(dag: Pdag, tests: list[Test], deadline: Deadline) -> bool:
-    """Whether every stated dependence and independence holds in the DAG."""
-    connected: dict[tuple[int, int], int] = {}
-    for x, y, given, independent in tests:
-        if (x, given) not in connected:
-            x, y = y, x
-            if (x, given) not in connected:
-                deadline.check()
-                connected[x, given] = dag.connected(x, given)
-        if connected[x, given] >> y & 1 == independent:
-            return False
-    return True
 
 
 def _example(family: Family, *, backwards: bool = False) -> Pdag:

@@ -6,6 +6,9 @@
 %         given(Q, Z).                Z is in set Q; set 0 is empty
 %         linked(S, X, Y).            S says that X and Y are adjacent
 %         knows(S, R, A, B, 1 or 0).  S says that relation R holds (1) or fails
+%
+% Every recursion here follows arrows, which form no cycle, or counts upward. So no atom can
+% support itself, and the solver is run without its costly check for that. Keep it so.
 
 #defined on/1. #defined test/5. #defined given/2. #defined linked/3. #defined knows/5.
 
@@ -16,22 +19,45 @@ apart(X, Y; Y, X) :- on(S), test(S, _, X, Y, 1).
 cause(X, Y) :- arrow(X, Y).
 cause(X, Z) :- cause(X, Y), arrow(Y, Z), X != Z.
 
-% Bayes ball from X, given Q: V sends the ball up to its parents, or down to its children.
-start(Q, X) :- test(_, Q, X, _, _).
-up(Q, X, X) :- start(Q, X).
-up(Q, X, P) :- up(Q, X, V), arrow(P, V), not given(Q, P).
-up(Q, X, C) :- down(Q, X, V), arrow(V, C), given(Q, C).
-down(Q, X, V) :- up(Q, X, V), not given(Q, V).
-down(Q, X, C) :- down(Q, X, V), arrow(V, C), not given(Q, C).
+% X and Y are d-connected given Q if a chain of treks (A ← … ← V → … → B) joins them, where the
+% treks meet at nodes of Q and pass through none. This is Bayes ball, cut at each bounce.
+end(Q, X; Q, Y) :- test(_, Q, X, Y, _).
+end(Q, Z) :- given(Q, Z).
 
-:- on(S), test(S, Q, X, Y, 1), down(Q, X, Y).
-:- on(S), test(S, Q, X, Y, 0), not down(Q, X, Y).
+% A directed path leads from V to T, and none of its nodes before T is in Q.
+reach(Q, T, T) :- end(Q, T), not given(Q, T).
+reach(0, V, T) :- end(0, T), cause(V, T).
+reach(Q, V, T) :- given(Q, T), arrow(V, T), not given(Q, V).
+reach(Q, V, T) :- reach(Q, W, T), arrow(V, W), not given(Q, V), V != T, Q != 0.
+
+wanted(Q, X, Y) :- test(_, Q, X, Y, _).
+wanted(Q, Z, T) :- given(Q, Z), end(Q, T), Z != T.
+trek(Q, A, B) :- wanted(Q, A, B), reach(Q, V, A), reach(Q, V, B).
+
+% A chain of N treks leads from X to Z, a node of Q.
+size(Q, N) :- end(Q, _), N = #count { Z : given(Q, Z) }.
+chain(Q, X, Z, 1) :- test(_, Q, X, _, _), given(Q, Z), trek(Q, Z, X).
+chain(Q, X, W, N + 1) :- chain(Q, X, Z, N), trek(Q, Z, W), given(Q, W), size(Q, M), N < M.
+
+connected(Q, X, Y) :- test(_, Q, X, Y, _), trek(Q, X, Y).
+connected(Q, X, Y) :- test(_, Q, X, Y, _), chain(Q, X, Z, _), trek(Q, Z, Y).
+
+:- on(S), test(S, Q, X, Y, 1), connected(Q, X, Y).
+:- on(S), test(S, Q, X, Y, 0), not connected(Q, X, Y).
 :- on(S), linked(S, X, Y), not arrow(X, Y), not arrow(Y, X).
 :- on(S), knows(S, R, A, B, 1), not holds(R, A, B).
 :- on(S), knows(S, R, A, B, 0), holds(R, A, B).
 
-% What follows is implied by the above, but the solver would take long to find it out.
+% The next rules are implied. They let what is learnt about one set Q carry over to the others by
+% way of `cause`; without them the solver stalls on premises of ten variables.
 :- cause(X, Y), cause(Y, X), X < Y.
+:- cause(X, Y), cause(Y, Z), not cause(X, Z), X != Z.
+:- reach(Q, V, T), not cause(V, T), V != T, Q != 0.
+between(V, Z, T) :- given(Q, Z), end(Q, T), cause(V, Z), cause(Z, T).
+:- end(Q, T), cause(V, T), not given(Q, V), not reach(Q, V, T), Q != 0,
+   not between(V, Z, T) : given(Q, Z).
+
+% Each relation is grounded only for the pairs that it is asked of.
 
 #program direct_cause(a, b).
 holds(direct_cause, a, b) :- arrow(a, b).

@@ -6,10 +6,12 @@ from itertools import combinations
 from pcsubq.causal.evidence import Evidence
 from pcsubq.causal.fits import Fits
 from pcsubq.causal.graph import Graph
-from pcsubq.causal.limits import MAX_OPEN_SIZE, MAX_OPEN_VARIABLES, Deadline
+from pcsubq.causal.limits import MAX_OPEN_SIZE, MAX_OPEN_VARIABLES, Deadline, program_size
 from pcsubq.causal.numbering import Goal, Numbering
-from pcsubq.causal.pdag import Pdag
-from pcsubq.causal.sentences import Sentence, sentences_of, statements_of
+from pcsubq.causal.pdag import Arrow, Pdag
+from pcsubq.causal.relations import Family
+from pcsubq.causal.sentences import Sentence, sentences_of, shrink, statements_of
+from pcsubq.causal.separation import passes
 from pcsubq.causal.solver import Solver
 from pcsubq.causal.statements import Premise, Relation
 from pcsubq.errors import LimitError
@@ -23,19 +25,23 @@ def open_fits(premise: Premise, seconds: float) -> "OpenFits | None":
     numbering = Numbering(premise.variables)
     size = len(premise.variables)
     if size > MAX_OPEN_VARIABLES:
-        raise _too_large(f"{size} variables", MAX_OPEN_VARIABLES)
-    if (count := len(set(premise.statements))) * size**2 > MAX_OPEN_SIZE:
-        raise _too_large(f"{count:,} statements on {size} variables", MAX_OPEN_SIZE // size**2)
+        raise _too_large(f"{size} variables, and the limit is {MAX_OPEN_VARIABLES}")
+    if (rules := program_size(size, premise.statements)) > MAX_OPEN_SIZE:
+        count = len(premise.statements)
+        raise _too_large(
+            f"{count:,} statements on {size} variables, and the limit is about "
+            f"{count * MAX_OPEN_SIZE // rules:,} such statements"
+        )
     sentences = sentences_of(premise.statements)
     solver = Solver(numbering, sentences)
     dag = solver.find([], deadline)
     return None if dag is None else OpenFits(numbering, sentences, solver, dag, seconds)
 
 
-def _too_large(amount: str, limit: int) -> LimitError:
+def _too_large(excess: str) -> LimitError:
     return LimitError(
-        f"The premise is open and has {amount}; the limit is {limit:,}. If it gives an "
-        "independence for every pair that has one, read it as closed (--closed)."
+        f"The premise is too large for an open one: it has {excess}. If it gives an independence "
+        "for every pair that has one, read it as closed (--closed)."
     )
 
 
@@ -91,7 +97,7 @@ class OpenFits(Fits):
     def _explain(self, goal: Goal, deadline: Deadline) -> Evidence:
         # A fresh solver, since what one has learnt from earlier questions sways its choice of DAG.
         solver = Solver(self._numbering, self._sentences)
-        holds_in, fails_in = (solver.find([side], deadline) for side in (goal, goal.denial()))
+        holds_in, fails_in = (self._plain_dag(solver, g, deadline) for g in (goal, goal.denial()))
         evidence = self._two_sided(holds_in, fails_in)
         if holds_in and fails_in:
             return evidence
@@ -99,3 +105,20 @@ class OpenFits(Fits):
         parts, minimal = solver.core([goal.denial() if holds_in else goal])
         forced_by = statements_of(self._sentences[part] for part in parts)
         return replace(evidence, forced_by=forced_by, minimal=minimal)
+
+    def _plain_dag(self, solver: Solver, goal: Goal, deadline: Deadline) -> Pdag | None:
+        """A DAG that fits and meets the goal, less the arrows that it does not need."""
+        dag = solver.find([goal], deadline)
+        if dag is None:
+            return None
+        tests, knowledge = self._numbering.statements(statements_of(self._sentences))
+        size = len(self._numbering.names)
+
+        def serves(arrows: list[Arrow]) -> bool:
+            part = Pdag.of_edges(size, arrows)
+            return all(map(Family(part).meets, [goal, *knowledge])) and passes(
+                part, tests, deadline
+            )
+
+        arrows, _ = shrink(dag.arrows(), serves)
+        return Pdag.of_edges(size, arrows)

@@ -91,25 +91,3 @@ class Pdag:
             left ^= 1 << node
             candidates |= around
         return None if left else dag
-
-    def connected(self, source: int, given: int) -> int:
-        """The nodes of this DAG that are d-connected to `source`: Shachter's (1998) Bayes ball."""
-        parents, children = self.parents, self.children
-        rising = risen = 1 << source  # the nodes that send the ball on to their parents
-        falling = fallen = rising  # and those that send it on to their children
-        while rising or falling:
-            above = below = 0
-            while rising:
-                node = rising.bit_length() - 1
-                rising ^= 1 << node
-                above |= parents[node]
-            while falling:
-                node = falling.bit_length() - 1
-                falling ^= 1 << node
-                below |= children[node]
-            # A given node stops a ball from below, and bounces one from above back up.
-            rising = (above & ~given | below & given) & ~risen
-            falling = (above | below) & ~(given | fallen)
-            risen |= rising
-            fallen |= falling
-        return fallen

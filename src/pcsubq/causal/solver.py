@@ -13,7 +13,7 @@ from pcsubq.causal.sentences import Sentence, shrink
 from pcsubq.causal.statements import Relation
 
 _PROGRAM = Path(__file__).with_name("dags.lp").read_text(encoding="utf-8")
-_OPTIONS = ["--warn=none"]
+_OPTIONS = ["--warn=none", "--supp-models"]  # dags.lp says why supported models are enough
 _POLL_SECONDS = 0.05  # how long Ctrl-C or a deadline may go unnoticed
 
 
