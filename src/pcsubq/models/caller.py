@@ -48,9 +48,9 @@ class Caller:
 
     async def call(self, request: Request) -> Reply:
         tries: Counter[type[CallFailed]] = Counter()
-        while True:
-            # A call keeps its place while it waits, so a failing server gets no more traffic.
-            async with self._throttle:
+        # A call keeps its place between tries, so a failing server gets no more traffic.
+        async with self._throttle:
+            while True:
                 self._check()
                 sent_in_round = self._throttle.round
                 try:
@@ -58,6 +58,7 @@ class Caller:
                 except CallFailed as failure:
                     tries[type(failure)] += 1
                     await self._recover(failure, tries[type(failure)], sent_in_round)
+                await self._throttle.again()
 
     def _check(self) -> None:
         if self.stopped:

@@ -29,8 +29,7 @@ if TYPE_CHECKING:
     from pcsubq.models.transport import Transport
 
 LONGEST_QUOTE = 400
-# Prompt sizes that suggest a context filled to its edge, or to half, as Ollama leaves a cut one.
-CONTEXT_EDGES = {2**power + offset for power in range(10, 21) for offset in range(-4, 5)}
+CONTEXT_UNIT = 1024  # a prompt that was cut down ends within a few tokens of a multiple of this
 
 
 class RemoteModel:
@@ -73,7 +72,7 @@ class RemoteModel:
             self._say_once("takes no JSON schema, so the prompt alone asks for the format.")
 
         reply = self._reply(request, response, seconds)
-        if response.tokens() and await self._was_cut(request, reply.prompt_tokens):
+        if response.tokens() and await self._was_cut(request, response, reply.prompt_tokens):
             cut = PromptTooLong(
                 f"{self._endpoint.url} read only {reply.prompt_tokens:,} tokens of the prompt, "
                 "which is too long for its context. Raise the context (for Ollama, start it with "
@@ -141,10 +140,10 @@ class RemoteModel:
         text, thinking = map(self._redactor.reply, (reply.text, reply.thinking))
         return Reply(text, thinking, reply.cut_off, *tokens, seconds)
 
-    async def _was_cut(self, request: Request, tokens_read: int) -> bool:
+    async def _was_cut(self, request: Request, response: Response, tokens_read: int) -> bool:
         """Ollama cuts a prompt down to its context and answers 200. Only the count shows it."""
-        is_ollama = self._endpoint.provider_name == "ollama"
-        at_edge = tokens_read in CONTEXT_EDGES
+        is_ollama = self._endpoint.provider_name == "ollama" or response.is_from_ollama
+        at_edge = tokens_read > 4 and (tokens_read + 2) % CONTEXT_UNIT <= 6
         if self._endpoint.provider.hosted or not (is_ollama or at_edge):
             return False
         if tokens_read < len(request.prompt.split()):  # a word is at least one token

@@ -89,6 +89,10 @@ class Response:
     def is_page(self) -> bool:
         return self.body.lstrip().startswith("<")
 
+    @property
+    def is_from_ollama(self) -> bool:
+        return bool(_dig(self.data, "system_fingerprint") == "fp_ollama")
+
     def mentions(self, pattern: str) -> bool:
         about = json.dumps(self.error) if self.error else self.complaint
         return bool(re.search(pattern, about, re.IGNORECASE))

@@ -30,18 +30,25 @@ class Throttle:
         if not self._waiting and self._has_room():
             self._in_flight += 1
             return
-        turn = asyncio.get_running_loop().create_future()
-        self._waiting.append(turn)
+        self._waiting.append(turn := asyncio.get_running_loop().create_future())
         try:
             await turn
         except asyncio.CancelledError:
             if not turn.cancelled():
-                await self.__aexit__()
+                self._leave()
             raise
 
     async def __aexit__(self, *_: object) -> None:
-        self._in_flight -= 1
-        self._admit()
+        self._leave()
+
+    async def again(self) -> None:
+        """Wait out any pause before another try, ahead of the calls that have had none."""
+        self._waiting.appendleft(turn := asyncio.get_running_loop().create_future())
+        self._leave()
+        try:
+            await turn
+        finally:
+            self._in_flight += turn.cancelled()  # the caller will leave all the same
 
     def answered(self) -> None:
         self._pauses_in_a_row = 0
@@ -65,6 +72,10 @@ class Throttle:
         """Let every caller through at once, to learn that the session has stopped."""
         self._lifted = True
         self._resume()
+
+    def _leave(self) -> None:
+        self._in_flight -= 1
+        self._admit()
 
     def _pause_for(self, seconds: float) -> None:
         loop = asyncio.get_running_loop()

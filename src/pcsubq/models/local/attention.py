@@ -14,7 +14,7 @@ from torch import Tensor
 from transformers import AttentionInterface
 
 NAME = "pcsubq_packed"
-SPARE_TOKENS = 256
+ROOM_TO_GROW = 256
 
 # Families whose layers are all plain causal attention. Each is tested against `generate`.
 FAMILIES = (
@@ -43,7 +43,7 @@ class Memory:
         end = self.length + new.shape[2]
         held = self._layers.get(layer)
         if held is None or held.shape[2] < end:
-            held = new.new_empty(2, new.shape[1], end + max(SPARE_TOKENS, end // 4), new.shape[3])
+            held = new.new_empty(2, new.shape[1], end + max(ROOM_TO_GROW, end // 4), new.shape[3])
             if self.length:
                 held[:, :, : self.length] = self.read(layer)
             self._layers[layer] = held

@@ -10,11 +10,12 @@ from dataclasses import dataclass
 import torch
 
 from pcsubq.models.local.attention import Memory, Span, forward, use_packing
+from pcsubq.models.local.linear import prepack
 from pcsubq.models.local.loading import Loaded
 from pcsubq.models.local.writer import Writer
 
 READ_TOKENS = 512  # of prompts, in one step
-GUESSED_TOKENS = 64  # over all replies, in one step
+SPARE_TOKENS = 12  # a step takes little longer with this many than with one
 KEPT_PREFIX_TOKENS = 24_000
 SHORTEST_PREFIX = 16
 
@@ -28,6 +29,7 @@ class _Row:
 class Batch:
     def __init__(self, model: Loaded) -> None:
         use_packing(model.network)
+        prepack(model.network)
         self._network = model.network
         self._rows: list[_Row] = []
         self._prefixes: OrderedDict[tuple[int, ...], Memory] = OrderedDict()
@@ -56,12 +58,12 @@ class Batch:
         """The next token of every reply under way, and as much of the oldest prompts as fits."""
         plan = []
         room = READ_TOKENS
-        guesses = max(1, GUESSED_TOKENS // len(self._rows))
+        spare = SPARE_TOKENS // len(self._rows)
         extended: set[Memory] = set()
         for row in self._rows:
             writer, memory, prefix = row.writer, row.memory, row.memory.prefix
             if len(writer.tokens) > writer.prompt_length:
-                tokens = writer.tokens[-1:] + writer.guess(guesses)
+                tokens = writer.tokens[-1:] + writer.guess(spare)
                 plan.append((writer, Span(memory, tokens, scored=len(tokens))))
             elif room and prefix and prefix.length < len(writer.shared):
                 if prefix not in extended:

@@ -83,7 +83,11 @@ def load(name: str, folder: Path, precision: str, effort: str | None = None) -> 
             if config.is_encoder_decoder:
                 raise ValueError("it is an encoder-decoder, and hf/ runs causal language models")
             tokenizer = AutoTokenizer.from_pretrained(folder, **options)
-            network: Any = AutoModelForCausalLM.from_pretrained(folder, dtype=dtype, **options)
+            network, report = AutoModelForCausalLM.from_pretrained(
+                folder, dtype=dtype, output_loading_info=True, **options
+            )
+            if report["missing_keys"]:  # transformers would fill them at random, and go on
+                raise ValueError(f"its files lack weights such as {min(report['missing_keys'])}")
     except (ValueError, OSError, ImportError) as error:
         reason = str(error).strip().partition("\n")[0].rstrip(". ")
         if "trust_remote_code" in str(error):

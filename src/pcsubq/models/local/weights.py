@@ -2,8 +2,9 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -46,14 +47,12 @@ class Weights:
         if self.missing:
             size = sum(self.missing.values())
             notify(f"Downloading {_megabytes(size)} for {self.name} from Hugging Face.")
-        try:
+        with _on_hub(self.name):
             for file in self.missing:
                 hf_hub_download(self.name, file, revision=self.fingerprint)
             # This fetches nothing more. It notes the commit, by which later runs find the files.
             snapshot_download(self.name, allow_patterns=[])
             return Path(hf_hub_download(self.name, "config.json", revision=self.fingerprint)).parent
-        except Exception as error:
-            raise _hub_failure(self.name, error) from error
 
 
 def is_folder(name: str) -> bool:
@@ -76,23 +75,25 @@ def locate(name: str) -> Weights:
     if is_folder(name):
         folder = Path(name).expanduser().resolve()
         return Weights(name, _hash_folder(folder), folder)
-    from huggingface_hub import model_info, try_to_load_from_cache
+    with _on_hub(name):
+        return _locate_on_hub(name)
 
-    try:
-        config = try_to_load_from_cache(name, "config.json")
-        if isinstance(config, str) and _is_whole(folder := Path(config).parent):
-            return Weights(name, folder.name, folder)
-        info = model_info(name, files_metadata=True, timeout=30)
-    except Exception as error:
-        raise _hub_failure(name, error) from error
-    sizes = {file.rfilename: file.size or 0 for file in info.siblings or ()}
+
+def _locate_on_hub(name: str) -> Weights:
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url, model_info, try_to_load_from_cache
+
+    config = try_to_load_from_cache(name, "config.json")
+    if isinstance(config, str) and _is_whole(folder := Path(config).parent):
+        return Weights(name, folder.name, folder)
+    info = model_info(name, files_metadata=True, timeout=30)
+    sizes = {file.rfilename: file.size for file in info.siblings or ()}
     if "config.json" not in sizes or not _weight_files(sizes):
         raise UnknownModel(
             f"{name} has no weights that transformers can load. For a GGUF file, start "
             "llama.cpp or Ollama, and use a server/ or ollama/ model."
         )
-    missing = {
-        file: sizes[file]
+    missing = {  # A mirror of the Hub may list files without their sizes.
+        file: sizes[file] or get_hf_file_metadata(hf_hub_url(name, file)).size or 0
         for file in _needed(sizes)
         if not isinstance(try_to_load_from_cache(name, file, revision=info.sha), str)
     }
@@ -154,6 +155,16 @@ def _hash_file(path: Path) -> str:
 def _hash_version(path: Path, _version: tuple[int, ...]) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+@contextmanager
+def _on_hub(name: str) -> Iterator[None]:
+    try:
+        yield
+    except ModelError:
+        raise
+    except Exception as error:  # the client lets its HTTP library's own errors through
+        raise _hub_failure(name, error) from error
 
 
 def _hub_failure(name: str, error: Exception) -> ModelError:

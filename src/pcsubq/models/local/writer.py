@@ -16,7 +16,7 @@ FLAWLESS_REPLIES = 3  # the default limit, in lengths of a flawless reply
 LEAST_LIMIT = 256
 LIMIT_WITH_NO_HINT = 1024
 ROOM_TO_THINK = 8192
-MATCH_LENGTHS = (16, 8, 4, 2)
+MATCH_LENGTHS = (32, 16, 8, 4, 2, 1)
 
 
 class Writer:
@@ -72,14 +72,18 @@ class Writer:
             self._finish(cut_off=True)
         return token
 
-    def guess(self, most: int) -> list[int]:
-        """What followed the latest tokens when they last occurred. Replies copy a great deal."""
-        most = min(most, self.last_position - len(self.tokens) - 1)
+    def guess(self, spare: int) -> list[int]:
+        """What followed the latest tokens when they last occurred. Replies copy a great deal.
+
+        The longer the match, the further it tends to hold. `spare` guesses cost next to nothing,
+        so they may be bolder.
+        """
+        room = self.last_position - len(self.tokens) - 1
         for length in MATCH_LENGTHS:
             found = self._searchable.rfind(self._searchable[-length:], 0, -1)
             if found >= 0:
-                # The longer the match, the further it is likely to hold.
-                return self.tokens[found + length :][: min(most, length)]
+                count = min(room, max(length // 4, min(length + 1, spare)))
+                return self.tokens[found + length : found + length + count]
         return []
 
     def _has_answered(self) -> bool:
