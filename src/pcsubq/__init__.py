@@ -9,10 +9,15 @@ if TYPE_CHECKING:
     from pcsubq.api.ask import Answer as Answer
     from pcsubq.api.ask import ask as ask
     from pcsubq.api.audit import audit as audit
+    from pcsubq.api.evaluate import estimate as estimate
     from pcsubq.api.evaluate import evaluate as evaluate
     from pcsubq.api.generate import generate as generate
+    from pcsubq.api.generate import premise_from_dag as premise_from_dag
     from pcsubq.api.prompts import prompts as prompts
+    from pcsubq.api.report import Report as Report
     from pcsubq.api.report import report as report
+    from pcsubq.api.run import Run as Run
+    from pcsubq.api.run import RunFailed as RunFailed
     from pcsubq.causal.graph import Graph as Graph
     from pcsubq.causal.statements import Claim as Claim
     from pcsubq.causal.statements import Dependence as Dependence
@@ -31,16 +36,21 @@ if TYPE_CHECKING:
     from pcsubq.strategies.step import Given as Given
     from pcsubq.strategies.step import Step as Step
     from pcsubq.views.exports import from_networkx as from_networkx
+    from pcsubq.views.exports import to_dagitty as to_dagitty
+    from pcsubq.views.exports import to_dot as to_dot
+    from pcsubq.views.exports import to_mermaid as to_mermaid
     from pcsubq.views.exports import to_networkx as to_networkx
+    from pcsubq.views.picture import to_svg as to_svg
 
 # Each name is imported when it is first used, so that the command starts quickly.
 _EXPORTS = {
-    "api.ask": ("ask", "Answer"),
+    "api.ask": ("Answer", "ask"),
     "api.audit": ("audit",),
-    "api.evaluate": ("evaluate",),
-    "api.generate": ("generate",),
+    "api.evaluate": ("estimate", "evaluate"),
+    "api.generate": ("generate", "premise_from_dag"),
     "api.prompts": ("prompts",),
-    "api.report": ("report",),
+    "api.report": ("Report", "report"),
+    "api.run": ("Run", "RunFailed"),
     "causal.graph": ("Graph",),
     "causal.statements": ("Claim", "Dependence", "Independence", "Premise", "Relation", "Verdict"),
     "errors": ("InputError", "LimitError", "ModelError"),
@@ -50,7 +60,8 @@ _EXPORTS = {
     "strategies.protocol": ("Options",),
     "strategies.reward": ("reward",),
     "strategies.step": ("Given", "Step"),
-    "views.exports": ("from_networkx", "to_networkx"),
+    "views.exports": ("from_networkx", "to_dagitty", "to_dot", "to_mermaid", "to_networkx"),
+    "views.picture": ("to_svg",),
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 

@@ -133,7 +133,8 @@ def test_dagitty_reads_each_name_and_edge():
         const kind = e => e.attributes?.possible ? "possible"
             : e.directed === DAGitty.Graph.Edgetype.Directed ? "directed" : "undirected";
         console.log(JSON.stringify([
-            graph.getVertices().map(v => v.id), graph.getEdges().map(e => [kind(e), e.v1.id, e.v2.id])
+            graph.getVertices().map(v => v.id),
+            graph.getEdges().map(e => [kind(e), e.v1.id, e.v2.id])
         ]));
     """
     command = [program("node"), "-e", code, script_named_by("DAGITTY_JS")]

@@ -6,7 +6,7 @@ from typing import Any
 
 from pcsubq.api.run import Estimate, Run, RunFailed
 from pcsubq.benchmark.estimate import rehearse
-from pcsubq.benchmark.experiment import Ending, Experiment
+from pcsubq.benchmark.experiment import CARRIES_ON, Ending, Experiment
 from pcsubq.benchmark.folder import RunFolder
 from pcsubq.benchmark.plan import plan
 from pcsubq.errors import InputError
@@ -141,5 +141,4 @@ def _run_of(folder: RunFolder, ending: Ending) -> Run:
     else:
         run.stopped = str(ending.stopped_by) if ending.stopped_by else None
         return run
-    message = f"{cause}\nEvery reply so far is kept in {folder.path}. The same command carries on."
-    raise RunFailed(message, run) from ending.stopped_by
+    raise RunFailed(f"{cause}\n{CARRIES_ON}", run) from ending.stopped_by

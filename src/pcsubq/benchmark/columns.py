@@ -12,7 +12,8 @@ from pcsubq.errors import InputError
 from pcsubq.language.data import claim_from_data, premise_from_data
 from pcsubq.language.reader import split_problem
 
-LABEL_COLUMNS = ("label", "gold_label", "ideal", "target", "answer", "verdict")  # first one wins
+# The first of these that a file has holds its labels.
+LABEL_COLUMNS = ("label", "labels", "gold_label", "gold", "ideal", "target", "answer", "verdict")
 WORD_COLUMNS = ("verdict", "relation")  # beside the label, these may name it in three values
 FORMS = ("sensible", "defiant", "letters")
 
@@ -73,7 +74,7 @@ class Cells:
     def marks(self) -> tuple[Mark | None, Verdict | None]:
         label, words = self.label_columns()
         return (
-            read_mark(self._cells[label]) if label else None,
+            read_mark(self._cells[label], label) if label else None,
             read_verdict_word(self._cells[words]) if words else None,
         )
 

@@ -51,7 +51,8 @@ def reading(path: Path) -> Iterator[sqlite3.Connection]:
 
 @contextmanager
 def writing(path: Path) -> Iterator[sqlite3.Connection]:
-    with _explained(path), closing(sqlite3.connect(path)) as db:
+    # In a notebook the rows are answered on another thread, while this one waits.
+    with _explained(path), closing(sqlite3.connect(path, check_same_thread=False)) as db:
         db.executescript(f"PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; {_SCHEMA}")
         try:
             yield db
@@ -61,18 +62,25 @@ def writing(path: Path) -> Iterator[sqlite3.Connection]:
                 db.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE")
 
 
+def discard_if_damaged(path: Path) -> None:
+    """Make way for the results to be graded again. This costs no call."""
+    with suppress(InputError), reading(path) as db:
+        if db.execute("PRAGMA quick_check").fetchone() == ("ok",):
+            return
+    for suffix in ("", "-wal", "-shm"):
+        Path(f"{path}{suffix}").unlink(missing_ok=True)
+
+
 @contextmanager
 def _explained(path: Path) -> Iterator[None]:
     try:
         yield
     except sqlite3.OperationalError as error:
-        raise OSError(
-            f"Can't use {path}: {error}. Once that is put right, the same command carries on."
-        ) from error
+        raise OSError(f"Can't use {path}: {error}.") from error
     except sqlite3.DatabaseError as error:
         raise InputError(
-            f"{path} is damaged ({error}). Delete it and repeat the eval command, which "
-            "rebuilds it from the run's replies."
+            f"{path} is damaged ({error}). Repeat the eval command, which rebuilds it from the "
+            "run's replies."
         ) from error
 
 

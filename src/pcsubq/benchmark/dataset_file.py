@@ -9,7 +9,7 @@ from pathlib import Path
 from pcsubq.benchmark.columns import Cells
 from pcsubq.benchmark.formats import open_records
 from pcsubq.benchmark.formats.record import Change, Record
-from pcsubq.benchmark.labels import Code, infer_code, is_blank, is_number, parse_code, restyle
+from pcsubq.benchmark.labels import Code, Mark, infer_code, is_blank, is_number, parse_code, restyle
 from pcsubq.benchmark.row import Row
 from pcsubq.causal.statements import Verdict
 from pcsubq.errors import InputError
@@ -47,23 +47,26 @@ class FileDataset:
     def __iter__(self) -> Iterator[Row]:
         for index, record in enumerate(self._unchanged_records()):
             cells = Cells(record.cells)
-            mark, verdict = cells.marks()
-            if self._code and is_number(mark):
-                mark = self._code[int(mark or 0)]
-            if isinstance(mark, Verdict):
-                mark, verdict = mark.label, mark
-            elif mark is None and verdict:
-                mark = verdict.label
+            label, verdict = self._meaning(*cells.marks())
             yield Row(
                 index,
                 *cells.texts(),
-                None if mark is None else int(mark),
+                label,
                 None if self._two_labels else verdict,
                 cells.stated(),
                 cells.closed(),
                 *cells.story(),
                 record.line,
             )
+
+    def _meaning(self, mark: Mark | None, word: Verdict | None) -> tuple[int | None, Verdict | None]:
+        if mark is None:
+            return (word.label if word else None), word
+        if isinstance(mark, Verdict):
+            return mark.label, mark
+        if self._code and is_number(mark):
+            return self._code[mark].label, self._code[mark]
+        return int(mark), word
 
     def write_corrected(self, target: Path, verdicts: Mapping[int, Verdict]) -> None:
         """Copy the file, with these rows' labels rewritten in the style that they had."""

@@ -6,7 +6,7 @@ from contextlib import ExitStack, suppress
 from dataclasses import asdict, dataclass
 from typing import Protocol
 
-from pcsubq.benchmark.database import writing
+from pcsubq.benchmark.database import discard_if_damaged, writing
 from pcsubq.benchmark.folder import RunFolder
 from pcsubq.benchmark.manifest import Manifest, StrategyRecord
 from pcsubq.benchmark.plan import Plan
@@ -19,6 +19,8 @@ from pcsubq.models.connect import connect, public_settings
 from pcsubq.models.protocol import ModelSettings
 from pcsubq.models.store import ReplyStore
 from pcsubq.models.usage import Budget, Usage
+
+CARRIES_ON = "The replies so far are kept, and the same command carries on."
 
 
 class Watcher(Protocol):
@@ -57,10 +59,12 @@ class Experiment:
                 self._take_over(folder, store)
                 try:
                     stopped_by, failures = self._answer(folder, store, watcher)
-                except BaseException:
+                except BaseException as error:
                     # What ended the run is the news, even if it spoils the export too.
                     with suppress(OSError, InputError):
                         folder.export(store.paid())
+                    if isinstance(error, OSError):
+                        raise OSError(f"{error} {CARRIES_ON}") from error
                     raise
                 return Ending(folder.export(store.paid()), stopped_by, failures)
 
@@ -88,6 +92,8 @@ class Experiment:
     def _take_over(self, folder: RunFolder, store: ReplyStore) -> None:
         """Check these settings against the folder's, and record what may change."""
         old = folder.manifest()
+        for file in folder.databases:
+            discard_if_damaged(file)
         with writing(folder.graded_file) as db:
             longest = Recorder(db).longest_reply()
         if longest is None and store.paid() != Usage():

@@ -1,7 +1,7 @@
 """A run folder: its files, who may write to it, and the two files that it exports."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
@@ -73,8 +73,7 @@ class RunFolder:
             yield
 
     def save_manifest(self, manifest: Manifest) -> None:
-        with replacing(self.manifest_file) as draft:
-            draft.write_text(manifest.to_json(), encoding="utf-8")
+        _write(self.manifest_file, [manifest.to_json()])
 
     @contextmanager
     def records(self, *, stories: bool = False) -> Iterator[dict[str, Records]]:
@@ -102,8 +101,7 @@ class RunFolder:
 
     def export(self, paid: Usage) -> tuple[Scores, ...]:
         """Write results.jsonl and summary.json afresh, each whole or not at all."""
-        with replacing(self.results_file) as draft, draft.open("w", encoding="utf-8") as file:
-            file.writelines(json.dumps(line) + "\n" for line in self.result_lines())
+        _write(self.results_file, map(json.dumps, self.result_lines()))
         scores = self.scores()
         summary = {
             "format": FORMAT,
@@ -111,6 +109,13 @@ class RunFolder:
             "paid": asdict(paid),
             "runs": [asdict(entry) for entry in scores],
         }
-        with replacing(self.summary_file) as draft:
-            draft.write_text(json.dumps(summary, indent=2) + "\n", encoding="utf-8")
+        _write(self.summary_file, [json.dumps(summary, indent=2)])
         return scores
+
+
+def _write(path: Path, lines: Iterable[str]) -> None:
+    try:
+        with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
+            file.writelines(f"{line}\n" for line in lines)
+    except OSError as error:
+        raise OSError(f"Can't write {path}: {error.strerror or error}.") from error

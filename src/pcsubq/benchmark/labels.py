@@ -27,7 +27,7 @@ _VOCABULARIES: tuple[dict[str, Mark], ...] = (
     {verdict.value: verdict for verdict in Verdict},
 )
 _MARKS = {word: mark for vocabulary in _VOCABULARIES for word, mark in vocabulary.items()}
-_LABEL = re.compile(r"\s*(?:answer\s*:\s*)?(\w+)(?:[.,]0*)?\s*", re.IGNORECASE)
+_LABEL = re.compile(r"\s*(?:answer\s*:\s*)?([^\W_]+?)(?:[.,]0*)?(?:e\+?0+)?\s*", re.IGNORECASE)
 _FORMS = "0/1, true/false, yes/no, entailment/neutral/contradiction or always/sometimes/never"
 
 
@@ -36,12 +36,12 @@ def is_blank(cell: Any) -> bool:
     return cell is None or cell != cell or (isinstance(cell, str) and not cell.strip())
 
 
-def read_mark(cell: Any) -> Mark | None:
+def read_mark(cell: Any, column: str = "label") -> Mark | None:
     """The label in a cell, or None if the cell is blank."""
     if is_blank(cell):
         return None
     if (mark := _look_up(str(cell))) is None:
-        raise InputError(f"{str(cell)[:40]!r} is not a label (use {_FORMS})")
+        raise InputError(f"its {column.strip()} {str(cell)[:40]!r} is none of {_FORMS}")
     return mark
 
 

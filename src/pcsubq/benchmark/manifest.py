@@ -39,7 +39,7 @@ class Manifest:
     pcsubq: str = __version__
 
     def to_json(self) -> str:
-        return json.dumps({"format": FORMAT, **asdict(self)}, indent=2) + "\n"
+        return json.dumps({"format": FORMAT, **asdict(self)}, indent=2)
 
     @classmethod
     def read(cls, path: Path) -> "Manifest":

@@ -9,7 +9,10 @@ from pcsubq.causal.numbering import Goal, Numbering
 from pcsubq.causal.pdag import Arrow, Pdag
 from pcsubq.causal.relations import Family
 from pcsubq.causal.search import Refutation, Split
+from pcsubq.causal.sentences import shrink
 from pcsubq.causal.statements import Claim
+
+_MOST_TO_SHRINK = 20  # a longer chain of assumptions comes from a clique, which needs them all
 
 
 class CaseWriter:
@@ -51,7 +54,7 @@ class CaseWriter:
         return Case(branches=self._chain(chains[0][:shared], ends[0] + ends[1]))
 
     def _assumptions(self, dag: Pdag) -> list[tuple[Arrow, Family]]:
-        """Some of the DAG's arrows that settle the relation, with none to spare."""
+        """Some of the DAG's arrows that settle the relation."""
         arrows = []
         family = self._root
         while (finding := family.examine(self._goal)).holds is None:
@@ -59,14 +62,14 @@ class CaseWriter:
             tail, head = finding.edge
             arrows.append((tail, head) if dag.children[tail] >> head & 1 else (head, tail))
             family = family.assuming(arrows[-1])
-        for arrow in arrows[:-1]:
-            fewer = [other for other in arrows if other != arrow]
-            if self._follow(fewer)[-1][1].examine(self._goal).holds is not None:
-                arrows = fewer
+        if len(arrows) <= _MOST_TO_SHRINK:
+            arrows, _ = shrink(arrows, self._settle)
         return self._follow(arrows)
 
+    def _settle(self, arrows: list[Arrow]) -> bool:
+        return bool(arrows) and self._follow(arrows)[-1][1].examine(self._goal).holds is not None
+
     def _follow(self, arrows: list[Arrow]) -> list[tuple[Arrow, Family]]:
-        self._deadline.check()
         chain = []
         family = self._root
         for arrow in arrows:

@@ -90,9 +90,20 @@ class ClosedFits(Fits):
 
     def _decide(self, goal: Goal) -> Verdict:
         holds = self._family.examine(goal).holds
+        if holds is None and (stated := self._stated(goal)):
+            holds = not stated.negated
         if holds is None:
             return super()._decide(goal)
         return Verdict.ALWAYS if holds else Verdict.NEVER
+
+    def _stated(self, goal: Goal) -> Claim | None:
+        """The piece of knowledge that is about the goal's very relation, if there is one."""
+        relation, a, b, _ = goal
+        pairs = [(a, b), (b, a)] if relation.symmetric else [(a, b)]
+        for known, claim in self._knowledge.items():
+            if known.relation is relation and (known.a, known.b) in pairs:
+                return claim
+        return None
 
     def _find(self, goal: Goal, deadline: Deadline) -> Pdag | None:
         found = search(self._family, [goal, *self._knowledge], deadline)
@@ -124,9 +135,13 @@ class ClosedFits(Fits):
 
     def _explain(self, goal: Goal, deadline: Deadline) -> Evidence:
         root = self._tightened(deadline)
+        stated = self._stated(goal)
         dags: list[Pdag | None] = []
         cases = None
         for side in (goal, goal.denial()):
+            if stated and stated.negated == side.wanted:
+                dags.append(None)
+                continue
             found = search(root, [side, *self._knowledge], deadline)
             if isinstance(found, Family):
                 dags.append(_example(found))
@@ -140,4 +155,5 @@ class ClosedFits(Fits):
             cases = writer.two_cases(
                 *((holds_in, fails_in) if goal.wanted else (fails_in, holds_in))
             )
-        return replace(self._two_sided(holds_in, fails_in), cases=cases)
+        forced_by = (stated,) if stated else ()
+        return replace(self._two_sided(holds_in, fails_in), cases=cases, forced_by=forced_by)

@@ -59,13 +59,14 @@ class Case:
 class Evidence:
     """The support for one verdict on one claim, as it was asked: with its denial, if it has one.
 
-    `forced_by` is empty where the claim needs no sentence: two variables alone, for one, can never
-    have a common cause.
+    An open premise gives `forced_by`, which is empty where the claim needs no sentence: two
+    variables alone, for one, can never have a common cause. A closed premise gives `cases`, unless
+    it states the very path that is asked about; then `forced_by` holds that statement.
     """
 
     verdict: Verdict
     holds_in: Graph | None = None  # a DAG that fits, where the claim holds; None for `never`
     fails_in: Graph | None = None  # a DAG that fits, where it fails; None for `always`
-    cases: Case | None = None  # closed premises: the analysis that gave the verdict
-    forced_by: tuple[Statement, ...] = ()  # open premises: whole sentences that force it
+    cases: Case | None = None  # the analysis that gave the verdict
+    forced_by: tuple[Statement, ...] = ()  # for `always` and `never`: sentences that force it
     minimal: bool = True  # False if time ran out while `forced_by` was being shrunk

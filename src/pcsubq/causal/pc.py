@@ -76,9 +76,10 @@ def links_of(edges: Iterable[Edge]) -> Edges:
 
 def neighbours(edges: Edges) -> dict[str, list[str]]:
     around = defaultdict(list)
-    for edge in sorted(links_of(edges)):
-        around[edge.tail].append(edge.head)
-        around[edge.head].append(edge.tail)
+    for a, b, _ in sorted(links_of(edges)):
+        if a != b:
+            around[a].append(b)
+            around[b].append(a)
     return dict(sorted(around.items()))
 
 

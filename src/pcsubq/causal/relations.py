@@ -68,12 +68,23 @@ class Family:
                 return Finding(None, edge=(a, b))
         if routes := self._routes(goal, certain=True):
             return Finding(True, routes)
-        if any(undirected):
-            for route in self._routes(goal, certain=False):
-                for tail, head in pairwise(route):
-                    if undirected[tail] >> head & 1:
-                        return Finding(None, edge=(tail, head))
+        if any(undirected) and (routes := self._routes(goal, certain=False)):
+            return Finding(None, edge=self._deciding_edge(goal, routes))
         return _IMPOSSIBLE
+
+    def _deciding_edge(self, goal: Goal, routes: tuple[Route, ...]) -> Arrow:
+        """The undirected edge that does most to settle whether these paths are there."""
+        relation, a, b, _ = goal
+        undirected = self.pdag.undirected
+        if relation.symmetric:
+            # Once a → b is fixed, k → a brings k → b with it, and b → k brings a → k. Each k is
+            # then settled by one split, not two, which in a clique is n cases against 2ⁿ.
+            if undirected[a] >> b & 1:
+                return a, b
+            if self._next(a, True, upward=routes[0][0] != a) >> b & 1:
+                routes = routes[::-1]
+        edges = (edge for route in routes for edge in pairwise(route))
+        return next((tail, head) for tail, head in edges if undirected[tail] >> head & 1)
 
     def _routes(self, goal: Goal, *, certain: bool) -> tuple[Route, ...]:
         """The relation's paths, over arrows alone if `certain`; nothing if there are none."""

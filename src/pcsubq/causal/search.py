@@ -6,6 +6,7 @@ beside the point: the other side is skipped, and the split is left out of the pr
 clique next to the pair from doubling the work with each of its nodes, and keeps proofs short.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -13,6 +14,8 @@ from pcsubq.causal.limits import Deadline
 from pcsubq.causal.numbering import Goal
 from pcsubq.causal.pdag import Arrow
 from pcsubq.causal.relations import Family
+
+_FIRST_PATIENCE = 30  # dead ends before the first fresh start
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -41,8 +44,24 @@ class _Choice:
 
 def search(family: Family, goals: Sequence[Goal], deadline: Deadline) -> Family | Refutation:
     """A part of the family whose DAGs all meet the goals, or the proof that no DAG does."""
-    choices: list[_Choice] = []
+    patience = _FIRST_PATIENCE
     while True:
+        missed: list[Goal] = []
+        outcome = _attempt(family, goals, missed, patience, deadline)
+        if outcome is not None:
+            return outcome
+        # Goals can hinder each other, and then their order matters: the hardest should go first.
+        goals = sorted(goals, key=Counter(missed).__getitem__, reverse=True)
+        patience += patience // 2
+
+
+def _attempt(
+    family: Family, goals: Sequence[Goal], missed: list[Goal], patience: int, deadline: Deadline
+) -> Family | Refutation | None:
+    """Search, noting the goal `missed` at each dead end. Gives up, with None, after too many."""
+    choices: list[_Choice] = []
+    alone = len(goals) == 1
+    while alone or len(missed) < patience:
         deadline.check()
         outcome = _choose(family, goals)
         if outcome is None:
@@ -51,6 +70,7 @@ def search(family: Family, goals: Sequence[Goal], deadline: Deadline) -> Family 
             choices.append(outcome)
             family, goals = family.assuming(outcome.edge), outcome.goals
             continue
+        missed.append(outcome)
         refutation: Refutation = outcome
         while choices:
             choice = choices[-1]
@@ -64,6 +84,7 @@ def search(family: Family, goals: Sequence[Goal], deadline: Deadline) -> Family 
         choice.along = refutation
         tail, head = choice.edge
         family, goals = choice.family.assuming((head, tail)), choice.goals
+    return None
 
 
 def narrow(family: Family, goal: Goal) -> Family:

@@ -16,10 +16,7 @@ COMMANDS = ("ask", "eval", "report", "audit", "generate", "prompts", "mcp")
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
 for _name in COMMANDS:
-    try:
-        app.command(_name)(import_module(f"pcsubq.cli.{_name}").command)
-    except ModuleNotFoundError:
-        continue
+    app.command(_name)(import_module(f"pcsubq.cli.{_name}").command)
 
 
 def _show_version(wanted: bool) -> None:

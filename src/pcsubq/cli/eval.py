@@ -70,6 +70,7 @@ def command(
     """Score strategies on a dataset. The same command resumes a run that was cut short."""
     from pcsubq.api.evaluate import estimate, evaluate
     from pcsubq.api.run import RunFailed
+    from pcsubq.benchmark.experiment import CARRIES_ON
 
     work: dict[str, Any] = {
         "strategy": strategy or (),
@@ -104,7 +105,7 @@ def command(
             max_total_tokens=max_total_tokens,
         )
     except KeyboardInterrupt:
-        print("Stopped. Every reply is kept, and the same command carries on.", file=sys.stderr)
+        print(f"Stopped. {CARRIES_ON}", file=sys.stderr)
         raise Exit(INTERRUPTED) from None
     except RunFailed as failure:
         if any(scores.rows for scores in failure.run):

@@ -1,5 +1,8 @@
 """Refusals. Each quotes the user's sentence and, where it can, shows a form that works."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from pcsubq.errors import InputError
 
 _LONGEST_QUOTATION = 300
@@ -10,7 +13,7 @@ class Unreadable(InputError):
 
 
 class Unclear(Exception):
-    """Why the sentence at hand can't be read. Its reader adds the sentence: see `unreadable`."""
+    """Why the sentence at hand can't be read. Its reader adds the sentence: see `quoting`."""
 
 
 def quote(text: str) -> str:
@@ -21,3 +24,12 @@ def quote(text: str) -> str:
 
 def unreadable(sentence: str, reason: object) -> Unreadable:
     return Unreadable(f"Can't read {quote(sentence)}: {reason}")
+
+
+@contextmanager
+def quoting(sentence: str) -> Iterator[None]:
+    """Turn what is unclear into a refusal that quotes the sentence."""
+    try:
+        yield
+    except Unclear as reason:
+        raise unreadable(sentence, reason) from None

@@ -3,9 +3,24 @@
 The wordings themselves are in `wordings/`. These lists only ever make the reader more careful.
 """
 
+import re
+
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
+
+
+def _with_plurals(text: str) -> frozenset[str]:
+    words = _words(text)
+    return words.union(map(_plural, words))
+
+
+def _plural(word: str) -> str:
+    if word.endswith("y") and word[-2] not in "aeiou":
+        return f"{word[:-1]}ies"
+    if word.endswith("sis"):
+        return f"{word[:-2]}es"
+    return f"{word}es" if word.endswith(("ch", "s")) else f"{word}s"
 
 
 ARTICLES = _words("the a an")
@@ -70,7 +85,7 @@ RESERVED = (
         variable variables still again even just very quite rather together alone always now
         become becomes became remain remains remained holding keeping regardless irrespective
         instead indeed moreover furthermore nevertheless nonetheless meanwhile etc
-        yesterday today afterwards beforehand
+        yesterday today afterwards beforehand knowing
     """)
 )
 
@@ -123,19 +138,46 @@ EMPTY_IN_A_NAME = _words("level amount degree number status value")
 # Words that set one variable apart from another: "income" and "parental income" may be two.
 CONTRASTS = _words("""
     parent parental maternal paternal mother father spouse spousal partner sibling peer friend
-    child childhood birth baseline initial final prior previous past future current last next
-    lagged expected predicted perceived reported actual true competitor rival change growth
+    child childhood birth baseline initial prior previous past future last next upper
+    lagged expected predicted perceived competitor rival change growth
     family history pre post non passive secondhand second-hand volatility variability variance
 """)
 
-# What a study is called, and whom or what it is about.
-STUDY_WORDS = _words("""
-    data dataset database sample study survey cohort population trial experiment panel registry
-    register census analysis log record audit project investigation paper report system model
-    distribution network graph dag simulation test pilot warehouse dashboard spreadsheet table
-    problem example exercise setting case result finding work research
+# Words that raise or lower a variable: "higher income" is about income.
+DIRECTIONS = _words("""
+    higher lower greater more less fewer increased reduced decreased elevated better worse poorer
+    longer shorter larger smaller rising increasing
 """)
-POPULATIONS = _words("""
+
+# Names that differ only within one of these sets are probably one variable, and are refused.
+NEAR_SYNONYMS = [
+    _words("hour minute duration time length"),
+    _words("use usage consumption intake drinking eating dose"),
+    _words("score result mark grade performance"),
+    _words("price cost"),
+    _words("count frequency rate"),
+    _words("spend spending budget expenditure"),
+]
+
+# Names whose "and" makes no list.
+FIXED_PHRASES = re.compile(
+    r"(?i)\b(?:research.and.development|health.and.safety|wear.and.tear|mergers.and.acquisitions"
+    r"|fruit.and.vegetable|profit.and.loss|terms.and.conditions|men.and.women|boys.and.girls)\b"
+)
+
+# What a study is called, who does it, and whom or what it is about.
+STUDY_WORDS = _with_plurals("""
+    data dataset database sample study survey cohort population trial experiment panel registry
+    census analysis log record audit project investigation paper system model distribution network
+    graph dag simulation warehouse dashboard spreadsheet problem example result finding
+""")
+RESEARCH_WORDS = _with_plurals("""
+    we i our my us me you researcher author scientist analyst team colleague investigator manager
+    supervisor professor reviewer homework coursework assignment question exercise textbook lecture
+    course thesis exam error questionnaire ethics consent funding funded code software table figure
+    appendix method report meeting help background interview collection fieldwork puzzle
+""")
+POPULATIONS = _with_plurals("""
     people person individual participant subject respondent volunteer patient adult child children
     infant baby teenager adolescent student pupil undergraduate worker employee nurse doctor
     teacher driver athlete runner player user customer visitor shopper subscriber member resident
@@ -145,6 +187,46 @@ POPULATIONS = _words("""
 """)
 SUBGROUPS = _words("""
     women men woman man girls boys females males female male older younger elderly young old
-    subgroup subset subsample stratum arm half high low higher lower heavy severe mild rich poor
-    wealthy obese treated untreated survivor survivors winter summer weekend weekends weekdays
+    subgroup subgroups subset subsample stratum arm half high low higher lower heavy severe mild
+    rich poor wealthy obese treated untreated survivors winter summer weekends weekdays night
+    large small top bottom certain particular specific first second group groups
 """)
+UNITS = _with_plurals("""
+    second minute hour day week month year decade degree percent mm cm m km g kg mg ml l ppm
+    metre meter mile dollar euro pound unit usd eur gbp ms s h min °c °f % kwh mmhg bpm
+""")
+
+# A sentence with one of these may say something about the variables, so it is never set aside.
+BEARING = (RELATION_WORDS - {"given"}) | _words("""
+    association associations relation relations relationship relationships link links connection
+    connected dependence dependency independence affect affects affected effect effects influence
+    influences influenced impact impacts drive drives driven drove leads led due because
+    predict predicts predicted predictor predictors determine determines determined explain
+    explains explained produce produces prevent prevents trigger triggers increase increases
+    increased decrease decreases decreased reduce reduces reduced raise raises raised improve
+    improves improved rise rises rose fall falls fell vary varies varied differ differs differed
+    adjust adjusts adjusted adjustment control controls controlled condition conditions covariate
+    covariates stratified stratify matched matching fixed constant held holding regression
+    confounder confounders confounding confounded collider mediator mediates mediated mediation
+    significant significance insignificant null zero spurious coincidence pattern trend
+    random randomly randomised randomized assigned allocated lottery intervened intervention
+    manipulated exogenous precede precedes preceded before after earlier later prior then
+    subsequently afterwards than more less tend tends tended together edge edges arrow arrows path
+    ancestor descendant complete exhaustive wrong false mistake mistaken incorrect retracted
+    disputed unreliable flawed ignore disregard opposite reverse reversed contrary differently
+    failed fails fail doubt doubts typo correction joking kidding guess guesses speculation
+    restricted limited selected selection excluded dropped removed filtered kept eligible
+    subgroup subgroups subset subsample separately other others another additional further else
+    everything anything something
+""")
+
+# The words that the scanners look at, beside those that the rules spell out.
+NOTED_WORDS = (
+    RESERVED
+    | NOUN_OR_VERB
+    | BEARING
+    | STUDY_WORDS
+    | POPULATIONS
+    | RESEARCH_WORDS
+    | PREPOSITIONS.union(*TAKES_A_PREPOSITION.values())
+)

@@ -1,40 +1,96 @@
-"""Text to statements."""
+"""Text to statements. A sentence that can't be read is an error: it is never skipped or guessed."""
 
 import re
 from dataclasses import dataclass, replace
 
 from pcsubq.causal.statements import Claim, Premise, Relation
-from pcsubq.errors import InputError
+from pcsubq.errors import InputError, LimitError
 from pcsubq.language import template
-from pcsubq.language.errors import unreadable
+
+LONGEST_TEXT = 20_000_000  # characters
+LONGEST_FREE_TEXT = 1_000_000  # characters, of sentences other than Corr2Cause's
+LONGEST_HYPOTHESIS = 5_000
+
+_PREMISE_LABEL = re.compile(r"(?:Question: )?[*_#]* ?premises?[*_]*:[*_]*", re.IGNORECASE)
+_HYPOTHESIS_LABEL = re.compile(r"[*_#]{0,3}\b(?:Hypothesis|HYPOTHESIS|hypothesis)[*_]{0,2} ?:[*_]*")
+_OTHER_LABEL = re.compile(r"(?:^|(?<=\. ))[*_]{0,2}(?:Question|Claim|Query|Q)[*_]{0,2}:[*_]*", re.M)
+_LAST_QUESTION = re.compile(r"(?:(?<=[.!] )|(?<=\n))(?:[^.\n]|\.(?! )){1,500}\?$")
 
 
 @dataclass(frozen=True)
 class Reading:
+    """A premise as it was read."""
+
     premise: Premise
-    set_aside: tuple[str, ...] = ()
-    caveats: tuple[str, ...] = ()
+    set_aside: tuple[str, ...] = ()  # sentences that can't bear on the problem
+    caveats: tuple[str, ...] = ()  # sentences that the verdict must carry
+    aliases: tuple[tuple[str, str], ...] = ()  # the text's other names, each with its variable
+    templated: bool = False  # whether it opens as Corr2Cause's premises do
 
 
 def read_premise(text: str, *, closed: bool | None = None) -> Reading:
-    text = text.strip().removeprefix("Premise: ")
+    """Read a premise. It is closed if it says that it is complete, unless `closed` overrides."""
+    _check_length(text, LONGEST_TEXT, "premise")
+    text = _without_label(text)
     if not text:
-        raise InputError("The premise is empty.")
+        raise InputError('The premise is empty. State some facts: "A is correlated with B."')
     start = template.read_start(text)
-    if start is None or start.rest:
-        raise unreadable(text, "it does not follow Corr2Cause's template.")
-    return Reading(Premise(start.variables, tuple(start.statements), closed is not False))
+    if start and not start.rest:
+        premise = Premise(start.variables, tuple(start.statements), closed is not False)
+        return Reading(premise, templated=True)
+
+    from pcsubq.language.passage import Passage  # The benchmark's own premises never load it.
+
+    declared, stated, rest = start or ((), [], text)
+    _check_length(rest, LONGEST_FREE_TEXT, "premise, outside Corr2Cause's template,")
+    passage = Passage(rest, declared, stated)
+    if closed is None:
+        closed = bool(start) or passage.closed
+    return Reading(
+        Premise(tuple(passage.variables.names), tuple(passage.statements), closed),
+        tuple(passage.set_aside),
+        tuple(passage.caveats),
+        tuple(passage.variables.aliases.items()),
+        templated=template.opens(text),
+    )
 
 
 def read_hypothesis(text: str, reading: Reading, *, benchmark: bool = False) -> Claim:
-    claim = template.read_claim(text.strip(), reading.premise.variables)
+    """Read a causal claim about the premise's variables, stated or asked.
+
+    With `benchmark`, and under Corr2Cause's own premise, "A is a cause for B, but not a direct
+    one." means what Corr2Cause's labels take it to mean: that some path has a mediator.
+    """
+    _check_length(text, LONGEST_HYPOTHESIS, "hypothesis")
+    text = text.strip()
+    if not text:
+        raise InputError('The hypothesis is empty. Ask, for instance, "Does A cause B?"')
+    claim = template.read_claim(text, reading.premise.variables)
     if claim is None:
-        raise unreadable(text, "it is not one of Corr2Cause's hypotheses.")
-    if benchmark and claim.relation is Relation.ONLY_INDIRECT:
+        from pcsubq.language.hypothesis import read_claim
+
+        claim = read_claim(text, reading.premise.variables, reading.aliases)
+    if benchmark and reading.templated and template.is_mislabelled(claim):
         return replace(claim, relation=Relation.MEDIATED)
     return claim
 
 
 def split_problem(text: str) -> tuple[str, str | None]:
-    premise, *rest = re.split(r"\bHypothesis:", text, maxsplit=1)
-    return premise.strip().removeprefix("Premise:").strip(), rest[0].strip() if rest else None
+    """The premise and the hypothesis of one text: after "Hypothesis:", or its closing question."""
+    text = _without_label(text)
+    if label := _HYPOTHESIS_LABEL.search(text) or _OTHER_LABEL.search(text, 1):
+        return text[: label.start()].strip(), text[label.end() :].strip()
+    if text.endswith("?") and (question := _LAST_QUESTION.search(text, max(0, len(text) - 500))):
+        return text[: question.start()].strip(), question[0].strip()
+    return text, None
+
+
+def _without_label(text: str) -> str:
+    text = text.lstrip("\ufeff").strip()
+    label = _PREMISE_LABEL.match(text)
+    return text[label.end() :].lstrip() if label else text
+
+
+def _check_length(text: str, limit: int, what: str) -> None:
+    if len(text) > limit:
+        raise LimitError(f"The {what} has {len(text):,} characters. The limit is {limit:,}.")

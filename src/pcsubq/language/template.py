@@ -13,8 +13,7 @@ from pcsubq.causal.statements import Claim, Dependence, Independence, Relation, 
 from pcsubq.language.errors import unreadable
 from pcsubq.language.writer import BENCHMARK_WORDINGS
 
-# Corr2Cause labels this sentence as "mediated", which is not what it says in plain English.
-NOT_A_DIRECT_ONE = "{a} is a cause for {b}, but not a direct one."
+_NOT_A_DIRECT_ONE = "{a} is a cause for {b}, but not a direct one."
 
 _OPENING = re.compile(r"Suppose there is a closed system of (\d{1,6}) variables,? ")
 _CLOSURE = re.compile(r"\. All the statistical relations among these \d+ variables are as follows:")
@@ -23,7 +22,7 @@ _HYPOTHESES = [
     for relation, wording in [
         *BENCHMARK_WORDINGS["v1"].items(),
         *BENCHMARK_WORDINGS["v2"].items(),
-        (Relation.ONLY_INDIRECT, NOT_A_DIRECT_ONE),
+        (Relation.ONLY_INDIRECT, _NOT_A_DIRECT_ONE),
     ]
 ]
 
@@ -62,6 +61,19 @@ def read_start(text: str) -> Start | None:
         return Start(variables, statements, "")
     del statements[-1:]  # The grammar reads this one again, since the next may refer back to it.
     return Start(variables, statements, ". ".join(sentences[len(statements) :]))
+
+
+def opens(text: str) -> bool:
+    return bool(_OPENING.match(text))
+
+
+def is_mislabelled(claim: Claim) -> bool:
+    """Whether the claim was made in the one sentence that Corr2Cause takes for "mediated"."""
+    return (
+        claim.relation is Relation.ONLY_INDIRECT
+        and " is a cause for " in claim.source
+        and claim.source.endswith(", but not a direct one.")
+    )
 
 
 def read_claim(text: str, variables: Collection[str]) -> Claim | None:

@@ -115,7 +115,7 @@ class AnswerData:
         exact = self.exact.to_dict() if self.exact else dict.fromkeys(_EXACT_KEYS)
         return exact | {
             "summary": self.summary,
-            "notes": [*exact.get("notes", []), *self.model_notes],
+            "notes": [*(self.exact.notes if self.exact else []), *self.model_notes],
             "assumptions": ASSUMPTIONS,
             "strategy": self.strategy,
             "model": self.model,

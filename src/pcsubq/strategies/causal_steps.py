@@ -22,7 +22,8 @@ def show(item: Edge | Triple) -> str:
 
 
 def show_all(items: Iterable[Edge] | Iterable[Triple]) -> str:
-    return ", ".join(show(item) for item in sorted(items)) or "none"
+    listed: list[Edge | Triple] = list(items)
+    return ", ".join(show(item) for item in sorted(listed)) or "none"
 
 
 def show_set(names: Sequence[str]) -> str:

@@ -128,7 +128,8 @@ class Findings:
             "hypothesis": write_claim(self.hypothesis) if self.hypothesis else None,
         }
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self, *, pairs: bool = True) -> dict[str, Any]:
+        listed = pairs and self.hypothesis is None
         evidence = self.evidence
         examples = (
             {"holds_in": evidence.holds_in, "fails_in": evidence.fails_in} if evidence else {}
@@ -140,7 +141,7 @@ class Findings:
             "graph": self.graph and self.graph.to_dict(),
             "explanation": self.explanation,
             "evidence": {name: dag and dag.to_dict() for name, dag in examples.items()} or None,
-            "pairs": None if self.hypothesis else [pair.to_dict() for pair in self.pairs()],
+            "pairs": [pair.to_dict() for pair in self.pairs()] if listed else None,
             "reading": self.reading(),
             "notes": self.notes,
         }

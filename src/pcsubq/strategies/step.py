@@ -145,9 +145,9 @@ class Step(ABC, Generic[T]):
 
     def _is_complete(self, known: Values, bare: bool, reply: str) -> bool:
         """Whether nothing that a reply goes on to say could belong to its answer."""
-        parts = self.split(reply, known, bare=bare)
-        if parts.ran_on or parts.answer is None:
-            return parts.ran_on
-        # A list over several lines may go on after an empty one.
-        one_line = reply.endswith("\n\n") and "\n" not in parts.answer
-        return one_line and self.read(parts.answer, known) is not None
+        if split_reply(reply).ran_on:
+            return True
+        # A list that starts below its marker may go on after an empty line.
+        earlier, _, last = reply.strip().rpartition("\n")
+        answer = (split_reply(last) if earlier else self.split(last, known, bare=bare)).answer
+        return bool(reply.endswith("\n\n") and answer and self.read(answer, known) is not None)

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pcsubq.causal.statements import Claim, Dependence, Independence, Premise, Relation, Statement
-from pcsubq.strategies.pending import name_key
-from pcsubq.strategies.pending import split_sentences
+from pcsubq.strategies.pending import name_key, split_sentences
 from pcsubq.strategies.reading_forms import (
     CLAIM_KINDS,
     UNSUPPORTED,

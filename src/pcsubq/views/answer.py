@@ -109,9 +109,7 @@ class Sections:
             lines += (
                 ["Answer:", *(f"  {x}" for x in (first, *more))] if more else [f"Answer: {first}"]
             )
-        for name, parts in (("Missing", step.missing), ("Extra", step.extra)):
-            if parts:
-                lines.append(self._short(f"{name}: {', '.join(parts)}"))
+        lines += map(self._short, _differences(step))
         return Section(title, lines, tone)
 
     def _common_sense(self, common_sense: CommonSense) -> Section:
@@ -153,6 +151,14 @@ def _as_read(claim: Claim | None) -> list[str]:
 def _statements(findings: Findings, *, quoted: bool) -> Iterator[str]:
     for statement in findings.facts.premise.statements:
         yield write_statement(statement) + (f'  From: "{statement.source}"' if quoted else "")
+
+
+def _differences(step: StepResult) -> list[str]:
+    against = " (going by its input)" if step.follows is False and step.number > 1 else ""
+    if len(step.missing) == 1 and step.extra == (step.answer,):
+        return [f"Should be{against}: {step.missing[0]}"]
+    lists = {"Missing": step.missing, "Extra": step.extra}
+    return [f"{name}{against}: {', '.join(parts)}" for name, parts in lists.items() if parts]
 
 
 def _mark(step: StepResult) -> tuple[str, str]:

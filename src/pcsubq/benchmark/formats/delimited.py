@@ -56,7 +56,7 @@ class DelimitedFile:
     def _record(self, line: int, values: list[str], span: tuple[int, int]) -> Record:
         width = len(self._header)
         if len(values) < width or any(map(str.strip, values[width:])):
-            fault = f"it has {len(values)} cells where the header has {width}"
+            fault = f"the header has {width} cells and this row has {len(values)}"
             if len(values) > width:
                 fault += f" (put text that contains {self._separator!r} in quotation marks)"
             return Record(line, {}, fault=fault)

@@ -1,0 +1,60 @@
+"""Why a sentence fitted no wording, as nearly as its words can tell, and a form that works."""
+
+from collections.abc import Sequence
+
+from pcsubq.language.lexicon import HEDGES, RESTRICTIONS
+from pcsubq.language.tokens import Token
+
+_STATEMENTS = (
+    'Forms that work: "A is correlated with B.", "A and B are independent given C.", '
+    '"A directly causes B." Put a long or odd name in double quotes.'
+)
+_HYPOTHESES = (
+    'Forms that work: "A causes B.", "Does A directly cause B?", "A affects B through a '
+    'mediator.", "A and B have a common cause.", "A and B have no common effect."'
+)
+
+# The first row that shares a word with the sentence gives the reason.
+_REASONS: list[tuple[frozenset[str], str]] = [
+    (HEDGES | {"think", "believe", "possible", "can"}, '"{word}" hedges it, so it states no fact.'),
+    (RESTRICTIONS, '"{word}" restricts it, and a statement must hold for the whole population.'),
+    (
+        frozenset({"independently"}),
+        '"independently" does not say what was held fixed; name that with "given".',
+    ),
+    (frozenset({"than", "stronger", "strongest"}), "it compares sizes, which a graph does not have."),
+    (
+        frozenset({"directly"}),
+        'no wording that pcsubq knows fits it ("directly" goes with causes, not correlations).',
+    ),
+    (
+        frozenset({"ancestor", "descendant"}),
+        "no wording that pcsubq knows fits it (a shared ancestor need not be a common cause).",
+    ),
+]
+
+
+def why_not_a_statement(tokens: Sequence[Token]) -> str:
+    if tokens[-1].word == "?":
+        return "it is a question. Give it as the hypothesis."
+    return f"{_reason(tokens)} {_STATEMENTS}"
+
+
+def why_not_a_hypothesis(tokens: Sequence[Token]) -> str:
+    return f"{_reason(tokens)} {_HYPOTHESES}"
+
+
+def nothing_stated() -> str:
+    return f"it names no variables and states no relation. {_STATEMENTS}"
+
+
+def not_one_causal_claim() -> str:
+    return f"a hypothesis must be one causal relation between two variables. {_HYPOTHESES}"
+
+
+def _reason(tokens: Sequence[Token]) -> str:
+    for words, reason in _REASONS:
+        for token in tokens:
+            if token.word in words:
+                return reason.format(word=token.text)
+    return "no wording that pcsubq knows fits it."

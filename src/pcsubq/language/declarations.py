@@ -1,0 +1,70 @@
+"""The names in a declaration: "three things: age, S (smoking) and cause of death"."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from pcsubq.language.clauses import Clause, Mention, text_of
+from pcsubq.language.errors import Unclear, quote
+from pcsubq.language.lexicon import ARTICLES, UNITS
+from pcsubq.language.tokens import NAME, Token
+
+_TYPES = frozenset("binary continuous discrete categorical ordinal numeric yes/no in per".split())
+
+
+def declared_in(clause: Clause) -> list[Mention]:
+    separator = ";" if any(token.word == ";" for token in clause.listing) else ","
+    *items, last = _split(clause.listing, separator)
+    if last and last[0].word == "and":
+        items.append(last[1:])
+    elif len(items) + 1 == clause.number and items:
+        items.append(last)
+    elif len(parts := list(_split(last, "and"))) > 2 and clause.number != len(items) + len(parts):
+        raise Unclear(
+            f'there is more than one "and" in {quote(text_of(last))}. Put each name that has one '
+            "in quotes."
+        )
+    else:
+        items += parts
+    names = [_mention(item) for item in items]
+    if clause.number not in (None, len(names)):
+        raise Unclear(f"it declares {clause.number} variables but lists {len(names)}.")
+    if len({name.text for name in names}) < len(names):
+        raise Unclear("it lists one variable twice.")
+    return names
+
+
+def is_unit(gloss: str) -> bool:
+    """Whether the words in brackets say how a variable is measured, as in "height (cm)"."""
+    return all(word in UNITS | _TYPES for word in re.split(r"[ /](?!no)", gloss.lower()))
+
+
+def is_symbol(text: str) -> bool:
+    """Whether the text is an abbreviation or a letter: BMI, HbA1c, X2, x."""
+    return " " not in text and (len(text) == 1 or not text[1:].islower() or text[-1].isdigit())
+
+
+def _split(tokens: Sequence[Token], separator: str) -> Iterator[Sequence[Token]]:
+    start = depth = 0
+    for index, token in enumerate(tokens):
+        depth += (token.word == "(") - (token.word == ")")
+        if token.word == separator and not depth:
+            yield tokens[start:index]
+            start = index + 1
+    yield tokens[start:]
+
+
+def _mention(item: Sequence[Token]) -> Mention:
+    words = [token.word for token in item]
+    cut = next((index for index, word in enumerate(words) if word in ("(", ":", "=")), len(item))
+    if words[1:2] == ["for"] and is_symbol(item[0].text):
+        cut = 1
+    name, gloss = item[:cut], item[cut + 1 : -1 if words[cut : cut + 1] == ["("] else None]
+    if not name or any(token.word in (",", ")") for token in name):
+        raise Unclear('its list of variables is not in the form "A, B and C".')
+    if words[cut : cut + 1] == ["("] and words[-1] != ")":
+        raise Unclear(f"put the name {quote(text_of(item))} in quotes.")
+    if len(name) > 1 and name[0].word in ARTICLES:
+        name = name[1:]
+    alias = text_of(gloss)
+    names_it = gloss and (is_symbol(alias) or is_symbol(text_of(name))) and not is_unit(alias)
+    return Mention(text_of(name), alias if names_it else "", name[0].word == NAME)

@@ -1,0 +1,258 @@
+"""Clauses to statements: what the flags that the wordings set come to."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import combinations, permutations, product
+
+from pcsubq.causal.statements import Claim, Dependence, Independence, Relation, Statement
+from pcsubq.errors import LimitError
+from pcsubq.language import guards, scope
+from pcsubq.language.clauses import Clause
+from pcsubq.language.errors import Unclear, quote
+from pcsubq.language.references import Discourse, Names, Pair, Said
+from pcsubq.language.variables import Variables
+
+MOST_STATEMENTS = 500_000
+
+NOT_SIGNIFICANT = (
+    "A weak or non-significant result was read as independence, and the verdict rests on that."
+)
+DEPENDS = '"Depends on" was read as statistical dependence, not as a cause.'
+
+_SHARED = {relation.value: relation for relation in Relation if relation.symmetric}
+_PATHS = {"direct": Relation.DIRECT_CAUSE, "mediated": Relation.MEDIATED}
+_CAUSAL = frozenset({"cause", "earlier", "in_order", "uncaused", "inert", *_SHARED})
+STATING = _CAUSAL | {"dependent", "independent", "repeat"}
+# What "and so is C" takes over from the clause before.
+_PREDICATE = (STATING - {"repeat"}) | {
+    *_PATHS,
+    *("only_indirect", "reverse", "either_way", "signed", "degree", "significance", "gone"),
+}
+
+
+class Interpreter:
+    """Reads the clauses of one text in order, and gathers their statements."""
+
+    def __init__(self, variables: Variables, statements: Sequence[Statement] = ()) -> None:
+        self.discourse = Discourse(variables)
+        self.statements = list(statements)
+        self.caveats: dict[str, None] = {}
+        self._spoken_of = {frozenset((s.x, s.y)) for s in statements if not isinstance(s, Claim)}
+        self._earlier: dict[Pair, str] = {}  # order in time, with the sentence that gives it
+
+    def read(self, clause: Clause, sentence: int, source: str) -> None:
+        said = self._resolved(clause, sentence)
+        scope.check_lists(said)
+        if said.independent is None:
+            made: list[Statement] = list(self._claims(said, clause, source))
+        else:
+            made = list(self._statistical(said, clause, source))
+        if clause.has("denied"):
+            made = [_denial(made, said)]
+            said.negated = not said.negated
+            said.independent = None if isinstance(made[0], Claim) else made[0].independent
+        self.statements += made
+        if len(self.statements) > MOST_STATEMENTS:
+            raise LimitError(f"The text makes more than {MOST_STATEMENTS:,} statements, the limit.")
+        self.discourse.remember(said)
+
+    def order_in_time(self) -> list[Claim]:
+        """What follows from two steps in time and more: A before B, and B before C."""
+        later: dict[str, list[str]] = {}
+        for first, second in self._earlier:
+            later.setdefault(first, []).append(second)
+        claims = []
+        for start in later:
+            reached = {name: [self._earlier[start, name]] for name in later[start]}
+            for name in (queue := list(reached)):
+                for end in later.get(name, ()):
+                    if end == start:
+                        raise Unclear(f"it puts {quote(start)} before itself in time.")
+                    if end not in reached:
+                        reached[end] = [*reached[name], self._earlier[name, end]]
+                        queue.append(end)
+                        source = " ".join(dict.fromkeys(reached[end]))
+                        claims.append(Claim(Relation.CAUSE, end, start, True, source))
+        return claims
+
+    def _resolved(self, clause: Clause, sentence: int) -> Said:
+        discourse = self.discourse
+        before = discourse.recent[-1] if discourse.recent else None
+        flags = frozenset(clause.flags)
+        if clause.has("repeat"):
+            flags |= discourse.last.flags & _PREDICATE
+        said = self._sides(clause)
+        said.sentence, said.negated = sentence, scope.is_negated(clause, before)
+        said.givens = scope.own_conditions(clause, discourse, said.x + said.y)
+        said.flags = flags.union(clause.flags)
+        if flags.isdisjoint(_CAUSAL):
+            said.independent = ("independent" in flags) ^ said.negated ^ ("gone" in flags)
+        if clause.has("same_link", "same_links"):
+            links = discourse.links(clause, sum(said.givens, ()))
+            said.pairs = [link.pairs[0] for link in links]
+            said.x = said.pairs[0] if len(links) == 1 else ()
+            if not said.givens and not clause.has("gone", "was"):
+                said.givens = links[0].givens
+        elif not said.pairs:
+            said.pairs = self._pairs(said)
+        if said.independent is not None:
+            said.givens = scope.conditions(said, clause, before)
+        return said
+
+    def _sides(self, clause: Clause) -> Said:
+        """The clause's subject and object, with what it leaves out taken from the one before."""
+        discourse = self.discourse
+        inherits = clause.has("same_subject") or (clause.has("repeat") and not clause.x)
+        x = discourse.last.x if inherits else discourse.names(clause.x, clause)
+        y = discourse.names(clause.y, clause, x)
+        said = Said(x, y)
+        said.x_flags = clause.x.flags if clause.x else frozenset()
+        said.y_flags = clause.y.flags if clause.y else frozenset()
+        if inherits and "none" in discourse.last.x_flags and not clause.has("repeat"):
+            raise Unclear("it is not clear what its second part is about. Repeat the names.")
+        if clause.has("swapped"):
+            said.x, said.y = discourse.last.y, discourse.last.x
+        elif clause.has("same_pair") or (inherits and not y and not clause.has(*_CAUSAL)):
+            last = discourse.last
+            if not (clause.has("each_other") and len(x) > 1):
+                if len(last.pairs) > 1 and last.y and not clause.has("repeat"):
+                    raise Unclear("it is not clear which pair is meant. Name the variables.")
+                said.x, said.y, said.pairs = last.x, last.y, last.pairs
+        elif clause.has("repeat"):
+            said.y = y or _repeated_object(x, clause, discourse.last)
+            if not clause.x and not discourse.last.y and "each_other" not in discourse.last.flags:
+                raise Unclear("it is not clear what its last part is about. Repeat the names.")
+        return said
+
+    def _pairs(self, said: Said) -> list[Pair]:
+        x, y = said.x, said.y
+        if "other_pairs" in said.flags:
+            every = combinations(self.discourse.variables.names, 2)
+            return [pair for pair in every if frozenset(pair) not in self._spoken_of]
+        if said.flags & {"uncaused", "inert"}:
+            return [(a, b) for a in x for b in self.discourse.variables.names if a != b]
+        if "respectively" in said.flags:
+            if len(x) != len(y):
+                raise Unclear('"respectively" needs two lists of the same length.')
+            return list(zip(x, y, strict=True))
+        if y:
+            return list(product(x, y))
+        has_partner = "reference" in said.x_flags or said.flags & {"each_other", "mutual"}
+        if len(x) < 2 or ("none" in said.x_flags and not has_partner):
+            raise Unclear('it needs a second variable, as in "A is correlated with B."')
+        return list(combinations(x, 2))
+
+    def _statistical(self, said: Said, clause: Clause, source: str) -> Iterator[Statement]:
+        self._check_strength(said, clause)
+        kind = Independence if said.independent else Dependence
+        earlier = _taken_for_granted(said) if any(said.givens) else None
+        for x, y in said.pairs:
+            if earlier and frozenset((x, y)) not in self._spoken_of:
+                yield earlier(x, y, (), source)
+            self._spoken_of.add(frozenset((x, y)))
+            for given in said.givens or [()]:
+                _check_distinct((x, y, *given))
+                yield kind(x, y, given, source)
+
+    def _check_strength(self, said: Said, clause: Clause) -> None:
+        flags, independent = said.flags, said.independent
+        if "degree" in flags and (said.negated or (independent and "gone" not in flags)):
+            raise Unclear(
+                "that a correlation is not strong, positive or linear leaves open whether there is "
+                'one. Write "A is independent of B." if there is none.'
+            )
+        if flags & {"roughly", "fully"} and "independent" not in flags and not independent:
+            raise Unclear('say plainly whether they are related: "A is correlated with B."')
+        if "alternatives" in flags and not (said.negated or independent):
+            raise Unclear('"or" leaves open under which condition it holds. State each apart.')
+        if "fully" in flags and said.negated and independent:
+            raise Unclear('say plainly whether they are related: "A is independent of B."')
+        tested = {figure.significant for figure in clause.figures} - {None}
+        if independent in tested:
+            raise Unclear("its words and its p-value disagree on whether there is an association.")
+        if independent and (tested or flags & {"significance", "roughly"}):
+            self.caveats[NOT_SIGNIFICANT] = None
+        if "depends" in flags and not any(said.givens):
+            self.caveats[DEPENDS] = None
+
+    def _claims(self, said: Said, clause: Clause, source: str) -> Iterator[Claim]:
+        flags, negated = said.flags, said.negated
+        if said.givens or flags & {"was", "changed", "further"}:
+            raise Unclear('a causal relation takes no condition. Write "A directly causes B."')
+        pairs = [(b, a) if "reverse" in flags else (a, b) for a, b in said.pairs]
+        for pair in pairs:
+            _check_distinct(pair)
+        if flags & {"earlier", "in_order", "uncaused", "inert"}:
+            if negated or "denied" in flags:
+                raise Unclear('that denial settles nothing. Write "B does not cause A." if so.')
+            if flags & {"earlier", "in_order"}:
+                self._earlier.update(dict.fromkeys(pairs, source))
+            relation = Relation.DIRECT_CAUSE if "direct" in flags else Relation.CAUSE
+            for a, b in pairs:
+                cause, effect = (a, b) if "inert" in flags else (b, a)
+                yield Claim(relation, cause, effect, True, source)
+            return
+        relations = _relations(said)
+        if flags & {"mutual", "either_way"}:
+            if not negated:
+                raise guards.feedback(source) if "mutual" in flags else Unclear(_NO_DIRECTION)
+            pairs = [turned for pair in pairs for turned in permutations(pair)]  # type: ignore[misc]
+        for (a, b), relation in product(pairs, relations):
+            yield Claim(relation, a, b, negated, source)
+
+
+_NO_DIRECTION = 'it does not say which way the cause runs. Write "A directly causes B."'
+
+
+def _repeated_object(x: Names, clause: Clause, last: Said) -> Names:
+    """The object in "and so is C", or none in "as are C and D" after a clause about a pair."""
+    if clause.has("pair") or not last.y or (len(x) == 2 and not set(x).isdisjoint(last.y)):
+        return ()
+    if len(x) == 2 and last.flags.isdisjoint(_CAUSAL):
+        raise Unclear("it is not clear whether the last two are related to each other. Say so.")
+    return last.y
+
+
+def _taken_for_granted(said: Said) -> type[Independence | Dependence] | None:
+    """What "no longer", "still" and "become" say of the pair before the condition is added."""
+    if "still" in said.flags:
+        independent = said.independent
+    elif said.flags & {"was", "gone", "changed"}:
+        independent = ("independent" in said.flags) != ("changed" in said.flags)
+    else:
+        return None
+    return Independence if independent else Dependence
+
+
+def _relations(said: Said) -> list[Relation]:
+    flags = said.flags
+    if shared := [_SHARED[flag] for flag in flags.intersection(_SHARED)]:
+        if len(shared) > 1 or len(said.pairs) > 1:
+            raise Unclear('say it of two variables: "A and B have a common cause."')
+        return shared
+    if not said.y and not flags & {"mutual", "either_way"}:
+        raise Unclear('it needs a cause and an effect, as in "A causes B."')
+    relations = [relation for flag, relation in _PATHS.items() if flag in flags]
+    if "only_indirect" in flags:
+        if "direct" in flags or said.negated:
+            raise Unclear('it is not clear what is denied. Write "A does not directly cause B."')
+        return [Relation.ONLY_INDIRECT]
+    if said.negated and ("signed" in flags or len(relations) > 1):
+        raise Unclear('it denies only one kind of effect. Write "A does not cause B." if so.')
+    return relations or [Relation.CAUSE]
+
+
+def _denial(made: Sequence[Statement], said: Said) -> Statement:
+    if len(made) != 1 or said.flags & {"degree", "signed"}:
+        raise Unclear("it is not clear what is denied. Deny one plain statement at a time.")
+    statement = made[0]
+    if isinstance(statement, Claim):
+        return replace(statement, negated=not statement.negated)
+    opposite = Dependence if statement.independent else Independence
+    return opposite(statement.x, statement.y, statement.given, statement.source)
+
+
+def _check_distinct(names: Names) -> None:
+    if len(set(names)) < len(names):
+        repeated = next(name for name in names if names.count(name) > 1)
+        raise Unclear(f"it has the variable {quote(repeated)} twice in one statement.")

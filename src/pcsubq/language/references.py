@@ -1,0 +1,158 @@
+"""What "it", "both" and "this association" stand for. With two candidates, the answer is none."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from pcsubq.language.clauses import Clause, Group, Mention, Reference
+from pcsubq.language.errors import Unclear
+from pcsubq.language.variables import Variables
+
+Names = tuple[str, ...]
+Pair = tuple[str, str]
+
+_ORDINALS = {"first": 0, "second": 1, "third": 2, "last": -1}
+
+
+@dataclass
+class Said:
+    """A clause with its names resolved, as later clauses may refer to it."""
+
+    x: Names
+    y: Names = ()
+    pairs: list[Pair] = field(default_factory=list)
+    givens: list[Names] = field(default_factory=list)  # Empty if the clause has no condition.
+    flags: frozenset[str] = frozenset()
+    negated: bool = False
+    independent: bool | None = None  # None if it is not a statistical statement.
+    sentence: int = 0
+    x_flags: frozenset[str] = frozenset()
+    y_flags: frozenset[str] = frozenset()
+
+
+class Discourse:
+    """What has been said so far."""
+
+    def __init__(self, variables: Variables) -> None:
+        self.variables = variables
+        self.recent: list[Said] = []  # the clauses of this sentence and of the one before
+        self.met: dict[str, None] = dict.fromkeys(variables.names if variables.is_complete else ())
+        self._list: Names = ()  # what "the first" and "the last" count along
+
+    @property
+    def last(self) -> Said:
+        if not self.recent:
+            raise Unclear("it refers back, but no statement comes just before it.")
+        return self.recent[-1]
+
+    def remember(self, said: Said) -> None:
+        newest = {said.sentence, *(each.sentence for each in self.recent[-1:])}
+        self.recent = [each for each in self.recent[-20:] if each.sentence in newest] + [said]
+        self.met.update(dict.fromkeys(said.x + said.y + sum(said.givens, ())))
+        if "listing" in said.flags:
+            self._list = said.x
+        elif "ordinal" not in said.flags:
+            self._list = ()
+
+    def names(self, group: Group | None, clause: Clause, beside: Names = ()) -> Names:
+        """The group's variables. `beside` are those that the clause is known to have elsewhere."""
+        names: list[str] = []
+        for item in group.items if group else ():
+            if isinstance(item, Mention):
+                names.append(self.variables[item])
+                continue
+            taken = {*beside, *(self.variables[mention] for mention in clause.mentions)}
+            found = self._resolve(item, taken, clause, is_subject=group is clause.x)
+            if not item.flags.isdisjoint(_ORDINALS):
+                clause.flags.append("ordinal")
+            if item.number not in (None, len(found)) or not (found or "others" in item.flags):
+                raise Unclear(_NAME_THEM)
+            names += found
+        return tuple(names)
+
+    def links(self, clause: Clause, given: Names) -> list[Said]:
+        """The statements that "this association" or "these correlations" point to."""
+        wanted = clause.has("independent")
+        sentence = [each for each in self.recent if each.sentence == self.last.sentence]
+        found = {
+            frozenset(pair): Said(pair, pairs=[pair], givens=each.givens)
+            for each in sentence
+            for pair in each.pairs
+            if each.independent is wanted and set(pair).isdisjoint(given)
+        }
+        if not found or (len(found) > 1) != clause.has("same_links"):
+            raise Unclear(
+                "it is not clear which association is meant. Name the pair: "
+                '"The association between A and B vanishes given C."'
+            )
+        return list(found.values())
+
+    def _resolve(self, word: Reference, taken: set[str], clause: Clause, is_subject: bool) -> Names:
+        kinds = word.flags
+        if "others" in kinds:
+            return tuple(name for name in self._everything() if name not in taken)
+        if "all" in kinds:
+            return self._everything()
+        if ordinal := kinds.intersection(_ORDINALS):
+            return self._counted(_ORDINALS[min(ordinal)], word.number)
+        if "them" in kinds and word.number == len(self.met) and (word.number > 2 or not self.recent):
+            return self._everything() if word.number == len(self.variables.names) else (*self.met,)
+        last = self.last
+        both_sides = last.x + last.y
+        if not kinds.isdisjoint(("former", "latter")):
+            sides = [side for side in (last.x, last.y, both_sides) if len(side) == 2]
+            return (_only(sides)["latter" in kinds],)
+        if "object" in kinds:
+            return last.y if len(last.y) == 1 and not last.givens else ()
+        if "objects" in kinds:
+            return last.y if not last.givens else ()
+        if "it" in kinds:
+            return self._it(taken, is_subject)
+        if "them" in kinds and not word.number and "distributed" not in kinds:
+            if len(last.x) == 1 and is_subject and clause.y and _is_plural(last.x[0]):
+                # "Prices rise with X. Given X, they…" can only be the prices.
+                return last.x if not taken.isdisjoint(last.y) and last.x[0] not in taken else ()
+            if len(last.x) == 1 == len(last.y) and clause.y and _is_plural(last.y[0]):
+                return ()
+        size = 2 if "both" in kinds else word.number
+        candidates = [last.x, last.y]
+        if len(last.x) == 1 == len(last.y) or size == len(both_sides):
+            candidates.append(both_sides)
+        fitting = [c for c in candidates if len(c) == (size or max(2, len(c)))]
+        if is_subject and not clause.y and last.y and len(both_sides) > 2 and not size:
+            # "They are independent given D" after "A and B are correlated with C": which pairs?
+            fitting = fitting if clause.has("each_other") or not clause.conditions else []
+        return _only([names for names in fitting if taken.isdisjoint(names)])
+
+    def _it(self, taken: set[str], is_subject: bool) -> Names:
+        last = self.last
+        if is_subject and len(last.x) == 1 and last.x[0] not in taken:
+            is_other = _is_plural(last.x[0]) and last.y and not _is_plural(last.y[0])
+            return () if is_other and taken.isdisjoint(last.y) else last.x
+        return _only([s for s in (last.x, last.y) if len(s) == 1 and taken.isdisjoint(s)])
+
+    def _counted(self, index: int, number: int | None) -> Names:
+        names = self._list or self.last.x + self.last.y
+        if not self._list and (len(names) != 2 or self.variables.is_complete):
+            return ()
+        if number:
+            return names[:number] if index == 0 else names[-number:]
+        return names[index : index + 1 or None]
+
+    def _everything(self) -> Names:
+        return tuple(self.variables.names)
+
+
+_NAME_THEM = (
+    'it is not clear what a word such as "it", "they" or "both" stands for. Name the variables.'
+)
+
+
+def _only(candidates: Sequence[Names]) -> Names:
+    if len(set(candidates)) != 1:
+        raise Unclear(_NAME_THEM)
+    return candidates[0]
+
+
+def _is_plural(name: str) -> bool:
+    head = name.split(" of ")[0]
+    return len(head) > 3 and head.endswith("s") and not head.endswith(("ss", "us", "is"))

@@ -1,0 +1,185 @@
+"""The rules that match words which no table could list: names, populations, opening words.
+
+Each returns the places where it could end. Every word that goes into a name costs 1, so the
+grammar prefers a reading that understands a word to one that swallows it.
+"""
+
+from collections.abc import Callable, Sequence
+
+from pcsubq.language import lexicon
+from pcsubq.language.grammar import Match, Matches, Scanner
+from pcsubq.language.lexicon import ARTICLES, NUMBER_WORDS, PREPOSITIONS, RESERVED
+from pcsubq.language.tokens import ADVERB, NAME, NUMBER, POSSESSIVE, is_adverb
+
+LONGEST_NAME = 7
+_LONGEST_PLACE = 14
+_LONGEST_PREAMBLE = 30
+
+_POINTING = frozenset({"our", "my", "this", "these"})
+_COUNTING = frozenset({NUMBER, *NUMBER_WORDS})
+_IN_A_PLACE = _POINTING | _COUNTING | {"all", "across", "over", "about", "several", "many"}
+_NEVER_ALONE = frozenset({"the", "an", "first", "second", "third", "last", "more", "less"})
+# Reserved words that a declared name may hold, since commas mark where it ends.
+_IN_A_LISTING = frozenset(NUMBER_WORDS).union(
+    "and over under through before after within about whether how much many was is has had "
+    "cause causes variable alone".split()
+)
+_NOT_IN_A_PREAMBLE = (
+    lexicon.BEARING | lexicon.NEGATIONS | lexicon.HEDGES | lexicon.RESTRICTIONS
+) - {"only", "random", "then"}
+
+
+def _span(start: int, end: int, cost_of_a_word: int = 1) -> Match:
+    return Match((end - start) * cost_of_a_word, (("words", (start, end)),))
+
+
+def _is_sign(word: str) -> bool:
+    return len(word) < 2 and not word.isalnum()
+
+
+def _is_plain(word: str) -> bool:
+    """Whether the word can be part of a name that was neither declared nor quoted."""
+    return not (word in RESERVED or word in (NAME, ADVERB) or _is_sign(word) or is_adverb(word))
+
+
+def _run(words: Sequence[str], at: int, longest: int, fits: Callable[[str], bool]) -> range:
+    """The ends of the runs of words that fit, from `at` on."""
+    end = at
+    while end < at + longest and words[end] and fits(words[end]):
+        end += 1
+    return range(at + 1, end + 1)
+
+
+def _takes(noun: str, preposition: str) -> bool:
+    return noun in lexicon.TAKES_A_PREPOSITION.get(preposition, ())
+
+
+def _name_words(words: Sequence[str], at: int) -> Matches:
+    found: dict[int, Match] = {}
+    if words[at] in PREPOSITIONS or words[at] in ("the", "an"):
+        return found
+    for end in _run(words, at, LONGEST_NAME, _is_plain):
+        word, before = words[end - 1], words[end - 2] if end - 1 > at else ""
+        if before in lexicon.NOUN_OR_VERB and end - 2 > at:
+            break
+        if word in PREPOSITIONS:
+            if word not in ("of", "per", "in", "at", "on") and not _takes(before, word):
+                break
+        elif word == NUMBER and before in PREPOSITIONS:
+            break
+        elif not (end == at + 1 and word in _NEVER_ALONE) and not _goes_on(words, end):
+            found[end] = _span(at, end)
+    return found
+
+
+def _goes_on(words: Sequence[str], end: int) -> bool:
+    """Whether a name can't stop here: "time" before "on site", but not before "in our data"."""
+    if words[end - 1] in ("the", "an"):
+        return True
+    if not _takes(words[end - 1], words[end]):
+        return False
+    following = words[end + 1 : end + 3]
+    is_place = following[0] in _POINTING | _COUNTING or not {"data", "sample"}.isdisjoint(following)
+    return not is_place and words[end] in ("in", "on", "from", "for")
+
+
+def _quoted_name(words: Sequence[str], at: int) -> Matches:
+    return {at + 1: _span(at, at + 1)} if words[at] == NAME else {}
+
+
+def _possessor(words: Sequence[str], at: int) -> Matches:
+    return {end: name for end, name in _name_words(words, at).items() if words[end - 1] == POSSESSIVE}
+
+
+def _symbol(words: Sequence[str], at: int) -> Matches:
+    is_symbol = words[at] in ("<word>", "a", "i", "h", "q", "r", "v", "ρ")
+    return {at + 1: Match(1, (("symbol", (at, at + 1)),))} if is_symbol else {}
+
+
+def _gloss(words: Sequence[str], at: int) -> Matches:
+    run = _run(words, at, LONGEST_NAME, lambda word: _is_plain(word) or word == NAME)
+    return {run[-1]: _span(at, run[-1])} if run else {}
+
+
+def _count(words: Sequence[str], at: int) -> Matches:
+    return {at + 1: _span(at, at + 1, 0)} if words[at] in _COUNTING else {}
+
+
+def _population_word(words: Sequence[str], at: int) -> Matches:
+    return {at + 1: _span(at, at + 1, 0)} if words[at] in lexicon.POPULATIONS else {}
+
+
+def _place(words: Sequence[str], at: int) -> Matches:
+    """A phrase such as "our sample of 44 countries", taken to its end."""
+
+    def fits(word: str) -> bool:
+        return word in _IN_A_PLACE or (_is_plain(word) and word not in _NOT_IN_A_PREAMBLE)
+
+    run = _run(words, at, _LONGEST_PLACE, fits)
+    anchors = lexicon.STUDY_WORDS, lexicon.POPULATIONS, _POINTING, _COUNTING
+    return {
+        end: _span(at, end, 0)
+        for end in run
+        if (end == run[-1] or words[end] in ("about", "on", "at", "with", "by", "for"))
+        and words[end - 1] not in PREPOSITIONS | ARTICLES | _POINTING
+        and any(not kind.isdisjoint(words[at:end]) for kind in anchors)
+    }
+
+
+def _preamble(words: Sequence[str], at: int) -> Matches:
+    """Whatever opens a declaration: "The district gave us", "We swept 300 runs and"."""
+    if at and words[at - 1] not in (":", ";", ","):
+        return {}
+
+    def fits(word: str) -> bool:
+        return word == "," or not (_is_sign(word) or word in _NOT_IN_A_PREAMBLE)
+
+    return {end: _span(at, end, 3) for end in _run(words, at, _LONGEST_PREAMBLE, fits)}
+
+
+def _listing(words: Sequence[str], at: int) -> Matches:
+    """The names of a declaration, with their glosses. `declarations.py` takes them apart."""
+    ends, depth, is_list = [], 0, False
+    if words[at] in ("and", "is", "was", "has", "had") or _is_sign(words[at]):
+        return {}
+    for index in range(at, len(words) - 1):
+        word = words[index]
+        if word == ")" and not depth:
+            break
+        depth += (word == "(") - (word == ")")
+        is_list |= word in (",", ";", "and")
+        if not (depth or _fits_a_listing(words, index)):
+            break
+        following = words[index + 1]
+        can_stop = not _is_plain(following) or following in PREPOSITIONS
+        if is_list and not depth and can_stop and (word == ")" or not _is_sign(word)):
+            ends += [index + 1] * (word != "and" and not _goes_on(words, index + 1))
+    return {end: _span(at, end, 2) for end in ends[-12:]}
+
+
+def _fits_a_listing(words: Sequence[str], index: int) -> bool:
+    word = words[index]
+    if word in ("cause", "causes"):
+        return words[index + 1] == "of"
+    if word in ("was", "is", "has", "had"):
+        return "whether" in words[max(0, index - 5) : index]
+    return _is_plain(word) or word in _IN_A_LISTING or word in (NAME, ",", ";", ":", "=", ")")
+
+
+def _last_resort(words: Sequence[str], at: int) -> Matches:
+    return {at: Match(3, ())}
+
+
+SCANNERS: dict[str, Scanner] = {
+    "NAME_WORDS": _name_words,
+    "QUOTED_NAME": _quoted_name,
+    "POSSESSOR": _possessor,
+    "SYMBOL": _symbol,
+    "GLOSS": _gloss,
+    "COUNT": _count,
+    "POPULATION_WORD": _population_word,
+    "PLACE": _place,
+    "PREAMBLE": _preamble,
+    "LISTING": _listing,
+    "LAST_RESORT": _last_resort,
+}

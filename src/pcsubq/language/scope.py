@@ -1,0 +1,128 @@
+"""How far a condition or a negation reaches. Where English leaves that open, the text is refused."""
+
+from pcsubq.language.clauses import Clause
+from pcsubq.language.errors import Unclear
+from pcsubq.language.references import Discourse, Names, Said
+
+_CONDITION = (
+    "it is not clear which statements the condition covers. Give each its own sentence, and say "
+    '"marginally" of one that has no condition.'
+)
+_NEGATION = (
+    'it is not clear what is denied. Say it of one pair at a time, or use "neither … nor": '
+    '"A is correlated with neither B nor C."'
+)
+
+
+def own_conditions(clause: Clause, discourse: Discourse, beside: Names) -> list[Names]:
+    """The conditioning sets that the clause spells out: one statement is made for each."""
+    if len(clause.conditions) > 1:
+        raise Unclear('it has two conditions. Put them in one: "given C and D".')
+    givens: list[Names] = []
+    for group in clause.conditions[0] if clause.conditions else ():
+        names = discourse.names(group, clause, beside)
+        if "none" in group.flags or ("or" in group.flags and "separately" not in group.flags):
+            raise Unclear('a condition with "or" is ambiguous. Write "given C, and also given D".')
+        givens += [(name,) for name in names] if group.flags & {"or", "either"} else [names]
+    if clause.has("further"):
+        if len(discourse.last.givens) != 1:
+            raise Unclear('it adds to a condition that was not stated. Write "given C and D".')
+        givens = [tuple(dict.fromkeys(discourse.last.givens[0] + given)) for given in givens]
+    if clause.has("marginal", "crude") and not givens:
+        return [()]
+    if clause.has("marginal") and any(givens):
+        raise Unclear("it is said to hold both with no condition and under one.")
+    return givens
+
+
+def conditions(said: Said, clause: Clause, before: Said | None) -> list[Names]:
+    """The clause's own conditions, or those that it takes over from the clause before."""
+    if before is not None and before.independent is not None:
+        if said.givens:
+            _check_reach_back(said, clause, before)
+        elif any(before.givens):
+            said.givens = _carried_over(said, clause, before)
+    needs_one = clause.has("conditional", "was", "gone", "still", "changed") or any(
+        figure.adjusted for figure in clause.figures
+    )
+    if needs_one and not any(said.givens) and not (said.givens and not clause.has("conditional")):
+        raise Unclear('it speaks of a condition but names none. End it with, say, "given C".')
+    return said.givens
+
+
+def _variables(said: Said) -> set[str]:
+    return {name for pair in said.pairs for name in pair}
+
+
+def _check_reach_back(said: Said, clause: Clause, before: Said) -> None:
+    """Refuse "A is independent of B and of C given D", which may or may not be about B given D."""
+    if before.givens or before.sentence != said.sentence or clause.has("fronted", "stop"):
+        return
+    given = {name for names in said.givens for name in names}
+    if not given or given & _variables(before) or _variables(said) == _variables(before):
+        return
+    runs_on = not clause.has("comma", "but") and before.independent == said.independent
+    if runs_on or clause.has("repeat"):
+        raise Unclear(_CONDITION)
+
+
+def _carried_over(said: Said, clause: Clause, before: Said) -> list[Names]:
+    if any(name in _variables(said) for given in before.givens for name in given):
+        return []  # Nothing is said of a variable given itself.
+    same_sentence = before.sentence == said.sentence
+    if same_sentence and _variables(said) == _variables(before) and clause.has("but"):
+        return []  # "Independent given C, but correlated."
+    continues = clause.has("was", "gone", "still", "changed")
+    if clause.has("repeat") and (clause.x or clause.has("opposite")):
+        return before.givens
+    if same_sentence and "fronted" in before.flags:
+        if continues or (clause.has("repeat", "same_subject") and not clause.has("stop")):
+            said.flags |= {"fronted"}
+            return before.givens
+        if not clause.has("stop"):
+            raise Unclear(_CONDITION)
+    if clause.has("repeat") or (clause.has("also") and before.independent == said.independent):
+        raise Unclear(_CONDITION)
+    return []
+
+
+def is_negated(clause: Clause, before: Said | None) -> bool:
+    """Whether the clause denies its predicate. Two negations are refused, not cancelled."""
+    sides = [group for group in (clause.x, clause.y) if group]
+    count = clause.flags.count("not") + sum("none" in group.flags for group in sides)
+    if clause.has("repeat") and before:
+        if clause.has("opposite") if before.negated else clause.has("negative_too"):
+            raise Unclear(_NEGATION)
+        count += before.negated or clause.has("opposite")
+    if count > 1 or (clause.has("not") and "distributed" in _after("not", clause.flags)):
+        raise Unclear(_NEGATION)
+    return bool(count)
+
+
+def _after(flag: str, flags: list[str]) -> list[str]:
+    return flags[flags.index(flag) :]
+
+
+def check_lists(said: Said) -> None:
+    """Refuse a list unless the clause is about each of its members."""
+    denies = said.negated or "gone" in said.flags
+    says_independent = "independent" in said.flags
+    several_x, several_y = len(said.x) > 1, len(said.y) > 1
+    if several_x and said.x_flags & {"or", "either"}:
+        raise Unclear('"or" leaves open which variable is meant. State each fact apart.')
+    if several_y and said.y_flags & {"or", "either"}:
+        if not (denies or says_independent):
+            raise Unclear('"or" leaves open which variable is meant. State each fact apart.')
+    elif several_y and said.negated and "none" not in said.y_flags:
+        # Unrelated to a set is unrelated to each member. No other denial works like that.
+        is_joint = said.independent and not said.y_flags & {"both", "distributed"}
+        if not (is_joint or said.y_flags & {"others"} or "set" in said.y_flags):
+            raise Unclear(_NEGATION)
+    if not said.y and len(said.x) > 2 and said.negated and "none" not in said.x_flags:
+        if says_independent or "reference" in said.x_flags:
+            raise Unclear(_NEGATION)
+    is_set = "jointly" in said.flags or "set" in said.x_flags | said.y_flags
+    if is_set and len(said.pairs) > 1 and said.independent is False:
+        raise Unclear(
+            "dependence on a set does not say on which of its members. State it for one pair."
+        )

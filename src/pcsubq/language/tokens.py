@@ -1,0 +1,183 @@
+"""A sentence as words and signs, with contractions spelt out and figures in brackets taken away."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from pcsubq.language.grammar import vocabulary
+from pcsubq.language.lexicon import FIXED_PHRASES, NOT_ADVERBS, NOTED_WORDS
+from pcsubq.language.notation import plain_signs
+
+# The classes that stand for whatever the rules don't spell out.
+NAME, WORD, NUMBER, POSSESSIVE = "<name>", "<word>", "<number>", "<possessive>"
+ADVERB = "<adverb>"
+
+_QUOTED = r'"(?:[^"\\\n]|\\.){1,200}"|“[^“”\n]{1,200}”'
+_LETTER = r"[\w\u0300-\u0337%°#@]"
+_TOKEN = re.compile(
+    rf"(?:[A-Z]\.){{2,}}|(?:i\.e|e\.g)\.|\d{{1,3}}(?:,\d{{3}})+\b"
+    rf"|{_LETTER}+(?:(?:[-/&'.+^]|–(?=\d)){_LETTER}+)*(?:(?<=s)'|\+{{1,2}}(?!\S)|[′*](?!\S))?|\S"
+)
+_NUMBER = re.compile(r"\d[\d,.–-]*[%kKM]?")
+
+_SPELT_OUT = [
+    (r"[’ʼ‘]", "'"),
+    (r"[\u2010\u2011]", "-"),
+    (r"[\u200b-\u200d\u2060\ufeff\xad`]|\*\*|\(s\)", ""),
+    (r"(?<!\S)([*_'])(\w[^*_'|]{0,60}(?<! ))\1(?![\w|])", r"\2"),
+    (r"\b([Cc])an(?:not|'t)\b", r"\1an not"),
+    (r"\b([Ww])on't\b", r"\1ill not"),
+    (r"n't\b", " not"),
+    (r"\b([Ll]et)'s\b", r"\1 us"),
+    (r"\b(?i:(that|it|there|here|what))'s\b", r"\1 is"),
+    (r"'re\b", " are"),
+    (r"'ve\b", " have"),
+    (r"\bI'm\b", "I am"),
+    (r"\bw/(?= )", "with"),
+    (r"\b(indep|corr|assoc|cond|vs|approx|avg|no)\.(?= )", r"\1"),
+    # "the smoking-cancer link" names two variables.
+    (r"\b([Tt]he \w+)-((?:\w+ ){1,2}(?:association|correlation|link|relationship)\b"
+     r"(?! (?:between|of|with)\b))", r"\1–\2"),
+]  # fmt: skip
+_SPELLINGS = [(re.compile(old), new) for old, new in _SPELT_OUT]
+_MAY_NEED_SPELLING = re.compile(r"[^a-zA-Z0-9 ,]|annot")
+
+_BRACKETED = re.compile(r"\((?:[^()]|\([^()]{0,40}\)){1,160}\)|\[[^][]{1,80}\]")
+_STATISTIC = r"(?:[a-zA-Zβρτχη]{1,4}[²2]?|β|beta|rho)(?:\([\d, ]+\))? ?[=<>≤≥≈] ?[-−+]?\d*\.?\d+"
+_BARE_STATISTIC = re.compile(r",? (?:with |at )?\b([prn] ?[=<>≤≥≈] ?[-−]?\d*\.?\d+)(?=[,;]|\.?$)")
+_WORDS_OF_STATISTICS = frozenset(
+    "r p n t z f b d q β ρ τ χ χ² r² rho tau beta se sd ci or rr hr df to ns s e all both each "
+    "pearson spearman kendall chi square squared test value slope coefficient odds hazard risk "
+    "ratio confidence interval correlation per and about respectively partial adjusted aor".split()
+)
+_POINTER = re.compile(
+    r"(?i:(?:see )?(?:supplementary )?(?:table|fig\.?|figure|appendix|section) ?\w{1,3})"
+    r"|[A-Z][\w-]+(?: et al\.?| (?:and|&) [A-Z][\w-]+)?,? (?:19|20)\d\d[a-z]?"
+)
+_ITEM_MARK = re.compile(r"(?:^|(?<=[:;,] )|(?<=and ))\(?(?:\d{1,2}|[a-h]|[ivx]{1,4})\) (?=[\w$\\])")
+_P_VALUE = re.compile(r"\bp(?:-value)? ?([=<>≤≥≈]) ?(\d*\.?\d+(?:e-\d+)?)", re.IGNORECASE)
+
+
+class Token(NamedTuple):
+    word: str  # as the rules see it: in lower case, or one of the classes above
+    text: str
+
+
+class Figure(NamedTuple):
+    """What figures in brackets say of the clause that they stand in."""
+
+    after: int  # how many tokens come before them
+    significant: bool | None
+    adjusted: bool
+
+
+class Tokenizer:
+    """Splits sentences, and keeps each quoted or declared name whole, whatever it holds."""
+
+    def __init__(self, declared: Iterable[str] = ()) -> None:
+        awkward = sorted(filter(_is_awkward, declared), key=len, reverse=True)
+        names = "|".join(re.escape(name).replace(r"\ ", r"\s") for name in awkward)
+        known = rf"|(?<![\w-])(?i:{names})(?![\w-]|'s\b)" if names else ""
+        self.whole_names = re.compile(f"({_QUOTED}{known})")
+
+    def split(self, sentence: str) -> tuple[list[Token], list[Figure]]:
+        tokens: list[Token] = []
+        figures: list[Figure] = []
+        for index, piece in enumerate(self.whole_names.split(sentence)):
+            if index % 2:
+                tokens.append(Token(NAME, _unquoted(piece)))
+                continue
+            for text, aside in _around_figures(_spelt_out(piece)):
+                tokens += [Token(_word_class(word), word) for word in _words(text)]
+                if aside:
+                    figures.append(Figure(len(tokens), _significant(aside), _adjusted(aside)))
+        return _trimmed(tokens), figures
+
+
+def _is_awkward(name: str) -> bool:
+    """Whether the rules might not take the name in one piece."""
+    words = [_word_class(word) for word in _TOKEN.findall(name)]
+    if not any(word in (WORD, ADVERB, POSSESSIVE) for word in words):
+        return False  # Nothing but words of the grammar, which would then be lost to it.
+    return words != [WORD] * len(words) or len(words) > 5 or _spelt_out(name) != name
+
+
+def _unquoted(text: str) -> str:
+    if text[0] in '"“' and text[-1] in '"”':
+        return re.sub(r"\\([\\\"])", r"\1", text[1:-1])
+    return text
+
+
+def _spelt_out(text: str) -> str:
+    text = " ".join(text.split())
+    if _MAY_NEED_SPELLING.search(text.removesuffix(".")):
+        for pattern, replacement in _SPELLINGS:
+            text = pattern.sub(replacement, text)
+        text = _BARE_STATISTIC.sub(r" (\1)", plain_signs(_ITEM_MARK.sub("", text)))
+    return text
+
+
+def _words(text: str) -> list[str]:
+    if " and " in text:
+        text = FIXED_PHRASES.sub(lambda phrase: phrase[0].replace(" ", "_"), text)
+        return [FIXED_PHRASES.sub(_with_spaces, word) for word in _TOKEN.findall(text)]
+    return _TOKEN.findall(text)
+
+
+def _with_spaces(phrase: re.Match[str]) -> str:
+    return phrase[0].replace("_", " ")
+
+
+def _word_class(text: str) -> str:
+    word = text.lower()
+    if word in vocabulary() or word in NOTED_WORDS or not re.search(r"[\w%°]", word):
+        return word
+    if _NUMBER.fullmatch(text):
+        return NUMBER
+    if word.endswith(("'s", "s'")):
+        return POSSESSIVE
+    return ADVERB if is_adverb(word) and not text[1:].isupper() else WORD
+
+
+def is_adverb(word: str) -> bool:
+    return word.endswith("ly") and word.isalpha() and word not in NOT_ADVERBS
+
+
+def _around_figures(text: str) -> Iterator[tuple[str, str]]:
+    """The stretches of text, each with the figures or citation in brackets that end it."""
+    start = 0
+    for bracketed in _BRACKETED.finditer(text):
+        is_argument = text[bracketed.start() - 1 : bracketed.start()].isalnum()
+        if not is_argument and all(map(_is_figure, bracketed[0][1:-1].split(";"))):
+            yield text[start : bracketed.start()], bracketed[0]
+            start = bracketed.end()
+    yield text[start:], ""
+
+
+def _is_figure(text: str) -> bool:
+    text = text.strip()
+    if _POINTER.fullmatch(text) or text.lower() in ("ns", "n.s."):
+        return True
+    words = re.findall(r"[^\W\d_]+", text.lower().replace("'s", ""))
+    has_number = re.search(r"(?<![^\W\d])(?<!_)\d", text) and not re.search("[⊥∦→←↛|]", text)
+    return bool(has_number) and _WORDS_OF_STATISTICS.issuperset(words)
+
+
+def _significant(figures: str) -> bool | None:
+    if re.search(r"\bn\.?s\b", figures, re.IGNORECASE):
+        return False
+    found = {
+        sign not in ">≥" and float(value) <= 0.05 for sign, value in _P_VALUE.findall(figures)
+    }
+    return found.pop() if len(found) == 1 else None
+
+
+def _adjusted(figures: str) -> bool:
+    return bool(re.search("partial|adjusted|aOR", figures, re.IGNORECASE))
+
+
+def _trimmed(tokens: list[Token]) -> list[Token]:
+    """Without the marks that end a sentence, and those that LaTeX's layout leaves behind."""
+    while tokens and tokens[-1].word in (".", "!", ";", ","):
+        tokens.pop()
+    return tokens if any(token.word not in ";,.-—=*_#[]" for token in tokens) else []

@@ -1,0 +1,76 @@
+import asyncio
+
+import pytest
+
+from tests.support.command import PCSUBQ
+
+mcp = pytest.importorskip("mcp", reason="needs the mcp extra")
+
+TEXT = "A correlates with C. B correlates with C. A is independent of B."
+STATEMENTS = {
+    "variables": ["A", "B", "C"],
+    "statements": [{"x": "A", "y": "C", "given": ["B"], "independent": True}],
+    "knowledge": [{"relation": "direct_cause", "a": "A", "b": "B"}],
+}
+CALLS = {
+    "text": ("check_hypothesis", {"premise": TEXT, "hypothesis": "Does A cause C?"}),
+    "structured": (
+        "check_hypothesis",
+        {
+            "premise": STATEMENTS,
+            "hypothesis": {"relation": "mediated", "a": "A", "b": "C"},
+            "closed": True,
+        },
+    ),
+    "graph": ("find_graph", {"premise": TEXT}),
+    "unreadable": ("find_graph", {"premise": "A sort of tracks B, some of the time, maybe."}),
+    "unknown name": (
+        "check_hypothesis",
+        {"premise": STATEMENTS, "hypothesis": {"relation": "cause", "a": "A", "b": "Q"}},
+    ),
+    "unknown relation": (
+        "check_hypothesis",
+        {"premise": TEXT, "hypothesis": {"relation": "boosts", "a": "A", "b": "C"}},
+    ),
+    "clash": ("find_graph", {"premise": "A correlates with B. A is independent of B."}),
+}
+
+
+@pytest.fixture(scope="module")
+def results():
+    async def talk():
+        command = mcp.StdioServerParameters(command=PCSUBQ[0], args=[*PCSUBQ[1:], "mcp"])
+        async with mcp.Client(command) as client:
+            found = {name: await client.call_tool(*call) for name, call in CALLS.items()}
+            return found | {"tools": (await client.list_tools()).tools}
+
+    return asyncio.run(talk())
+
+
+def test_the_tools_describe_themselves(results):
+    tools = {tool.name: tool for tool in results["tools"]}
+    assert set(tools) == {"check_hypothesis", "find_graph"}
+    assert "common_effect" in str(tools["check_hypothesis"].input_schema)
+
+
+@pytest.mark.parametrize("call", ["text", "structured"])
+def test_verdicts(results, call):
+    assert results[call].structured_content["verdict"] == "always"
+
+
+def test_the_graph(results):
+    assert results["graph"].structured_content["graph"]["directed"] == [["A", "C"], ["B", "C"]]
+
+
+@pytest.mark.parametrize(
+    ("call", "help_given"),
+    [
+        ("unreadable", "structured object"),
+        ("unknown name", "A, B, C"),
+        ("unknown relation", "direct_cause"),
+        ("clash", '"A is independent of B."'),
+    ],
+)
+def test_an_error_lets_a_model_correct_its_call(results, call, help_given):
+    assert results[call].is_error
+    assert help_given in results[call].content[0].text
