@@ -229,7 +229,7 @@ def _element(piece: str, pieces: Iterator[str]) -> Pattern:
 
 
 def _is_word(piece: str) -> bool:
-    is_label = piece != ":" and piece.endswith(":")
+    is_label = piece.endswith(":") and piece[:-1].isidentifier()
     return not (is_label or piece.isupper() or piece[0] in "+!|()[]{}")
 
 

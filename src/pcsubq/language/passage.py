@@ -16,7 +16,7 @@ from pcsubq.language.declarations import declared_in, is_unit
 from pcsubq.language.errors import Unclear, quote, quoting
 from pcsubq.language.meaning import STATING, Interpreter
 from pcsubq.language.references import Said
-from pcsubq.language.sentences import Sentence, split_sentences
+from pcsubq.language.sentences import Sentence, sentences_of
 from pcsubq.language.spelling import spell
 from pcsubq.language.tokens import Token, Tokenizer
 from pcsubq.language.variables import Variables, without_sentence_case
@@ -37,7 +37,7 @@ class Passage:
         self.set_aside: list[str] = []
         self.closed = False
         self._tokenizer = Tokenizer(declared)
-        sentences = list(self._parse(list(split_sentences(text, self._tokenizer.whole_names))))
+        sentences = list(self._parse(list(sentences_of(text, self._tokenizer.whole_names))))
         self._settle_names(sentences)
         interpreter = Interpreter(self.variables, stated)
         self._interpret(sentences, interpreter)

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+QUOTED = r'"(?:[^"\\\n]|\\.){1,200}"|“[^“”\n]{1,200}”'
+
 _BULLET = re.compile(
     r"(?:[-*+–—>](?= )|[•◦▪▸‣·●○■]|\\item\b|\(?(?:\d{1,3}|[a-h]|[ivx]{1,4})\)(?= )"
     r"|\d{1,3}\.(?= )|\[\d{1,3}\](?= ))\s*"
@@ -34,8 +36,13 @@ class Sentence(NamedTuple):
     bulleted: bool
 
 
-def split_sentences(text: str, whole_names: re.Pattern[str]) -> Iterator[Sentence]:
-    """The sentences as they were typed. None ends inside a match of `whole_names`."""
+def split_sentences(text: str) -> list[str]:
+    """The sentences as they were typed, without their bullets."""
+    return [sentence.text for sentence in sentences_of(text, re.compile(QUOTED))]
+
+
+def sentences_of(text: str, whole_names: re.Pattern[str]) -> Iterator[Sentence]:
+    """The sentences, none of which ends inside a match of `whole_names`."""
     for number, (line, bulleted) in enumerate(_unwrapped(text)):
         hidden = whole_names.sub(lambda name: "_" * len(name[0]), line)
         start = 0

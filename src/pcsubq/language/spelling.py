@@ -40,6 +40,11 @@ def spell(name: str) -> Spelling:
     return Spelling(words, key, core, frozenset(map(stem, core)), frozenset(words[:cut]))
 
 
+def name_key(name: str) -> str:
+    """A key that is equal for names that differ only in case, article or number."""
+    return spell(name).key
+
+
 def _singular(word: str) -> str:
     word = re.sub(r"'s$|(?<=s)'$", "", word)
     if len(word) < 4 or not word.isalpha():

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from pcsubq.language.grammar import vocabulary
 from pcsubq.language.lexicon import FIXED_PHRASES, NOT_ADVERBS, NOTED_WORDS
 from pcsubq.language.notation import plain_signs
+from pcsubq.language.sentences import QUOTED
 
 # The classes that stand for whatever the rules don't spell out.
 NAME, WORD, NUMBER, POSSESSIVE = "<name>", "<word>", "<number>", "<possessive>"
 ADVERB = "<adverb>"
 
-_QUOTED = r'"(?:[^"\\\n]|\\.){1,200}"|“[^“”\n]{1,200}”'
 _LETTER = r"[\w\u0300-\u0337%°#@]"
 _TOKEN = re.compile(
     rf"(?:[A-Z]\.){{2,}}|(?:i\.e|e\.g)\.|\d{{1,3}}(?:,\d{{3}})+\b"
@@ -78,7 +78,7 @@ class Tokenizer:
         awkward = sorted(filter(_is_awkward, declared), key=len, reverse=True)
         names = "|".join(re.escape(name).replace(r"\ ", r"\s") for name in awkward)
         known = rf"|(?<![\w-])(?i:{names})(?![\w-]|'s\b)" if names else ""
-        self.whole_names = re.compile(f"({_QUOTED}{known})")
+        self.whole_names = re.compile(f"({QUOTED}{known})")
 
     def split(self, sentence: str) -> tuple[list[Token], list[Figure]]:
         tokens: list[Token] = []
