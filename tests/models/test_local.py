@@ -27,6 +27,7 @@ from tests.models.tiny import TEMPLATE, TEXT, plain_replies, save_tiny_model
 
 SMALL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 PREFIX, OTHER_PREFIX = TEXT * 3 + "Question: ", "\n " + TEXT.upper() + "Quest"
+RAMBLE = " ".join(map(str, range(600)))
 REQUESTS = [
     Request(PREFIX + "does B cause A?", prefix_length=len(PREFIX)),
     Request(PREFIX + " " + "why? " * 30, prefix_length=len(PREFIX)),
@@ -95,9 +96,20 @@ def test_the_kernel_for_other_devices(folder, monkeypatch):
 
 
 def test_dropped_prefixes_change_nothing(folder, monkeypatch):
-    monkeypatch.setattr(batch, "KEPT_PREFIX_TOKENS", 1)
+    monkeypatch.setattr(batch, "KEPT_SHARE", 0)
     mixed = [REQUESTS[0], REQUESTS[3], REQUESTS[1]]
     assert texts(local(folder), mixed) == reference(folder, mixed)
+
+
+@pytest.mark.parametrize(("tokens", "together"), [(1, 1), (100, 2), (160, 4)])
+def test_replies_wait_for_memory(folder, steps, monkeypatch, tokens, together):
+    token_bytes = 2 * 2 * 2 * 8 * 4  # key and value, layers, heads, width, float32
+    monkeypatch.setattr(batch, "HOST_BYTES", tokens * token_bytes)
+    requests = [Request(letter) for letter in "uvwxyz"]
+    replies, _ = ask_all(local(folder), requests, cache=False)
+    assert {reply.prompt_tokens + 24 for reply in replies} <= set(range(34, 41))
+    assert max(map(len, steps)) == together
+    assert [reply.text for reply in replies] == reference(folder, requests)
 
 
 def test_prepacked_weights_give_the_same_product():
@@ -159,14 +171,25 @@ def test_a_reply_stops_with_its_answer_and_never_inside_thinking(tmp_path):
     cut = write(model, "Answer: 0\nNo, wait", request, max_reply_tokens=6)
     assert (cut.text, cut.cut_off, cut.reply_tokens) == ("", True, 6)
     # A model that thinks gets all the room that this small context has.
-    long = write(model, "z" * 2000, Request("?", expected_length=1))
+    long = write(model, RAMBLE, Request("?", expected_length=1))
     assert long.prompt_tokens + long.reply_tokens == model.context
 
 
 def test_the_default_limit_follows_the_flawless_reply(folder):
     model = load("m", folder, "float32")
-    short, long = (write(model, "z" * 2000, Request("z" * 99, expected_length=n)) for n in (5, 200))
+    short, long = (write(model, RAMBLE, Request("z" * 99, expected_length=n)) for n in (5, 200))
     assert short.reply_tokens == writer.LEAST_LIMIT and 550 < long.reply_tokens <= 600
+
+
+def test_a_loop_is_cut_off_early_unless_it_may_end_or_the_user_set_a_limit(folder):
+    model = load("m", folder, "float32")
+    line = RAMBLE[:50] + "\n"
+    looping = write(model, "So:" + line * 30, Request("?"))
+    assert (looping.cut_off, looping.text.count(line)) == (True, writer.LOOP_ROUNDS)
+    assert write(model, line * 30, Request("?"), max_reply_tokens=900).reply_tokens == 900
+    assert write(model, line * 30, Request("?"), temperature=0.01).reply_tokens > 900
+    # Lists are often said twice, once as the answer, and the prompt's repeats don't count.
+    assert not write(model, line * 3 + "<end>", Request(line * 9)).cut_off
 
 
 def test_a_long_prompt_fails_alone(folder):

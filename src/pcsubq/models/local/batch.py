@@ -4,8 +4,9 @@ A step also checks a few guessed tokens of each reply, which costs little while 
 A guess is kept only where the model would have chosen that token, so replies don't change.
 """
 
-from collections import OrderedDict
+from collections import OrderedDict, deque
 from dataclasses import dataclass
+from typing import Any
 
 import torch
 
@@ -16,8 +17,8 @@ from pcsubq.models.local.writer import Writer
 
 READ_TOKENS = 512  # of prompts, in one step
 SPARE_TOKENS = 12  # a step takes little longer with this many than with one
-KEPT_PREFIX_TOKENS = 24_000
-SHORTEST_PREFIX = 16
+HOST_BYTES = 7e9  # for the keys and values of the replies under way, unless a GPU holds them
+KEPT_SHARE = 1 / 3  # this much again may hold prefixes for prompts to come
 
 
 @dataclass(slots=True)
@@ -31,15 +32,17 @@ class Batch:
         use_packing(model.network)
         prepack(model.network)
         self._network = model.network
+        self._capacity = _tokens_that_fit(model.network)
+        self._waiting: deque[Writer] = deque()
         self._rows: list[_Row] = []
         self._prefixes: OrderedDict[tuple[int, ...], Memory] = OrderedDict()
 
     def add(self, writer: Writer) -> None:
-        prefix = self._prefix(writer.shared) if len(writer.shared) >= SHORTEST_PREFIX else None
-        self._rows.append(_Row(writer, Memory(prefix)))
+        self._waiting.append(writer)
 
     @torch.inference_mode()
     def step(self) -> None:
+        self._admit()
         plan = sorted(self._plan(), key=lambda entry: id(entry[1].memory.prefix))
         logits = forward(self._network, [span for _, span in plan])
         for (writer, span), scores in zip(plan, logits, strict=True):
@@ -47,10 +50,21 @@ class Batch:
                 _write(writer, span, scores)
         self._rows = [row for row in self._rows if not row.writer.done]
 
+    def _admit(self) -> None:
+        """A reply starts once there is memory for it and the others to run to their limits."""
+        while self._waiting:
+            writers = [*(row.writer for row in self._rows), self._waiting[0]]
+            if self._rows and _most_tokens(writers) > self._capacity:
+                return
+            writer = self._waiting.popleft()
+            prefix = self._prefix(writer.shared) if writer.shared else None
+            self._rows.append(_Row(writer, Memory(prefix)))
+
     def _prefix(self, tokens: tuple[int, ...]) -> Memory:
         prefix = self._prefixes.setdefault(tokens, Memory())
         self._prefixes.move_to_end(tokens)
-        while len(self._prefixes) > 1 and sum(map(len, self._prefixes)) > KEPT_PREFIX_TOKENS:
+        most = KEPT_SHARE * self._capacity
+        while len(self._prefixes) > 1 and sum(map(len, self._prefixes)) > most:
             self._prefixes.popitem(last=False)
         return prefix
 
@@ -76,6 +90,20 @@ class Batch:
                 plan.append((writer, Span(memory, unread[:room], scored=int(len(unread) <= room))))
                 room -= min(room, len(unread))
         return plan
+
+
+def _tokens_that_fit(network: Any) -> int:
+    config = network.config
+    heads = getattr(config, "num_key_value_heads", config.num_attention_heads)
+    width = getattr(config, "head_dim", None) or config.hidden_size // config.num_attention_heads
+    token_bytes = 2 * config.num_hidden_layers * heads * width * network.dtype.itemsize
+    on_gpu = network.device.type == "cuda"
+    return int((torch.cuda.mem_get_info()[0] / 2 if on_gpu else HOST_BYTES) / token_bytes)
+
+
+def _most_tokens(writers: list[Writer]) -> int:
+    own = sum(writer.last_position - len(writer.shared) for writer in writers)
+    return own + sum(map(len, {writer.shared for writer in writers}))
 
 
 def _write(writer: Writer, span: Span, logits: torch.Tensor) -> None:

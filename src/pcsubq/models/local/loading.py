@@ -13,6 +13,7 @@ from transformers.utils import logging
 from pcsubq.models.errors import SettingRefused, UnknownModel
 
 UNKNOWN_CONTEXT = 32_768
+SHORTEST_PREFIX = 16  # fewer tokens are quicker to read again than to attend to apart
 
 
 class Loaded:
@@ -69,7 +70,7 @@ class Loaded:
         whole_words = prefix.rsplit(maxsplit=1)[0] if prefix.strip() else ""
         one, other = (self.encode(self.render(whole_words + end)) for end in (" a", " 1"))
         same = next((i for i, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), 0)
-        return tuple(one[: max(0, same - 2)])
+        return tuple(one[: same - 2]) if same - 2 >= SHORTEST_PREFIX else ()
 
 
 def load(name: str, folder: Path, precision: str, effort: str | None = None) -> Loaded:

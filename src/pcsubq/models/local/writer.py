@@ -17,6 +17,8 @@ LEAST_LIMIT = 256
 LIMIT_WITH_NO_HINT = 1024
 ROOM_TO_THINK = 8192
 MATCH_LENGTHS = (32, 16, 8, 4, 2, 1)
+LOOP_TOKENS = 96  # a loop has repeated at least this many tokens,
+LOOP_ROUNDS = 4  # and has gone round this often
 
 
 class Writer:
@@ -42,6 +44,8 @@ class Writer:
         self._result = result
         self._opened = "<think>" if rendered.rstrip().endswith("<think>") else ""
         self._temperature = settings.temperature or 0.0
+        # Sampling can leave a loop, and a limit that the user has set is kept to the letter.
+        self._ends_loops = not self._temperature and not settings.max_reply_tokens
         self._random = torch.Generator().manual_seed(request_seed(settings.seed, request))
         self._searchable = "".join(map(chr, self.tokens))  # str.rfind is a quick subsequence search
         self._started = time.perf_counter()
@@ -68,7 +72,7 @@ class Writer:
         self._searchable += chr(token)
         if self._has_answered():
             self._finish(cut_off=False)
-        elif len(self.tokens) == self.last_position:
+        elif len(self.tokens) == self.last_position or (self._ends_loops and self._is_looping()):
             self._finish(cut_off=True)
         return token
 
@@ -92,6 +96,12 @@ class Writer:
         text, _ = self._said()
         # A token can run past the line's end, into the next line.
         return self._is_complete(text[: text.rfind("\n") + 1])
+
+    def _is_looping(self) -> bool:
+        """Small models often repeat a few lines to the limit, which can be half of a run's time."""
+        reply = self._searchable[self.prompt_length :]
+        found = reply.rfind(reply[-LOOP_TOKENS:], 0, -1)
+        return found >= 0 and reply.endswith(reply[found + LOOP_TOKENS :] * LOOP_ROUNDS)
 
     def _said(self) -> tuple[str, str]:
         return split_thinking(self._opened + self._model.decode(self.tokens[self.prompt_length :]))
