@@ -24,9 +24,9 @@ def erratic(prompt):
 
 def inspect_eval(folder, server, *arguments):
     environment = {"LOCAL_BASE_URL": server.url, "LOCAL_API_KEY": "none"}
+    command = [sys.executable, "-m", "inspect_ai._cli.main", "eval", *arguments]
     done = subprocess.run(
-        [sys.executable, "-m", "inspect_ai._cli.main", "eval", *arguments]
-        + ["--model", "openai-api/local/m", "--log-dir", str(folder), "--display", "none"],
+        [*command, "--model=openai-api/local/m", f"--log-dir={folder}", "--display=none"],
         env=os.environ | environment,
         cwd=folder.parent,
         capture_output=True,

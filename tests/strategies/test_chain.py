@@ -144,11 +144,11 @@ def test_step_eight_has_no_procedure_for_other_relations():
 @pytest.mark.parametrize("options", [{}, {"two_calls": True}, {"samples": 3}])
 def test_a_rehearsal_has_the_prompts_that_are_sent(strategy, options):
     calls = get_strategy(strategy, Options(**options)).rehearse(Problem.read(COLLIDER, ASKED))
-    replies = {call.request: call.reply for call in calls}
+    replies = {(call.request.prompt, call.request.sample): call.reply for call in calls}
 
     class Rehearsed:
         async def complete(self, request):
-            return replies.pop(request)
+            return replies.pop((request.prompt, request.sample))
 
     assert run(strategy, COLLIDER, ASKED, Rehearsed(), **options).label == 1
     assert not replies

@@ -3,9 +3,10 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument
 
 from pcsubq.cli import common
+from pcsubq.cli.common import MODEL, STRATEGY, flag, value
 from pcsubq.errors import InputError, ModelError
 
 
@@ -18,21 +19,18 @@ def command(
         str | None, Argument(help="A causal claim or question. With none: all that follows.")
     ] = None,
     file: Annotated[
-        Path | None, Option("--file", "-f", help="Read the premise from this file.")
+        Path | None, value("FILE", "Read the premise from this file.", None, "--file", "-f")
     ] = None,
     closed: Annotated[
         bool | None,
-        Option(
-            "--closed/--open",
-            help="Whether the premise lists every independence. Default: as it says.",
-            show_default=False,
+        flag(
+            "--closed/--open", "Whether the premise lists every independence. Default: as it says."
         ),
     ] = None,
     as_json: common.AsJson = False,
-    full: Annotated[bool, Option("--full", help="Cut no long list or reasoning short.")] = False,
+    full: Annotated[bool, flag("--full", "Cut no long list or reasoning short.")] = False,
     graph: Annotated[
-        list[Path] | None,
-        Option(metavar="FILE", help="Save the graph: .svg, .png, .dot, .mmd or .dagitty."),
+        list[Path] | None, value("FILE", "Save the graph: .svg, .png, .dot, .mmd or .dagitty.")
     ] = None,
     force: common.Force = False,
     model: common.ModelName = None,
@@ -42,25 +40,19 @@ def command(
     reasoning_effort: common.ReasoningEffort = None,
     seed: common.Seed = 0,
     cache: common.Cache = True,
-    concurrency: Annotated[
-        int, Option(min=1, help="Calls at once.", rich_help_panel=common.MODEL)
-    ] = 8,
+    concurrency: Annotated[int, value("N", "Calls at once.", MODEL)] = 8,
     strategy: Annotated[
         str | None,
-        Option(
+        value(
+            "NAME",
+            f"Default: exact, or pc-subq with a model. {common.STRATEGIES}",
+            STRATEGY,
             "--strategy",
             "-s",
-            help=f"Default: exact, or pc-subq with a model. {common.STRATEGIES}",
-            rich_help_panel=common.STRATEGY,
         ),
     ] = None,
     common_sense: Annotated[
-        bool,
-        Option(
-            "--common-sense",
-            help="Also ask the model which way the open edges plausibly point.",
-            rich_help_panel=common.STRATEGY,
-        ),
+        bool, flag("--common-sense", "Also ask the model which way open edges point.", STRATEGY)
     ] = False,
     samples: common.Samples = 1,
     shots: common.Shots = None,
@@ -121,13 +113,13 @@ def command(
 
 
 def _read(file: Path | None) -> str:
-    from pcsubq.language.reader import MAX_CHARACTERS
+    from pcsubq.language.reader import LONGEST_TEXT
 
     if file is None and sys.stdin.isatty():
         raise InputError('Give a premise, as in: pcsubq ask "A correlates with B." "A causes B."')
     try:
         with open(file or sys.stdin.fileno(), encoding="utf-8-sig", closefd=bool(file)) as source:
-            return source.read(MAX_CHARACTERS + 1)  # enough for the reader to refuse it
+            return source.read(LONGEST_TEXT + 1)  # enough for the reader to refuse it
     except UnicodeDecodeError as error:
         raise InputError(f"{file or 'The input'} is not UTF-8 text. Save it as UTF-8.") from error
 

@@ -1,7 +1,7 @@
 """Options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -12,58 +12,35 @@ STRATEGIES = (
     "few-shot, few-shot-cot, majority, or your own as package.module:name."
 )
 
-ModelName = Annotated[
-    str | None,
-    Option(
-        "--model",
-        "-m",
-        metavar="PROVIDER/NAME",
-        help="Providers: openai, anthropic, gemini, openrouter, ollama, server, hf.",
-        rich_help_panel=MODEL,
-    ),
-]
-BaseUrl = Annotated[
-    str | None, Option(help="The address of a server/ or ollama/ model.", rich_help_panel=MODEL)
-]
-Temperature = Annotated[
-    float | None,
-    Option(min=0, help="Default: 0, or 0.7 with --samples.", rich_help_panel=MODEL),
-]
-MaxReplyTokens = Annotated[
-    int | None, Option(min=1, help="Default: the server's own limit.", rich_help_panel=MODEL)
-]
+
+def flag(name: str, meaning: str, panel: str | None = None) -> Any:
+    return Option(name, help=meaning, metavar="", show_default=False, rich_help_panel=panel)
+
+
+def value(metavar: str, meaning: str, panel: str | None = None, *names: str) -> Any:
+    return Option(*names, help=meaning, metavar=metavar, rich_help_panel=panel)
+
+
+_PROVIDERS = "Providers: openai, anthropic, gemini, openrouter, ollama, server, hf."
+ModelName = Annotated[str | None, value("PROVIDER/NAME", _PROVIDERS, MODEL, "--model", "-m")]
+BaseUrl = Annotated[str | None, value("URL", "The address of a server/ or ollama/ model.", MODEL)]
+Temperature = Annotated[float | None, value("T", "Default: 0, or 0.7 with --samples.", MODEL)]
+MaxReplyTokens = Annotated[int | None, value("N", "Default: the server's own limit.", MODEL)]
 ReasoningEffort = Annotated[
-    str | None, Option(help="For models that think: low, medium, high...", rich_help_panel=MODEL)
+    str | None, value("LEVEL", "For models that think: low, medium, high...", MODEL)
 ]
-Seed = Annotated[int, Option(help="Another seed gets fresh replies.", rich_help_panel=MODEL)]
-Cache = Annotated[bool, Option(help="Reuse and keep replies.", rich_help_panel=MODEL)]
+Seed = Annotated[int, value("N", "Another seed gets fresh replies.", MODEL)]
+Cache = Annotated[bool, flag("--cache/--no-cache", "Keep and reuse replies. Default: on.", MODEL)]
 
-Samples = Annotated[
-    int, Option(min=1, help="Replies that vote at each step.", rich_help_panel=STRATEGY)
-]
-Shots = Annotated[
-    int | None, Option(min=0, help="Demonstrations a step, at most.", rich_help_panel=STRATEGY)
-]
-TwoCalls = Annotated[
-    bool,
-    Option("--two-calls", help="Ask for each answer in a second call.", rich_help_panel=STRATEGY),
-]
+Samples = Annotated[int, value("N", "Replies that vote at each step.", STRATEGY)]
+Shots = Annotated[int | None, value("N", "Demonstrations a step, at most.", STRATEGY)]
+TwoCalls = Annotated[bool, flag("--two-calls", "Ask for each answer in a second call.", STRATEGY)]
 TeacherForcing = Annotated[
-    bool,
-    Option("--teacher-forcing", help="Hand each step the true input.", rich_help_panel=STRATEGY),
+    bool, flag("--teacher-forcing", "Hand each step the true input.", STRATEGY)
 ]
-Rename = Annotated[
-    bool,
-    Option("--rename", help="Demonstrations use Z, Y, X for A, B, C.", rich_help_panel=STRATEGY),
-]
-Paraphrase = Annotated[
-    bool,
-    Option("--paraphrase", help="Demonstrations reword the relations.", rich_help_panel=STRATEGY),
-]
-Prompts = Annotated[
-    Path | None,
-    Option(metavar="DIR", help="Use the edited prompts in this folder.", rich_help_panel=STRATEGY),
-]
+Rename = Annotated[bool, flag("--rename", "Demonstrations use Z, Y, X for A, B, C.", STRATEGY)]
+Paraphrase = Annotated[bool, flag("--paraphrase", "Demonstrations reword the relations.", STRATEGY)]
+Prompts = Annotated[Path | None, value("DIR", "Use the edited prompts in this folder.", STRATEGY)]
 
-AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
-Force = Annotated[bool, Option("--force", help="Overwrite an existing output file.")]
+AsJson = Annotated[bool, flag("--json", "Print one JSON object.")]
+Force = Annotated[bool, flag("--force", "Overwrite an existing output file.")]

@@ -2,9 +2,10 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument
 
 from pcsubq.cli import common
+from pcsubq.cli.common import value
 
 
 def command(
@@ -14,10 +15,10 @@ def command(
     hypothesis: Annotated[str | None, Argument(help="And for this hypothesis.")] = None,
     strategy: Annotated[
         list[str] | None,
-        Option("--strategy", "-s", help="Repeat it for several. Default: all that call a model."),
+        value("NAME", "Repeat it for several. Default: all.", None, "--strategy", "-s"),
     ] = None,
     out: Annotated[
-        Path | None, Option(metavar="DIR", help="Write them here, to edit and use with --prompts.")
+        Path | None, value("DIR", "Write them here, to edit and use with --prompts.")
     ] = None,
     force: common.Force = False,
     shots: common.Shots = None,

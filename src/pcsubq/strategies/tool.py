@@ -9,13 +9,13 @@ from typing import Any
 
 from pcsubq.causal.statements import Claim
 from pcsubq.errors import InputError
+from pcsubq.language.sentences import split_sentences
 from pcsubq.language.writer import write_claim, write_premise
 from pcsubq.models.protocol import Model, Request
 from pcsubq.strategies.chain import Chain
 from pcsubq.strategies.chain_strategy import ChainStrategy
 from pcsubq.strategies.explanation import sentences_of
 from pcsubq.strategies.outcome import Exchange, Outcome, Status, StepResult
-from pcsubq.strategies.pending import split_sentences
 from pcsubq.strategies.problem import Problem
 from pcsubq.strategies.protocol import Options
 from pcsubq.strategies.reading_examples import examples_to_read

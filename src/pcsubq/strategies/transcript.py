@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pcsubq.causal.statements import Claim, Dependence, Independence, Premise, Relation, Statement
-from pcsubq.strategies.pending import name_key, split_sentences
+from pcsubq.language.sentences import split_sentences
+from pcsubq.language.spelling import name_key
 from pcsubq.strategies.reading_forms import (
     CLAIM_KINDS,
     UNSUPPORTED,

@@ -1,0 +1,44 @@
+# Each target makes the environment that it needs. Nothing is installed outside this folder.
+
+PYTHON ?= python3
+MODEL ?= hf/HuggingFaceTB/SmolLM2-360M-Instruct
+TORCH := torch==2.13.0
+
+PREMISE := Suppose there is a closed system of 3 variables, A, B and C. \
+All the statistical relations among these 3 variables are as follows: \
+A correlates with C. B correlates with C. However, A is independent of B.
+HYPOTHESIS := A directly causes C.
+
+# A model behind a server needs no PyTorch.
+DEMO_ENV := $(if $(filter hf/%,$(MODEL)),.venv-local,.venv-core)
+
+.PHONY: demo test lint bench
+
+## A question answered twice: exactly, and then by a language model. Try MODEL=ollama/qwen3.
+demo: $(DEMO_ENV)/ready
+	@$(DEMO_ENV)/bin/pcsubq ask "$(PREMISE)" "$(HYPOTHESIS)" --model $(MODEL) \
+		$(if $(BASE_URL),--base-url $(BASE_URL))
+
+test: .venv/ready
+	.venv/bin/pytest -n auto --maxprocesses 4 --dist loadfile
+
+lint: .venv/ready
+	.venv/bin/ruff check
+	.venv/bin/ruff format --check
+	.venv/bin/mypy
+	.venv/bin/lint-imports
+
+## Every comparison in benchmarks/, or just some: make bench ONLY="verdicts solver".
+bench: .venv/ready
+	.venv/bin/python -m benchmarks $(ONLY)
+
+.venv-core/ready: INSTALL := -e .
+.venv-local/ready: INSTALL := $(TORCH) -e ".[local]"
+.venv/ready: INSTALL := $(TORCH) -e ".[local,inspect,mcp,notebook,dev]"
+
+%/ready: pyproject.toml
+	@echo "Installing into $*." $(if $(findstring torch,$(INSTALL)),\
+		"PyTorch is about 0.2 GB to download as a CPU build and 3 GB with CUDA.")
+	@$(PYTHON) -m venv $*
+	@$*/bin/pip install --quiet --disable-pip-version-check $(INSTALL)
+	@touch $@
