@@ -58,7 +58,13 @@ def test_the_published_files(tmp_path, name):
 @pytest.mark.parametrize("suffix", SUFFIXES)
 @pytest.mark.parametrize(
     ("yes", "no"),
-    [(1, 0), (1.0, 0.0), (True, False), ("YES", "NO"), ("Answer: Entailment", "Answer: Contradiction")],
+    [
+        (1, 0),
+        (1.0, 0.0),
+        (True, False),
+        ("YES", "NO"),
+        ("Answer: Entailment", "Answer: Contradiction"),
+    ],
 )
 def test_the_corrected_copy_is_the_file_with_right_labels(tmp_path, monkeypatch, suffix, yes, no):
     monkeypatch.setattr(parquet, "BATCH", 2)
@@ -73,8 +79,14 @@ def test_the_corrected_copy_is_the_file_with_right_labels(tmp_path, monkeypatch,
 @pytest.mark.parametrize(
     ("name", "text"),
     [
-        ("a.csv", f'\ufeffTitle\r\n\r\nLabel;premise;hypothesis\r\n"@";"{COLLIDER}";"{HOLDS}"\r\n;;'),
-        ("a.json", f'[{{"x":{{"label":0}},  "label" :@,"input":"{COLLIDER} Hypothesis: {HOLDS}"}}]'),
+        (
+            "a.csv",
+            f'\ufeffTitle\r\n\r\nLabel;premise;hypothesis\r\n"@";"{COLLIDER}";"{HOLDS}"\r\n;;',
+        ),
+        (
+            "a.json",
+            f'[{{"x":{{"label":0}},  "label" :@,"input":"{COLLIDER} Hypothesis: {HOLDS}"}}]',
+        ),
     ],
 )
 def test_the_copy_keeps_all_else(tmp_path, name, text):

@@ -194,7 +194,9 @@ def test_stories_carry_their_meaning():
 @pytest.mark.parametrize("suffix", [".csv", ".parquet"])
 def test_meaning_in_a_table(tmp_path, suffix):
     lists = {"variables": ["X", "Y"], "statements": [{"x": "X", "y": "Y", "independent": True}]}
-    cells = {name: json.dumps(value) if suffix == ".csv" else value for name, value in lists.items()}
+    cells = {
+        name: json.dumps(value) if suffix == ".csv" else value for name, value in lists.items()
+    }
     record = {"premise": "?", "hypothesis": "?", "relation": "cause", "a": "X", "b": "Y", **cells}
     (row,) = open_dataset(save(tmp_path / f"a{suffix}", [record]))
     assert row.stated[1] == Claim(Relation.CAUSE, "X", "Y")

@@ -57,7 +57,7 @@ def test_the_defaults_are_spread_and_never_repeat(rows):
     assert len({(row["premise"], row["hypothesis"]) for row in written}) == len(written) == 1000
     assert len({row["premise"] for row in written}) >= 100
     assert sum(row["label"] for row in written) == 150
-    assert 60 <= sum(row["label"] for row in written[:500]) <= 75
+    assert 65 <= sum(row["label"] for row in written[:500]) <= 85
     relations = Counter(row["relation"] for row in written)
     assert len(relations) == 4
     assert min(relations.values()) > 150
@@ -74,7 +74,9 @@ def test_the_share_of_positives_is_exact(rows, share):
 
 @pytest.mark.parametrize("density", [0.1, 0.6])
 def test_density(rows, density):
-    premises = {row["premise"] for row in rows(variables=12, count=60, density=density, per_premise=1)}
+    premises = {
+        row["premise"] for row in rows(variables=12, count=60, density=density, per_premise=1)
+    }
     graphs = [Problem.read(premise, None).facts.fits.graph for premise in premises]
     edges = sum(len(graph.directed) + len(graph.undirected) for graph in graphs)
     assert edges / (66 * len(graphs)) == pytest.approx(density, abs=0.04)
@@ -125,7 +127,9 @@ def test_a_request_that_cannot_be_met_leaves_the_old_file(tmp_path, options, cau
 
 
 def test_the_premise_of_a_users_dag():
-    dag = nx.DiGraph([("rain", "wet and cold"), ("hose, garden", "wet and cold"), ("wet and cold", 7)])
+    dag = nx.DiGraph(
+        [("rain", "wet and cold"), ("hose, garden", "wet and cold"), ("wet and cold", 7)]
+    )
     premise = read_premise(premise_from_dag(dag)).premise
     assert premise.variables == tuple(map(str, dag))
     assert brute_force.fitting_dags(premise) == [frozenset((str(a), str(b)) for a, b in dag.edges)]

@@ -16,7 +16,9 @@ from tests.support import brute_force
 @pytest.fixture(scope="module")
 def path(tmp_path_factory):
     out = tmp_path_factory.mktemp("stories") / "stories.jsonl"
-    return generate(out, stories=True, count=150, variables="3-6", relations="all", denials=True).path
+    return generate(
+        out, stories=True, count=150, variables="3-6", relations="all", denials=True
+    ).path
 
 
 @pytest.fixture(scope="module")
@@ -88,7 +90,9 @@ def test_the_reader_never_misreads_a_story(stories):
         try:
             reading = read_premise(row.premise)
             assert reading.premise.closed == premise.closed, row.premise
-            assert {*map(str.lower, reading.premise.variables)} == {*map(str.lower, premise.variables)}
+            assert {*map(str.lower, reading.premise.variables)} == {
+                *map(str.lower, premise.variables)
+            }
             assert {*map(sense, reading.premise.statements)} == {*map(sense, premise.statements)}
             assert sense(read_hypothesis(row.hypothesis, reading)) == sense(claim), row.hypothesis
         except Unreadable:

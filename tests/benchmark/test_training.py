@@ -36,7 +36,9 @@ def held_out():
 
 def test_fingerprints_are_equal_just_for_isomorphic_classes():
     variables = tuple("ABCD")
-    classes = {cpdag(Graph(variables, tuple(sorted(dag)))) for dag in brute_force.all_dags(variables)}
+    classes = {
+        cpdag(Graph(variables, tuple(sorted(dag)))) for dag in brute_force.all_dags(variables)
+    }
     shapes = {fingerprint(graph): to_networkx(graph) for graph in classes}
     assert all(nx.is_isomorphic(to_networkx(g), shapes[fingerprint(g)]) for g in classes)
     assert not any(nx.is_isomorphic(*pair) for pair in combinations(shapes.values(), 2))
@@ -46,7 +48,9 @@ def test_the_fingerprints_are_those_of_the_test_splits_under_any_names(held_out)
     assert set(map(fingerprint, held_out)) == TEST_CLASSES
     for graph in held_out:
         new = dict(zip(graph.variables, Random(0).sample("uvwxyz", 6), strict=False))
-        edges = [tuple((new[a], new[b]) for a, b in kind) for kind in (graph.directed, graph.undirected)]
+        edges = [
+            tuple((new[a], new[b]) for a, b in kind) for kind in (graph.directed, graph.undirected)
+        ]
         assert is_test_graph(Graph(tuple(sorted(new.values())), *edges))
 
 

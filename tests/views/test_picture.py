@@ -86,13 +86,14 @@ def test_each_kind_of_edge_looks_different():
     root = ElementTree.fromstring(
         to_svg(Graph(tuple("ABCD"), (("A", "B"),), (("B", "C"),), (("C", "D"),)))
     )
-    assert len(root.findall(f"{SVG}polygon")) == 1
+    assert len(root.findall(f".//{SVG}polygon")) == 1
     assert ["stroke-dasharray" in p.attrib for p in root.iter(f"{SVG}path")] == [False, False, True]
 
 
 def test_names_stay_text_and_pages_can_hold_many():
     root = ElementTree.fromstring(to_svg(GRAPH))
-    assert {part.tag.removeprefix(SVG) for part in root} == {"rect", "path", "polygon", "text"}
+    tags = {"svg", "g", "title", "rect", "path", "polygon", "text"}
+    assert {part.tag.removeprefix(SVG) for part in root.iter()} == tags
     assert not any("id" in part.attrib for part in root.iter())
     assert "<b>bold</b>" in [part.text for part in root]
 

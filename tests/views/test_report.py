@@ -4,6 +4,7 @@ import csv
 import io
 import shutil
 import subprocess
+from collections import Counter
 
 import pytest
 from markdown_it import MarkdownIt
@@ -11,6 +12,7 @@ from markdown_it import MarkdownIt
 from pcsubq.api.evaluate import evaluate
 from pcsubq.api.report import report
 from pcsubq.errors import InputError
+from pcsubq.views.report import terminal
 from tests.support.command import pcsubq
 from tests.support.flawless import flawless_reply
 from tests.support.runs import erratic_reply, generated_rows, served, write_lines, write_problems
@@ -41,9 +43,9 @@ def section(text, title):
 
 def test_runs_of_one_strategy_are_told_apart_and_compared_on_the_rows_they_share(runs):
     text = str(report(runs / "first", runs / "second", against=str(runs / "second")))
-    paired = section(text, "Paired differences against the corrected labels")
+    paired = section(text, "Each strategy minus pc-subq · second, against the corrected labels")
     (line,) = [line for line in paired.splitlines() if line.startswith("pc-subq · first")]
-    assert line.split()[3:8] == ["pc-subq", "·", "second", "12", "+0.000"]
+    assert line.split()[3:5] == ["12", "+0.000"]
 
 
 def test_against_must_name_one_run(runs):
@@ -52,9 +54,9 @@ def test_against_must_name_one_run(runs):
 
 
 def test_teacher_forced_runs_have_tables_of_their_own(runs):
-    text = str(report(runs / "first", runs / "forced"))
+    text = str(report(runs / "first", runs / "forced", against="exact"))
     assert "teacher-forced" in section(text, "Teacher-forced scores against the corrected")
-    for title in ("\nScores against the corrected", "Paired differences against the corrected"):
+    for title in ("\nScores against the corrected", "Each strategy minus exact"):
         assert "pc-subq" in section(text, title)
         assert "teacher-forced" not in section(text, title)
 
@@ -70,6 +72,27 @@ def test_teacher_forced_runs_have_tables_of_their_own(runs):
 def test_marks_follow_a_name_everywhere(run, name, mark, format, runs):
     text = report(runs / run).render(format)
     assert text.count(name) == text.count(name + mark) > 2
+
+
+@pytest.mark.parametrize("width", [50, 80])
+def test_a_narrow_terminal_loses_no_word_or_number(width, runs):
+    whole = report(runs / "first", runs / "partial", runs / "forced")._document(breakdowns=True)
+    wide, narrow = terminal.to_text(whole), terminal.to_text(whole, width)
+    assert max(map(len, narrow.splitlines())) <= width < max(map(len, wide.splitlines()))
+    words = Counter(word for word in wide.split() if word.strip("─–"))
+    assert not words - Counter(narrow.split())
+
+
+def test_the_published_labels_are_shown_where_they_differ(tmp_path):
+    rows = generated_rows(12)
+    right = evaluate(write_lines(tmp_path / "right.jsonl", rows), tmp_path / "right")
+    assert "against the published" not in str(right)
+    assert "The published labels are the same." in str(right)
+    rows[0]["label"] ^= 1
+    wrong = evaluate(write_lines(tmp_path / "wrong.jsonl", rows), tmp_path / "wrong")
+    assert wrong["exact"].wrong_labels == 1
+    assert "0.917" in section(str(wrong), "against the published labels")
+    assert "1 with a wrong published label" in report(wrong).render("html")
 
 
 def test_csv_has_unrounded_numbers_and_marks_and_no_formula(runs):
@@ -130,6 +153,7 @@ def test_the_gap_between_the_forms_of_a_story(tmp_path):
     assert (forms["sensible"].f1, forms["defiant"].f1) == (1, 0)
     gaps = section(str(report(run)), "Gaps between the forms")
     assert "sensible − defiant  +1.000 [+1.00, +1.00]  +0.333" in gaps
+    assert ">defiant</text>" in report(run).render("html")
 
 
 def test_the_command_prints_tables_and_keeps_its_page_in_the_folder(runs):

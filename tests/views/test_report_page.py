@@ -22,7 +22,7 @@ def hostile_reply(prompt):
         return f"{ATTACK}\nAnswer: none"
     try:
         return f"{ATTACK}\n{flawless_reply(prompt)}"
-    except (LookupError, TypeError, AttributeError, ValueError, StopIteration):
+    except (LookupError, TypeError, AttributeError, ValueError, StopIteration, AssertionError):
         return f"Answer: {ATTACK}"
 
 
@@ -93,6 +93,10 @@ def test_a_wrong_row_shows_its_steps_its_first_slip_and_both_graphs(page, run):
     expect(trace.locator(".first-slip strong")).to_contain_text("5. ")
     expect(trace.locator(".first-slip .difference")).to_contain_text("Missing")
     expect(trace.locator(".graphs svg")).to_have_count(2)
+    expect(trace.locator(".diagnosis")).to_contain_text("first slips at step 5")
+    lacking = set(run.trace(wrong[1].index, "pc-subq").true_graph.directed)
+    marked = trace.locator(".graphs figure").last.locator(".apart title").all_text_contents()
+    assert sorted(marked) == sorted(f"{a} → {b}" for a, b in lacking)
     trace.get_by_text("Prompt and reply").last.click()
     prompt, reply = run.calls(wrong[1].index, "pc-subq")[-1]
     expect(trace.locator("h4 + pre")).to_have_count(2)

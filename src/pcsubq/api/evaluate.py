@@ -115,11 +115,7 @@ def estimate(
 
 
 def _options(*, prompts: str | Path | None = None, **others: Any) -> Options:
-    options = Options(prompts=None if prompts is None else Path(prompts), **others)
-    _check_counts(samples=options.samples)
-    if (options.shots or 0) < 0:
-        raise InputError(f"--shots must be at least 0, not {options.shots}.")
-    return options
+    return Options(prompts=None if prompts is None else Path(prompts), **others)
 
 
 def _check_counts(**counts: int | None) -> None:

@@ -58,7 +58,7 @@ def generate(
     The arguments are the options of `pcsubq generate`. With `stories`, `count` counts stories,
     each of three rows. With `traces`, a strategy's name, the lines are chats to train on.
     """
-    path = Path(out)
+    path = Path(out).expanduser()
     recipe = Recipe(
         variables=parse_sizes(variables),
         count=count,

@@ -59,7 +59,9 @@ class FileDataset:
                 record.line,
             )
 
-    def _meaning(self, mark: Mark | None, word: Verdict | None) -> tuple[int | None, Verdict | None]:
+    def _meaning(
+        self, mark: Mark | None, word: Verdict | None
+    ) -> tuple[int | None, Verdict | None]:
         if mark is None:
             return (word.label if word else None), word
         if isinstance(mark, Verdict):

@@ -69,6 +69,7 @@ class Scores:
     unreadable: int
     cut_off: int
     no_verdict: dict[str, int]  # rows with no corrected label, by cause
+    wrong_labels: int  # rows whose published label the engine corrects
     calls: int  # distinct, whether paid for now, earlier, or by another strategy
     prompt_tokens: int
     reply_tokens: int
@@ -76,7 +77,8 @@ class Scores:
     published: LabelScores
     corrected: LabelScores
     steps: tuple[StepScores, ...]
-    wrong_without_slip: int  # wrong although no step slipped: the procedure's limit
+    right_without_slip: int
+    wrong_without_slip: int  # the procedure's limit
     graph: GraphScores | None
     reading_accuracy: float | None  # `tool`: how often the model read the problem rightly
 
@@ -109,6 +111,16 @@ class _Kind(NamedTuple):
     first_slip: int | None
     rows: int
 
+    def has_wrong_label(self) -> bool:
+        pairs = (self.label, self.corrected_label), (self.published_verdict, self.verdict)
+        return any(None not in pair and pair[0] != pair[1] for pair in pairs)
+
+    def right_without_slip(self) -> bool | None:
+        """None for a row that slipped, has no answer or can't be graded."""
+        if self.first_slip is not None or None in (self.prediction, self.corrected_label):
+            return None
+        return self.prediction == self.corrected_label
+
 
 def score(records: Records, manifest: Manifest) -> Scores:
     name = records.strategy
@@ -118,7 +130,7 @@ def score(records: Records, manifest: Manifest) -> Scores:
     steps = tuple(_steps(records, _tally(kinds, lambda kind: kind.first_slip)))
     calls, prompt_tokens, reply_tokens, seconds = records.cost()
     is_tool = name.partition("+")[0] == "tool"
-    unexplained = sum(kind.rows for kind in kinds if _wrong_without_slip(kind))
+    unslipped = _tally(kinds if len(steps) > 1 else [], _Kind.right_without_slip)
     return Scores(
         strategy=name,
         model=manifest.model_of(name),
@@ -131,6 +143,7 @@ def score(records: Records, manifest: Manifest) -> Scores:
         unreadable=statuses[Status.UNREADABLE],
         cut_off=statuses[Status.CUT_OFF],
         no_verdict=dict(_tally(kinds, lambda kind: kind.no_verdict)),
+        wrong_labels=_tally(kinds, _Kind.has_wrong_label)[True],
         calls=calls,
         prompt_tokens=prompt_tokens,
         reply_tokens=reply_tokens,
@@ -138,7 +151,8 @@ def score(records: Records, manifest: Manifest) -> Scores:
         published=_against("published", records, kinds),
         corrected=_against("corrected", records, kinds),
         steps=steps,
-        wrong_without_slip=unexplained if len(steps) > 1 else 0,
+        right_without_slip=unslipped[True],
+        wrong_without_slip=unslipped[False],
         graph=score_graphs(records.graphs()),
         reading_accuracy=steps[0].correct if is_tool and steps else None,
     )
@@ -202,11 +216,6 @@ def _steps(records: Records, first_slips: Counter[int]) -> Iterator[StepScores]:
             by_status[Status.UNREADABLE],
             by_status[Status.CUT_OFF],
         )
-
-
-def _wrong_without_slip(kind: _Kind) -> bool:
-    graded = kind.corrected_label is not None and kind.prediction is not None
-    return graded and kind.first_slip is None and kind.prediction != kind.corrected_label
 
 
 def _tally(kinds: list[_Kind], key: Callable[[_Kind], Any]) -> Counter[Any]:

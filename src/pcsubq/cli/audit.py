@@ -6,23 +6,19 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument
 
-from pcsubq.cli.common import AsJson, Force
+from pcsubq.cli.common import AsJson, Force, value
+from pcsubq.cli.eval import DATASETS, Labels
 from pcsubq.views.text import printable
 
 
 def command(
-    dataset: Annotated[
-        str, Argument(help="A name (corr2cause, corr2cause-v1, sample...) or a file.")
-    ],
+    dataset: Annotated[str, Argument(help=DATASETS)],
     corrected: Annotated[
-        Path | None, Option(metavar="FILE", help="Write a copy with the wrong labels put right.")
+        Path | None, value("FILE", "Write a copy with the wrong labels put right.")
     ] = None,
-    labels: Annotated[
-        str | None,
-        Option(metavar="WORDS", help="What 0, 1 and 2 mean: neutral,entailment,contradiction."),
-    ] = None,
+    labels: Labels = None,
     as_json: AsJson = False,
     force: Force = False,
 ) -> None:

@@ -1,47 +1,41 @@
 """`pcsubq eval`"""
 
+import shlex
 import sys
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Exit, Option
+from typer import Argument, Exit
 
 from pcsubq.cli import common
+from pcsubq.cli.common import flag, value
+from pcsubq.views.text import printable
 
 LIMITS = "Limits (these may change on resuming)"
 INTERRUPTED = 130
 
+DATASETS = "corr2cause, corr2cause-v1, corr2cause-renamed, sample, or a file."
+Labels = Annotated[
+    str | None,
+    value("WORDS", "What a file's 0, 1 and 2 mean, as in neutral,entailment,contradiction."),
+]
+_STRATEGY = f"{common.STRATEGIES} Repeat it for several. Default: pc-subq, or exact with no model."
+
 
 def command(
-    dataset: Annotated[
-        str | None,
-        Argument(help="corr2cause, corr2cause-v1, corr2cause-renamed, sample, or a file."),
-    ] = None,
-    out: Annotated[
-        Path | None, Option("--out", "-o", metavar="DIR", help="The run's folder.")
-    ] = None,
-    strategy: Annotated[
-        list[str] | None,
-        Option(
-            "--strategy",
-            "-s",
-            help="Repeat it for several. Default: pc-subq with a model, exact without.",
-            rich_help_panel=common.STRATEGY,
-        ),
-    ] = None,
+    dataset: Annotated[str | None, Argument(help=DATASETS)] = None,
+    out: Annotated[Path | None, value("DIR", "The run's folder.", None, "--out", "-o")] = None,
     suite: Annotated[
-        str | None, Option(metavar="paper", help="Run the paper's whole comparison.")
+        str | None, value("paper", "Run the paper's whole comparison, by default on corr2cause-v1.")
     ] = None,
-    limit: Annotated[
-        str | None, Option(metavar="N|N%", help="Take a stratified sample, picked by --seed.")
-    ] = None,
-    labels: Annotated[
-        str | None,
-        Option(help="What a file's 0, 1 and 2 mean, as in neutral,entailment,contradiction."),
-    ] = None,
+    limit: Annotated[str | None, value("N|N%", "Take a stratified sample, by --seed.")] = None,
+    labels: Labels = None,
     dry_run: Annotated[
-        bool, Option("--dry-run", help="Print the calls and tokens to expect, and send nothing.")
+        bool, flag("--dry-run", "Print the calls and tokens to expect, and send nothing.")
     ] = False,
+    strategy: Annotated[
+        list[str] | None, value("NAME", _STRATEGY, common.STRATEGY, "--strategy", "-s")
+    ] = None,
     model: common.ModelName = None,
     base_url: common.BaseUrl = None,
     temperature: common.Temperature = None,
@@ -57,14 +51,11 @@ def command(
     paraphrase: common.Paraphrase = False,
     prompts: common.Prompts = None,
     concurrency: Annotated[
-        int | None,
-        Option(min=1, help="Calls at once. Default: 8, or 32 for hf/.", rich_help_panel=LIMITS),
+        int | None, value("N", "Calls at once. Default: 8, or 32 for hf/.", LIMITS)
     ] = None,
-    max_calls: Annotated[
-        int | None, Option(min=1, help="Stop at this many calls in all.", rich_help_panel=LIMITS)
-    ] = None,
+    max_calls: Annotated[int | None, value("N", "Stop at this many calls in all.", LIMITS)] = None,
     max_total_tokens: Annotated[
-        int | None, Option(min=1, help="Stop at this many tokens in all.", rich_help_panel=LIMITS)
+        int | None, value("N", "Stop at this many tokens in all.", LIMITS)
     ] = None,
 ) -> None:
     """Score strategies on a dataset. The same command resumes a run that was cut short."""
@@ -114,4 +105,5 @@ def command(
     run.show()
     if run.stopped:
         print(f"\nStopped: {run.stopped}", file=sys.stderr)
-    print(f"\nFor charts and traces: pcsubq report {run.folder}", file=sys.stderr)
+    folder = printable(shlex.quote(str(run.folder)))
+    print(f"\nFor charts and traces: pcsubq report {folder}", file=sys.stderr)

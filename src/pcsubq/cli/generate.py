@@ -4,73 +4,50 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
-
-from pcsubq.cli.common import Force
+from pcsubq.cli.common import Force, flag, value
 from pcsubq.views.text import printable
 
 TRAINING = "Training"
+_RELATIONS = (
+    "Between commas: direct_cause, mediated, common_effect, common_cause (the default four), "
+    "cause, only_indirect, common_child, common_parent; or all."
+)
 
 
 def command(
-    out: Annotated[Path, Option(metavar="FILE", help="The JSON Lines file to write.")],
+    out: Annotated[Path, value("FILE", "The JSON Lines file to write.", None, "--out", "-o")],
     variables: Annotated[
-        str | None,
-        Option(metavar="N", help="2 to 30, or a range. Default: 4-10, and 3-5 for stories."),
+        str | None, value("N", "2 to 30, or a range. Default: 4-10, or 3-5 for stories.")
     ] = None,
-    count: Annotated[
-        int | None, Option(metavar="N", help="Default: 1,000 problems, or 100 stories.")
-    ] = None,
-    seed: Annotated[int, Option(metavar="N", help="The same seed gives the same file.")] = 0,
+    count: Annotated[int | None, value("N", "Default: 1,000 problems, or 100 stories.")] = None,
+    seed: Annotated[int, value("N", "The same seed gives the same file.")] = 0,
     density: Annotated[
-        float | None, Option(metavar="SHARE", help="The chance that two variables are adjacent.")
+        float | None, value("SHARE", "The chance that two variables are adjacent.")
     ] = None,
     positives: Annotated[
-        float | None,
-        Option(metavar="SHARE", help="Rows with label 1. Default: 0.15, and a third for stories."),
+        float | None, value("SHARE", "Rows with label 1. Default: 0.15, or a third for stories.")
     ] = None,
     per_premise: Annotated[
-        int | None, Option(metavar="N", help="Rows on one premise, at most. Default: up to 20.")
+        int | None, value("N", "Rows on one premise, at most. Default: up to 20.")
     ] = None,
-    relations: Annotated[
-        str | None,
-        Option(
-            metavar="NAMES",
-            help="Between commas: direct_cause, mediated, common_effect, common_cause (the default "
-            "four), cause, only_indirect, common_child, common_parent; or all.",
-        ),
-    ] = None,
-    denials: Annotated[bool, Option("--denials", help="Also deny the relations.")] = False,
+    relations: Annotated[str | None, value("NAMES", _RELATIONS)] = None,
+    denials: Annotated[bool, flag("--denials", "Also deny the relations.")] = False,
     names: Annotated[
-        str, Option(metavar="KIND", help="letters (A, B), reversed (Z, Y) or invented (words).")
+        str, value("KIND", "letters (A, B), reversed (Z, Y) or invented (words).")
     ] = "letters",
     wording: Annotated[
-        str, Option(metavar="KIND", help="Of hypotheses: Corr2Cause's v1 or v2, plain, or mixed.")
+        str, value("KIND", "Of hypotheses: Corr2Cause's v1 or v2, plain, or mixed.")
     ] = "v2",
     stories: Annotated[
-        bool, Option("--stories", help="Write stories over real-world names, each in three forms.")
+        bool, flag("--stories", "Write stories over real-world names, each in three forms.")
     ] = False,
     traces: Annotated[
         str | None,
-        Option(
-            metavar="STRATEGY",
-            help="Write this strategy's prompts and flawless replies, as chats.",
-            rich_help_panel=TRAINING,
-        ),
+        value("STRATEGY", "Write its prompts and flawless replies, as chats.", TRAINING),
     ] = None,
-    shots: Annotated[
-        int | None,
-        Option(
-            min=0, metavar="N", help="Demonstrations a prompt, at most.", rich_help_panel=TRAINING
-        ),
-    ] = None,
+    shots: Annotated[int | None, value("N", "Demonstrations a prompt, at most.", TRAINING)] = None,
     keep_test_graphs: Annotated[
-        bool,
-        Option(
-            "--keep-test-graphs",
-            help="Don't leave out the graphs of Corr2Cause's test splits.",
-            rich_help_panel=TRAINING,
-        ),
+        bool, flag("--keep-test-graphs", "Keep the graphs of Corr2Cause's test splits.", TRAINING)
     ] = False,
     force: Force = False,
 ) -> None:

@@ -8,7 +8,7 @@ from math import copysign
 from typing import NamedTuple
 
 from pcsubq.causal.graph import Graph
-from pcsubq.views.layout import MARGIN, Box, Kind, Point, edges_of, lay_out
+from pcsubq.views.layout import MARGIN, Box, Kind, Point, Route, edges_of, lay_out
 from pcsubq.views.text import printable
 
 FONT_SIZE = 14.0
@@ -21,6 +21,7 @@ INK = "#1f2937"
 BOX_FILL = "#f1f5f9"
 BOX_EDGE = "#64748b"
 COLOURS: dict[Kind, str] = {"directed": INK, "undirected": "#2563eb", "possible": "#8b95a5"}
+SIGNS: dict[Kind, str] = {"directed": "→", "undirected": "–", "possible": "?"}
 MEANINGS: dict[Kind, str] = {
     "directed": "direct cause",
     "undirected": "direct link, either way",
@@ -32,6 +33,7 @@ class Curve(NamedTuple):
     kind: Kind
     points: list[Point]  # a start, then three points for each cubic Bézier segment
     head: tuple[Point, ...]  # the arrow's corners, if it has one
+    name: str = ""
 
 
 class Label(NamedTuple):
@@ -56,6 +58,11 @@ def names_of(graph: Graph) -> list[str]:
     )
 
 
+def edge_name(kind: Kind, a: str, b: str) -> str:
+    first, second = (a, b) if kind == "directed" else sorted((a, b))
+    return f"{first} {SIGNS[kind]} {second}"
+
+
 def draw(
     graph: Graph, *, key: bool, spell: Callable[[str], str] = str, footnote: str = ""
 ) -> Drawing:
@@ -66,7 +73,7 @@ def draw(
         for name, text in lines.items()
     }
     width, height, boxes, routes = lay_out(graph, sizes)
-    curves = [_curve(route.kind, route.points) for route in routes]
+    curves = list(map(_curve, routes))
     labels = []
     for name, box in boxes.items():
         first = box.top + (box.height - LINE_HEIGHT * (len(lines[name]) - 1)) / 2 + 0.35 * FONT_SIZE
@@ -93,7 +100,8 @@ def draw(
     return Drawing(width, height, list(boxes.values()), curves, labels)
 
 
-def _curve(kind: Kind, points: tuple[Point, ...]) -> Curve:
+def _curve(route: Route) -> Curve:
+    kind, ends, points = route
     head: tuple[Point, ...] = ()
     if kind == "directed":
         x, y = points[-1]
@@ -103,7 +111,7 @@ def _curve(kind: Kind, points: tuple[Point, ...]) -> Curve:
     controls = [points[0]]
     for (x1, y1), (x2, y2) in pairwise(points):
         controls += [(x1, (y1 + y2) / 2), (x2, (y1 + y2) / 2), (x2, y2)]
-    return Curve(kind, controls, head)
+    return Curve(kind, controls, head, edge_name(kind, *ends))
 
 
 def _wrap(name: str) -> list[str]:

@@ -16,7 +16,7 @@ from pcsubq.views.drawing import (
     draw,
     names_of,
 )
-from pcsubq.views.layout import Point, edges_of
+from pcsubq.views.layout import Point
 from pcsubq.views.text import printable
 
 STROKE = 1.4
@@ -25,7 +25,6 @@ CORNER = 7
 PNG_SCALE = 2  # pixels for each of the SVG's, unless that would be more than...
 PNG_PIXELS = 30_000_000
 
-_SIGNS = {"directed": "→", "undirected": "–", "possible": "?"}
 _NO_FONT = "No installed font has the characters shown as U+ codes. An SVG keeps them."
 
 
@@ -35,7 +34,7 @@ def to_svg(graph: Graph, *, key: bool = False) -> str:
     `key` adds what each kind of line means.
     """
     width, height, boxes, curves, labels = draw(graph, key=key)
-    summary = ", ".join(f"{a} {_SIGNS[kind]} {b}" for kind, a, b in edges_of(graph))
+    summary = ", ".join(curve.name for curve in curves if curve.name)
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}" height="{height:.0f}" '
         f'viewBox="0 0 {width:.0f} {height:.0f}" role="img" '
@@ -43,14 +42,16 @@ def to_svg(graph: Graph, *, key: bool = False) -> str:
         'font-family="Helvetica, Arial, sans-serif">',
         '<rect width="100%" height="100%" fill="white"/>',
     ]
-    for kind, points, head in curves:
+    for kind, points, head, name in curves:
         dashes = f' stroke-dasharray="{DASHES[0]} {DASHES[1]}"' if kind == "possible" else ""
         parts.append(
+            f"<g><title>{_inert(printable(name))}</title>"
             f'<path d="M{_xy(points[:1])}C{_xy(points[1:])}" fill="none" '
             f'stroke="{COLOURS[kind]}" stroke-width="{STROKE}"{dashes}/>'
         )
         if head:
             parts.append(f'<polygon points="{_xy(head)}" fill="{COLOURS[kind]}"/>')
+        parts.append("</g>")
     parts += [
         f'<rect x="{box.left:.1f}" y="{box.top:.1f}" width="{box.width:.1f}" '
         f'height="{box.height:.1f}" rx="{CORNER}" fill="{BOX_FILL}" stroke="{BOX_EDGE}"/>'
@@ -84,7 +85,7 @@ def write_png(graph: Graph, path: Path) -> None:
     figure = Figure(figsize=(width / 72, height / 72))  # so that a unit is a point
     axes = figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(height, 0))
     axes.set_axis_off()
-    for kind, points, head in curves:
+    for kind, points, head, _ in curves:
         outline = Outline(points, [Outline.MOVETO] + [Outline.CURVE4] * (len(points) - 1))
         dashes = (0, [dash / STROKE for dash in DASHES]) if kind == "possible" else "-"
         axes.add_artist(PathPatch(outline, fill=False, ec=COLOURS[kind], lw=STROKE, ls=dashes))

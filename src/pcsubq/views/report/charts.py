@@ -18,6 +18,8 @@ from pcsubq.views.text import printable
 INK, FAINT = "#1f2937", "#d9dee6"
 BLUE, PALE_BLUE, ORANGE, GREY, GREEN = "#2f63c8", "#a9bfe8", "#d9622b", "#9aa3b2", "#3f9b74"
 LABEL_COLOURS = {"published": PALE_BLUE, "corrected": BLUE}
+FORM_COLOURS = {"sensible": GREEN, "defiant": ORANGE, "letters": GREY}
+METRICS = {"f1": "F1", "accuracy": "Accuracy"}
 WIDTH = 10.5  # inches
 LINE = 0.17  # the height of a line of text
 
@@ -49,17 +51,24 @@ def score_chart(scores: Mapping[str, Scores], labels: Sequence[str]) -> str:
     row = max(0.22 * len(labels) + 0.12, LINE * max(name.count("\n") + 1 for name in names) + 0.1)
     with _styled():
         figure, panels = _figure(row * len(names), _width_of(names), columns=2, legend=True)
-        for axes, metric, title in zip(panels, ("f1", "accuracy"), ("F1", "Accuracy"), strict=True):
+        for axes, (metric, title) in zip(panels, METRICS.items(), strict=True):
             thickness = 0.76 / len(labels)
             for order, name in enumerate(labels):
                 places = [i - 0.38 + thickness * (order + 0.5) for i in range(len(names))]
                 found = [each.against(name) for each in scores.values()]
                 _score_bars(axes, places, thickness * 0.9, found, metric, name)
-            axes.set(title=title, xlim=(0, 1.12), ylim=(len(names) - 0.5, -0.5), yticks=[])
-            axes.set_xticks([0, 0.5, 1])
-        panels[0].set_yticks(range(len(names)), names)
-        figure.legend(*panels[0].get_legend_handles_labels(), loc="lower center", ncols=2)
-        return _svg(figure)
+            _frame(axes, title, len(names))
+        return _finished(figure, panels, names)
+
+
+def _frame(axes: Axes, title: str, rows: int) -> None:
+    axes.set(title=title, xlim=(0, 1.12), ylim=(rows - 0.5, -0.5), xticks=[0, 0.5, 1], yticks=[])
+
+
+def _finished(figure: Figure, panels: Sequence[Axes], names: Sequence[str]) -> str:
+    panels[0].set_yticks(range(len(names)), names)
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="lower center", ncols=3)
+    return _svg(figure)
 
 
 def _score_bars(
@@ -84,10 +93,11 @@ def _score_bars(
 
 def slip_chart(scores: Scores) -> str:
     """The share of rows whose first slip is at each step."""
-    unslipped = scores.rows - sum(step.first_slips for step in scores.steps)
     bars = [(f"{step.number}. {step.title}", step.first_slips, ORANGE) for step in scores.steps]
-    bars.append(("No slip, but a wrong answer", scores.wrong_without_slip, GREY))
-    bars.append(("No slip otherwise", unslipped - scores.wrong_without_slip, GREEN))
+    bars.append(("No slip, and the right answer", scores.right_without_slip, GREEN))
+    bars.append(("No slip, but a wrong answer", scores.wrong_without_slip, BLUE))
+    if rest := scores.rows - sum(rows for _, rows, _ in bars):
+        bars.append(("Cut off before any slip, or not graded", rest, GREY))
     names = [_wrapped(name, 56) for name, _, _ in bars]
     shares = [rows / scores.rows for _, rows, _ in bars]
     row = LINE * max(name.count("\n") + 1 for name in names) + 0.1
@@ -99,6 +109,21 @@ def slip_chart(scores: Scores) -> str:
         axes.set_xticks([0, 0.5, 1], ["0%", "50%", "100%"])
         axes.set_yticks(range(len(bars)), names)
         return _svg(figure)
+
+
+def form_chart(scores: Mapping[str, LabelScores]) -> str:
+    """Each name's F1 and accuracy on the three forms of the same stories."""
+    names = [_wrapped(name, 36) for name in scores]
+    with _styled():
+        figure, panels = _figure(0.75 * len(names), _width_of(names), columns=2, legend=True)
+        for axes, (metric, title) in zip(panels, METRICS.items(), strict=True):
+            for order, (form, colour) in enumerate(FORM_COLOURS.items()):
+                values = [getattr(each.by_form.get(form), metric, None) for each in scores.values()]
+                places = [i + 0.26 * (order - 1) for i in range(len(names))]
+                bars = axes.barh(places, [v or 0 for v in values], 0.23, color=colour, label=form)
+                axes.bar_label(bars, list(map(_short, values)), padding=4, size=8.5)
+            _frame(axes, title, len(names))
+        return _finished(figure, panels, names)
 
 
 def breakdown_chart(scores: LabelScores) -> str:

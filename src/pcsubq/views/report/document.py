@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pcsubq.views.report import notes, tables
-from pcsubq.views.report.entries import Entry, comparisons, label_sets, ordinary
+from pcsubq.views.report.entries import Entry, best, chains, comparisons, label_sets, ordinary
 from pcsubq.views.report.tables import Table
+
+MOST_CHAINS_IN_SUMMARY = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,16 +18,17 @@ class Document:
 
 
 def summary(entries: Sequence[Entry]) -> Document:
-    """Scores, steps and cost: what a run ends with."""
-    return _document(entries, [*tables.summary_tables(entries), *map(tables.steps, entries)])
+    """Scores and cost: what a run ends with. Many chains' steps would scroll those away."""
+    stepped = chains(entries) if len(chains(entries)) <= MOST_CHAINS_IN_SUMMARY else []
+    return _document(entries, [*tables.summary_tables(entries), *map(tables.steps, stepped)])
 
 
 def full(entries: Sequence[Entry], against: Entry | None, *, breakdowns: bool) -> Document:
-    """The summary, and each entry against one: by default, the one with the best F1."""
-    found = list(summary(entries).tables)
+    """Also every chain's steps, and each entry against one: by default, that with the best F1."""
+    found = [*tables.summary_tables(entries), *map(tables.steps, chains(entries))]
     for labels in label_sets(ordinary(entries)):
-        best = against or max(ordinary(entries), key=lambda e: e.scores.against(labels).f1 or 0)
-        found.append(tables.paired(comparisons(entries, labels, best), labels))
+        base = against or best(ordinary(entries), labels)
+        found.append(tables.paired_with(base, comparisons(entries, labels, base), labels))
     if breakdowns:
         found += [table for entry in entries for table in tables.breakdowns(entry)]
     return _document(entries, found)

@@ -67,8 +67,22 @@ def ordinary(entries: Iterable[Entry]) -> list[Entry]:
 
 
 def label_sets(entries: Sequence[Entry]) -> list[str]:
-    """The sets of labels that any of the entries has."""
-    return [name for name in LABELS if any(entry.scores.against(name).rows for entry in entries)]
+    """The sets of labels worth showing: the published ones only where they add something."""
+    scores = [entry.scores for entry in entries]
+    differ = any(
+        s.wrong_labels or not s.published.rows == s.corrected.rows == s.rows for s in scores
+    )
+    names = LABELS if differ else ["corrected"]
+    return [name for name in names if any(s.against(name).rows for s in scores)]
+
+
+def chains(entries: Iterable[Entry]) -> list[Entry]:
+    return [entry for entry in entries if len(entry.scores.steps) > 1]
+
+
+def best(entries: Sequence[Entry], labels: str) -> Entry:
+    """The entry with the highest F1, among those that a model answered if there are any."""
+    return max(entries, key=lambda e: (bool(e.scores.model), e.scores.against(labels).f1 or 0))
 
 
 def comparable(first: Entry, second: Entry) -> bool:

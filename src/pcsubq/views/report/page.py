@@ -15,7 +15,8 @@ from pcsubq.benchmark.graph_scores import hamming_distance
 from pcsubq.models.store import ReplyStore
 from pcsubq.views.picture import to_svg
 from pcsubq.views.report import charts, document, notes, tables, traces
-from pcsubq.views.report.entries import Entry, comparisons, label_sets, ordinary
+from pcsubq.views.report.entries import Entry, chains, comparisons, label_sets, ordinary
+from pcsubq.views.report.highlights import highlights
 from pcsubq.views.text import printable
 
 _TEMPLATES = Environment(
@@ -43,17 +44,19 @@ class Packed:
 
 def to_page(entries: Sequence[Entry]) -> str:
     script = files("pcsubq.views.report").joinpath("templates/page.js").read_text(encoding="utf-8")
-    chains = _chains(entries)
+    told = {e.name: e.scores.corrected for e in ordinary(entries) if e.scores.corrected.by_form}
     return _TEMPLATES.get_template("page.html").render(
         version=__version__,
         descriptions=notes.descriptions(entries),
         warnings=notes.warnings(entries),
         entries=entries,
-        first=(chains or entries)[0],
+        highlights=list(highlights(entries)),
+        first=(chains(entries) or entries)[0],
         tables=tables,
         strategy_charts=list(_strategy_charts(entries)),
         perturbation_charts=list(_perturbation_charts(entries)),
-        slip_charts={entry: charts.slip_chart(entry.scores) for entry in chains},
+        slip_charts={entry: charts.slip_chart(entry.scores) for entry in chains(entries)},
+        form_chart=charts.form_chart(told) if told else None,
         breakdown_charts={entry: _breakdown_chart(entry) for entry in entries},
         paired=[
             tables.paired(comparisons(entries, labels), labels) for labels in label_sets(entries)
@@ -68,19 +71,14 @@ def to_page(entries: Sequence[Entry]) -> str:
 
 def to_fragment(entries: Sequence[Entry]) -> str:
     """The summary and its charts, with no script and no style that reaches outside it."""
-    chains = _chains(entries)
     return _TEMPLATES.get_template("fragment.html").render(
         document=document.summary(entries),
         charts=[
             *_strategy_charts(entries),
-            *(Picture(entry.name, charts.slip_chart(entry.scores)) for entry in chains),
+            *(Picture(entry.name, charts.slip_chart(entry.scores)) for entry in chains(entries)),
         ],
-        graphs=[pair for entry in chains if (pair := _worst_graph(entry))],
+        graphs=[pair for entry in chains(entries) if (pair := _worst_graph(entry))],
     )
-
-
-def _chains(entries: Sequence[Entry]) -> list[Entry]:
-    return [entry for entry in entries if len(entry.scores.steps) > 1]
 
 
 def _strategy_charts(entries: Sequence[Entry]) -> Iterator[Picture]:
@@ -91,7 +89,8 @@ def _strategy_charts(entries: Sequence[Entry]) -> Iterator[Picture]:
         shown = [e for e in run if _base(e) == e.scores.strategy or _base(e) not in names]
         if labels := label_sets(shown):
             scores = {entry.scores.title: entry.scores for entry in shown}
-            yield Picture(notes.descriptions(run)[0], charts.score_chart(scores, labels))
+            caption = notes.descriptions(run)[0] if len(run) < len(entries) else ""
+            yield Picture(caption, charts.score_chart(scores, labels))
 
 
 def _perturbation_charts(entries: Sequence[Entry]) -> Iterator[Picture]:

@@ -5,45 +5,30 @@ from collections.abc import Callable
 from typing import Self
 
 from rich.console import Console
-from rich.progress import (
-    BarColumn,
-    MofNCompleteColumn,
-    Progress,
-    ProgressColumn,
-    Task,
-    TimeRemainingColumn,
-)
-from rich.text import Text
+from rich.progress import BarColumn, Progress, RenderableColumn, TimeRemainingColumn
 
 from pcsubq.models.usage import Usage
 
 _SECONDS_BETWEEN_LINES = 60
 
 
-class _Spent(ProgressColumn):
-    def render(self, task: Task) -> Text:
-        usage: Usage = task.fields["usage"]()
-        if not (usage.calls or usage.reused):
-            return Text("rows")
-        return Text(f"rows, {usage.calls:,} calls, {usage.total_tokens:,} tokens")
-
-
 class RunProgress:
     def __init__(self, *, shown: bool) -> None:
-        self._console = Console(stderr=True, force_jupyter=False, quiet=not shown)
+        self._console = Console(stderr=True, force_jupyter=False, quiet=not shown, highlight=False)
         self._live = shown and self._console.is_terminal
-        self._columns = MofNCompleteColumn(), _Spent(), TimeRemainingColumn()
+        self._time_left = TimeRemainingColumn()
         self._bar = Progress(
-            BarColumn(bar_width=24),
-            *self._columns,
+            BarColumn(bar_width=14),
+            RenderableColumn(self),
+            self._time_left,
             "left",
             console=self._console,
             transient=True,
             refresh_per_second=4,
             speed_estimate_period=3600,  # A chain finishes rows in bursts, minutes apart.
         )
-        self._rows = 0
-        self._drawn_at = self._logged_at = time.monotonic()
+        self._paying = False
+        self._timed_at = self._logged_at = time.monotonic()
 
     def __enter__(self) -> Self:
         return self
@@ -52,20 +37,32 @@ class RunProgress:
         if self._live:
             self._bar.stop()
 
+    def __rich__(self) -> str:
+        usage, rows = self._usage(), f"{self._done:,}/{self._total:,} rows"
+        if not usage.calls:
+            return f"{rows},"
+        tokens = usage.total_tokens
+        shown = f"{tokens / 1e6:.1f}M" if tokens >= 1e6 else f"{tokens:,}"
+        return f"{rows}, {usage.calls:,} calls, {shown} tokens,"
+
     def start(self, done: int, total: int, usage: Callable[[], Usage]) -> None:
-        self._task = self._bar.add_task("", total=total, completed=done, usage=usage)
+        self._done, self._total, self._usage = done, total, usage
+        self._task = self._bar.add_task("", total=total, completed=done)
         if done:
-            self._console.print(f"Resuming: {done:,} of {total:,} rows are done.", highlight=False)
+            self._console.print(f"Resuming: {done:,} of {total:,} rows are done.")
         if self._live:
             self._bar.start()
 
     def advance(self) -> None:
-        self._rows += 1
+        self._done += 1
         now = time.monotonic()
-        if now - self._drawn_at < 0.1:
+        if now - self._timed_at < 0.1:
             return
-        self._bar.advance(self._task, self._rows)
-        self._rows, self._drawn_at = 0, now
+        self._timed_at = now
+        if not self._paying and self._usage().calls:
+            self._paying = True  # The rows so far were free, and say nothing of the pace to come.
+            self._bar.reset(self._task, completed=self._done - 1)
+        self._bar.update(self._task, completed=self._done)
         if not self._live and now - self._logged_at > _SECONDS_BETWEEN_LINES:
             self._logged_at = now
-            self._console.print(*(column(self._bar.tasks[0]) for column in self._columns), "left")
+            self._console.print(self.__rich__(), self._time_left(self._bar.tasks[0]), "left")

@@ -1,7 +1,7 @@
 """The report's tables as plain text in cells. Every format draws these same tables."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pcsubq.benchmark.bootstrap import Difference, Interval
 from pcsubq.benchmark.comparison import FORMS, Comparison, story_gaps
@@ -22,6 +22,13 @@ class Table:
     note: str = ""
     text_columns: int = 1  # the rest hold numbers
 
+    def only(self, places: Iterable[int]) -> "Table":
+        """The table with just the columns at these places."""
+        kept = list(places)
+        columns, *lines = (tuple(line[i] for i in kept) for line in (self.columns, *self.lines))
+        text_columns = sum(place < self.text_columns for place in kept)
+        return replace(self, columns=columns, lines=lines, text_columns=text_columns)
+
 
 def summary_tables(entries: Sequence[Entry]) -> list[Table]:
     """The tables that a run ends with. Those with nothing to say are left out."""
@@ -35,12 +42,18 @@ def scores(entries: Sequence[Entry]) -> Iterator[Table]:
         (ordinary(entries), "Scores", "Brackets hold 95% intervals, by a bootstrap over premises."),
         (forced, "Teacher-forced scores", "Each step was handed the true input. Don't compare."),
     ):
-        for labels in label_sets(group):
+        shown = label_sets(group)
+        for labels in shown:
             found = [(entry.name, entry.scores.against(labels)) for entry in group]
-            columns = ("Strategy", "F1", "Precision", "Recall", "Accuracy", "3-valued")
+            notes = [note]
+            if any(score.verdict_accuracy is not None for _, score in found):
+                notes.append("3-way is the accuracy of always, sometimes or never.")
+            if "published" not in shown and any(entry.scores.published.rows for entry in group):
+                notes.append("The published labels are the same.")
+            columns = ("Strategy", "F1", "Precision", "Recall", "Accuracy", "3-way")
             lines = [(name, *_score_cells(score)) for name, score in found]
-            table = Table(f"{title} against the {labels} labels", columns, lines, note)
-            yield _trimmed(table)
+            table = Table(f"{title} against the {labels} labels", columns, lines, " ".join(notes))
+            yield _without_idle(table, "3-way")
 
 
 def _score_cells(score: LabelScores) -> Line:
@@ -82,11 +95,11 @@ def cost(entries: Sequence[Entry]) -> Table:
         ) if rows else (UNDEFINED,) * 4  # fmt: skip
         lines.append((entry.name, f"{rows:,}", f"{spent.calls:,}", *each))
     columns = ("Strategy", "Rows", "All calls", "Calls", "Prompt tokens", "Reply tokens", "Seconds")
-    return Table("Cost per question", columns, lines)
+    note = "The last four are for one question. Calls that overlap each count their seconds."
+    return Table("Cost", columns, lines, note)
 
 
 def steps(entry: Entry) -> Table:
-    graded = entry.scores.steps if len(entry.scores.steps) > 1 else ()
     lines = [
         (
             f"{step.number}. {step.title}",
@@ -96,7 +109,7 @@ def steps(entry: Entry) -> Table:
             f"{step.unreadable:,}",
             f"{step.cut_off:,}",
         )
-        for step in graded
+        for step in entry.scores.steps
     ]
     notes = []
     if entry.scores.reading_accuracy is not None:
@@ -104,7 +117,8 @@ def steps(entry: Entry) -> Table:
     if rows := entry.scores.wrong_without_slip:
         notes.append(f"Rows that are wrong although no step slipped: {rows:,}.")
     columns = ("Step", "Follows", "Correct", "First slips", "Unreadable", "Cut off")
-    return Table(f"Steps of {entry.name}", columns, lines, " ".join(notes))
+    table = Table(f"Steps of {entry.name}", columns, lines, " ".join(notes))
+    return _without_idle(table, "Unreadable", "Cut off")
 
 
 def graphs(entries: Sequence[Entry]) -> Table:
@@ -123,7 +137,7 @@ def graphs(entries: Sequence[Entry]) -> Table:
     ]
     columns = ("Strategy", "Premises", "Unreadable", "Exact", "SHD", "Skeleton F1", "Arrows F1")
     note = "Each premise counts once. SHD is the mean structural Hamming distance from the CPDAG."
-    return Table("The final graph", columns, lines, note)
+    return _without_idle(Table("The final graph", columns, lines, note), "Unreadable")
 
 
 def breakdowns(entry: Entry) -> Iterator[Table]:
@@ -154,13 +168,13 @@ def forms(entries: Sequence[Entry]) -> Iterator[Table]:
     columns = ("Strategy", *(form.capitalize() for form in FORMS))
     yield Table("The three forms of each story", columns, lines, "F1 / accuracy.")
     gaps: list[Line] = []
-    for entry in ordinary(told):
+    for entry in (entry for entry in ordinary(told) if entry.scores.model):
         with entry.folder.records() as records:
             gaps += [
                 (entry.name, f"{gap.first} − {gap.second}", _gap(gap.f1), _gap(gap.accuracy))
                 for gap in story_gaps(records[entry.scores.strategy], "corrected")
             ]
-    note = "Paired by story, with 95% intervals. A gap shows recall in the place of reasoning."
+    note = "Paired by story. A 95% interval that leaves out zero shows that names sway the answers."
     yield Table("Gaps between the forms", ("Strategy", "Gap", "F1", "Accuracy"), gaps, note, 2)
 
 
@@ -172,6 +186,11 @@ def paired(found: Iterable[Comparison], labels: str) -> Table:
     columns = ("Strategy", "Minus", "Rows", "F1", "p", "Accuracy")
     note = "On the rows that both answered. Intervals and p are by a bootstrap over premises."
     return Table(f"Paired differences against the {labels} labels", columns, lines, note, 2)
+
+
+def paired_with(base: Entry, found: Iterable[Comparison], labels: str) -> Table:
+    title = f"Each strategy minus {base.name}, against the {labels} labels"
+    return replace(paired(found, labels), title=title).only((0, 2, 3, 4, 5))
 
 
 def expected_cost(dataset: str, rows: int, strategies: dict[str, Usage], total: Usage) -> Table:
@@ -216,8 +235,11 @@ def _gap(gap: Difference) -> str:
     return f"{gap.value:+z.3f}{span}"
 
 
-def _trimmed(table: Table) -> Table:
-    """The table without its last column, if that holds nothing."""
-    if any(line[-1] != UNDEFINED for line in table.lines):
-        return table
-    return Table(table.title, table.columns[:-1], [line[:-1] for line in table.lines], table.note)
+def _without_idle(table: Table, *optional: str) -> Table:
+    """The table without those of the optional columns that hold nothing."""
+    return table.only(
+        place
+        for place, column in enumerate(table.columns)
+        if column not in optional
+        or any(line[place] not in (UNDEFINED, "0") for line in table.lines)
+    )

@@ -10,6 +10,8 @@ from pcsubq.benchmark.result import Trace
 from pcsubq.causal.graph import Graph
 from pcsubq.errors import LimitError
 from pcsubq.models.store import ReplyStore
+from pcsubq.views.drawing import edge_name
+from pcsubq.views.layout import edges_of
 from pcsubq.views.picture import to_svg
 
 MOST_TRACES = 2500  # of a strategy; Corr2Cause's largest test split fits
@@ -80,8 +82,7 @@ class _Packer:
 
 
 def _drawing(graph: Graph) -> dict[str, Any]:
-    edges = [f"{a} → {b}" for a, b in graph.directed]
-    edges += [" – ".join(sorted(pair)) for pair in graph.undirected]
+    edges = [edge_name(*edge) for edge in edges_of(graph)]
     try:
         return {"edges": edges, "svg": to_svg(graph)}
     except LimitError:

@@ -41,6 +41,22 @@ function difference(name, items) {
   return items.length > 0 && make("p.difference", `${name}: ${items.join(", ")}`);
 }
 
+/** How an answer differs from what follows or, if it does follow, from the truth. */
+function mistakes(step, answer) {
+  const whollyOther = step.extra.length === 1 && step.extra[0] === answer;
+  if (whollyOther && step.missing.length > 0)
+    return difference(step.follows === false ? "Should be" : "The truth is", step.missing);
+  return [difference("Missing", step.missing), difference("Extra", step.extra)];
+}
+
+function diagnosis(row, steps) {
+  if (steps.length < 2) return false;
+  const slip = steps.find((step) => step.number === row.first_slip);
+  if (slip) return `The model first slips at step ${slip.number}: ${slip.title}.`;
+  const limit = row.wrong && steps.every((step) => step.follows);
+  return limit && "Every step follows, so the wrong answer is the procedure's limit.";
+}
+
 /** A fold whose contents are built when it is first opened. */
 function fold(title, contents) {
   const details = make("details", make("summary", title));
@@ -75,8 +91,7 @@ function drawStep(step, row, texts) {
       gradeTag(step.correct, "correct", "not correct"),
     ),
     make("pre.answer", texts[step.answer] || "(no answer)"),
-    difference("Missing", step.missing),
-    difference("Extra", step.extra),
+    mistakes(step, texts[step.answer]),
     why,
     step.calls.length > 0 &&
       fold("Prompt and reply", () => step.calls.flatMap((call) => drawCall(call, texts))),
@@ -89,6 +104,8 @@ function drawGraph(caption, graph, other, lacking) {
   const picture = graph.svg && new DOMParser().parseFromString(graph.svg, "image/svg+xml");
   figure.append(picture ? picture.documentElement : graph.edges.join(", "));
   const apart = other ? graph.edges.filter((edge) => !other.edges.includes(edge)) : [];
+  for (const title of figure.querySelectorAll("g > title"))
+    title.parentNode.classList.toggle("apart", apart.includes(title.textContent));
   figure.append(difference(lacking, apart) || "");
   return figure;
 }
@@ -104,6 +121,8 @@ function drawTrace(row, { texts, steps, graphs }, title) {
     "Published label": shown(row.label, row.published_verdict),
     "Corrected label": shown(row.corrected_label, row.verdict) || `none: ${row.error}`,
   };
+  const own = row.steps.map((step) => steps[step]);
+  const cause = diagnosis(row, own);
   const [found, truth] = [graphs[row.graph], graphs[row.true_graph]];
   return [
     make("div.line", make("h3", title), resultTag(row)),
@@ -113,13 +132,14 @@ function drawTrace(row, { texts, steps, graphs }, title) {
         text ? [make("dt", name), make("dd", text)] : [],
       ),
     ),
+    cause && make("p.diagnosis", cause),
     (found || truth) &&
       make(
         "div.pair.graphs",
         drawGraph("The model's graph", found, truth, "Not in the true graph"),
         truth && drawGraph("The true graph", truth, found, "Not in the model's"),
       ),
-    ...row.steps.map((step) => drawStep(steps[step], row, texts)),
+    ...own.map((step) => drawStep(step, row, texts)),
   ].filter(Boolean);
 }
 
