@@ -48,7 +48,9 @@ def test_sampled_classes_with_knowledge_and_evidence(size, known):
     rng, variables = Random(size * 10 + known), letters(size)
     for _ in range(25):
         dag = support.random_dag(rng, variables)
-        knowledge = [support.true_in(dag, support.random_claim(rng, variables)) for _ in range(known)]
+        knowledge = [
+            support.true_in(dag, support.random_claim(rng, variables)) for _ in range(known)
+        ]
         dags = [
             other
             for other in brute_force.equivalent_dags(dag)
@@ -111,7 +113,9 @@ def test_a_hypothesis_that_the_premise_states_is_forced_by_that_statement():
 
 
 def test_evidence_does_not_depend_on_earlier_questions():
-    premise = closed_premise(letters(5), combinations(letters(5), 2), Claim(Relation.MEDIATED, *"AB"))
+    premise = closed_premise(
+        letters(5), combinations(letters(5), 2), Claim(Relation.MEDIATED, *"AB")
+    )
     claims = brute_force.every_claim(premise.variables)
     used = analyse(premise)
     for claim in claims:
@@ -124,7 +128,9 @@ def test_fits_of_any_partly_directed_graph():
     rng, variables = Random(1), letters(5)
     refused = 0
     for _ in range(300):
-        edges = [pair[:: rng.choice([1, -1])] for pair in sorted(support.random_dag(rng, variables))]
+        edges = [
+            pair[:: rng.choice([1, -1])] for pair in sorted(support.random_dag(rng, variables))
+        ]
         rng.shuffle(edges)
         cut = rng.randint(0, len(edges))
         arrows = frozenset(edges[:cut])

@@ -67,7 +67,9 @@ def test_a_clash_that_is_found_without_the_solver_is_real(monkeypatch):
         if clash.with_the_rest:
             rest = tuple(s for s in premise.statements if isinstance(s, Independence))
             assert brute_force.fitting_dags(replace(premise, statements=rest))
-            assert not brute_force.fitting_dags(replace(premise, statements=rest + clash.statements))
+            assert not brute_force.fitting_dags(
+                replace(premise, statements=rest + clash.statements)
+            )
         else:
             assert not can_all_hold(premise.variables, [clash.statements], clash.adjacent)
     assert kinds == {True, False}
@@ -117,6 +119,6 @@ def test_a_dependence_that_a_large_graph_does_not_have():
 
 def test_with_no_time_to_look_the_message_stays_short(monkeypatch):
     monkeypatch.setattr(clash_module, "SHRINK_SECONDS", 0)
-    error = refusal(closed_premise(MANY, pairwise(MANY), Independence("X20", "X22")))
+    error = refusal(closed_premise(MANY, pairwise(MANY), Independence("X20", "X23", ("X50",))))
     assert not error.clash.minimal
     assert len(str(error).splitlines()) < 70

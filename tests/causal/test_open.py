@@ -6,13 +6,15 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, permutations
 from random import Random
 
 import pytest
 
 from pcsubq.causal import solver
 from pcsubq.causal.engine import analyse
+from pcsubq.causal.limits import Deadline
+from pcsubq.causal.numbering import Numbering
 from pcsubq.causal.oracle import d_separated
 from pcsubq.causal.sentences import sentences_of, statements_of
 from pcsubq.causal.statements import Claim, Dependence, Independence, Premise, Relation, Verdict
@@ -25,6 +27,7 @@ COLLIDER = Premise(
     letters(4),
     (Dependence("A", "C"), Dependence("B", "C"), Independence("A", "B"), Dependence("C", "D")),
 )
+LONER = Premise(letters(4), tuple(Independence("A", other) for other in "BCD"))
 
 
 def true_premise(rng, variables, count):
@@ -91,6 +94,23 @@ def test_the_solver_agrees_with_the_search_when_everything_is_stated(size):
             assert fits.verdict(claim) is expected.verdict(claim)
 
 
+def test_the_program_means_what_the_definitions_say():
+    # The solver is asked directly, since a verdict is often reached by a DAG found earlier.
+    rng, variables = Random(0), letters(6)
+    numbering, deadline = Numbering(variables), Deadline(60)
+    for _ in range(25):
+        dag = support.random_dag(rng, variables)
+        arrows = [Claim(Relation.DIRECT_CAUSE, *pair) for pair in permutations(variables, 2)]
+        others = [support.random_statement(rng, variables) for _ in range(30)]
+        true = [support.true_in(dag, statement) for statement in arrows + others]
+        pinned = solver.Solver(numbering, sentences_of(true))
+        for claim in (support.random_claim(rng, variables) for _ in range(60)):
+            found = pinned.find([numbering.goal(claim)], deadline)
+            assert (found is not None) == brute_force.holds(dag, claim), (dag, claim)
+        false = support.denial(true.pop())
+        assert solver.Solver(numbering, sentences_of([*true, false])).find([], deadline) is None
+
+
 def test_a_chain_of_colliders_is_not_its_own_support():
     # Given C and D, which have a common cause, nothing else could connect A to B.
     apart = [Independence("A", other) for other in "BCDE"]
@@ -122,6 +142,26 @@ def test_thirty_variables_with_simple_statements():
     assert all(d_separated(example, s.x, s.y) == s.independent for s in statements)
 
 
+@pytest.mark.parametrize("relation", Relation)
+def test_an_easy_never_does_not_stall_among_many_variables(relation):
+    names = tuple(f"X{number}" for number in range(25))
+    premise = Premise(names, (Independence("X0", "X1"), Dependence("X0", "X1", ("X2",))))
+    evidence = analyse(premise).evidence(Claim(relation, "X0", "X1"))
+    can_hold = relation in (Relation.COMMON_EFFECT, Relation.COMMON_CHILD)
+    assert evidence.verdict is (Verdict.SOMETIMES if can_hold else Verdict.NEVER)
+    assert evidence.minimal
+
+
+def test_the_whole_graph_of_thirty_variables_that_are_mostly_arrows():
+    names = tuple(f"X{number}" for number in range(30))
+    arrows = tuple(pairwise(names))
+    known = (Claim(Relation.DIRECT_CAUSE, *arrow) for arrow in arrows)
+    graph = analyse(Premise(names, (*known, Independence("X0", "X29", ("X15",))))).graph
+    # Any other arrow must go forward, and must not leap over X15.
+    sides = {*combinations(names[:16], 2), *combinations(names[15:], 2)}
+    assert (graph.directed, set(graph.possible)) == (arrows, sides - set(arrows))
+
+
 def test_evidence_that_could_not_be_shrunk_in_time_still_suffices(monkeypatch):
     monkeypatch.setattr(solver, "SHRINK_SECONDS", 0)
     evidence = analyse(COLLIDER).evidence(Claim(Relation.CAUSE, "C", "A"))
@@ -139,10 +179,12 @@ def test_threads_share_one_premise():
 
 @pytest.fixture
 def endless_question(monkeypatch):
-    """Makes any question about a common child take in a pigeonhole problem, too hard to finish."""
+    """A question on LONER whose `never` now waits on a pigeonhole problem, too hard to finish."""
     pigeons = """
         #program common_child(a, b).
-        1 { in(P, 1..15) } 1 :- P = 1..16, holds(common_child, a, b).
+        { holds(common_child, a, b) }.
+        { in(1..16, 1..15) }.
+        :- holds(common_child, a, b), P = 1..16, not in(P, _).
         :- in(P, H), in(Q, H), P < Q.
     """
     monkeypatch.setattr(solver, "_PROGRAM", solver._PROGRAM + pigeons)
@@ -150,18 +192,18 @@ def endless_question(monkeypatch):
 
 
 def test_a_search_that_runs_out_of_time_gives_no_verdict(endless_question):
-    fits = analyse(Premise(letters(4), ()), seconds=0.5)
-    with pytest.raises(LimitError, match=r"0\.5 seconds"):
+    fits = analyse(LONER, seconds=1.5)
+    with pytest.raises(LimitError, match=r"1\.5 seconds"):
         fits.verdict(endless_question)
-    assert fits.verdict(Claim(Relation.CAUSE, "A", "B")) is Verdict.SOMETIMES
+    assert fits.verdict(Claim(Relation.CAUSE, "A", "B")) is Verdict.NEVER
 
 
 def test_ctrl_c_stops_a_search(endless_question):
-    fits = analyse(Premise(letters(4), ()))
+    fits = analyse(LONER)
     threading.Timer(0.3, _thread.interrupt_main).start()
     with pytest.raises(KeyboardInterrupt):
         fits.verdict(endless_question)
-    assert fits.verdict(Claim(Relation.CAUSE, "A", "B")) is Verdict.SOMETIMES
+    assert fits.verdict(Claim(Relation.CAUSE, "A", "B")) is Verdict.NEVER
 
 
 def test_a_closed_premise_does_not_load_the_solver():

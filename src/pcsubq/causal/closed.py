@@ -133,7 +133,7 @@ class ClosedFits(Fits):
         self._family, self._tight = family, True
         return family
 
-    def _explain(self, goal: Goal, deadline: Deadline) -> Evidence:
+    def _explain(self, goal: Goal, verdict: Verdict, deadline: Deadline) -> Evidence:
         root = self._tightened(deadline)
         stated = self._stated(goal)
         dags: list[Pdag | None] = []
@@ -156,4 +156,6 @@ class ClosedFits(Fits):
                 *((holds_in, fails_in) if goal.wanted else (fails_in, holds_in))
             )
         forced_by = (stated,) if stated else ()
-        return replace(self._two_sided(holds_in, fails_in), cases=cases, forced_by=forced_by)
+        return replace(
+            self._evidence(verdict, holds_in, fails_in), cases=cases, forced_by=forced_by
+        )

@@ -4,13 +4,15 @@
 %         on(S).                      sentence S is in force (or a choice, when a core is sought)
 %         test(S, Q, X, Y, 1 or 0).   S says that X and Y are independent (1) or not, given set Q
 %         given(Q, Z).                Z is in set Q; set 0 is empty
+%         subset(Q, R).               set Q is R less one node, and is not empty
 %         linked(S, X, Y).            S says that X and Y are adjacent
 %         knows(S, R, A, B, 1 or 0).  S says that relation R holds (1) or fails
 %
 % Every recursion here follows arrows, which form no cycle, or counts upward. So no atom can
 % support itself, and the solver is run without its costly check for that. Keep it so.
 
-#defined on/1. #defined test/5. #defined given/2. #defined linked/3. #defined knows/5.
+#defined on/1. #defined test/5. #defined given/2. #defined subset/2.
+#defined linked/3. #defined knows/5.
 
 apart(X, Y; Y, X) :- on(S), test(S, _, X, Y, 1).
 { arrow(X, Y) } :- node(X), node(Y), X != Y, not apart(X, Y).
@@ -56,6 +58,8 @@ connected(Q, X, Y) :- test(_, Q, X, Y, _), chain(Q, X, Z, _), trek(Q, Z, Y).
 between(V, Z, T) :- given(Q, Z), end(Q, T), cause(V, Z), cause(Z, T).
 :- end(Q, T), cause(V, T), not given(Q, V), not reach(Q, V, T), Q != 0,
    not between(V, Z, T) : given(Q, Z).
+:- reach(Q, V, W), reach(Q, W, T), not reach(Q, V, T), V != W, W != T, V != T, Q != 0.
+:- subset(Q, R), end(Q, T), reach(R, V, T), not reach(Q, V, T), V != T.
 
 % Each relation is grounded only for the pairs that it is asked of.
 
@@ -77,13 +81,22 @@ holds(common_child, a, b) :- arrow(a, K), arrow(b, K).
 #program common_parent(a, b).
 holds(common_parent, a, b) :- arrow(K, a), arrow(K, b).
 
-% A shared descendant or ancestor is not enough: the path to each must avoid the other.
-#program common_effect(a, b).
-below(a, b, X, K) :- X = (a; b), arrow(X, K), K != a, K != b.
-below(a, b, X, K) :- below(a, b, X, V), arrow(V, K), K != a, K != b.
-holds(common_effect, a, b) :- below(a, b, a, K), below(a, b, b, K).
-
+% A shared ancestor K is not enough: its path to each must avoid the other. That is so just when a
+% path from K to one of them, Y, leaves the ancestors of the other, X, by its very first arrow.
 #program common_cause(a, b).
-above(a, b, X, K) :- X = (a; b), arrow(K, X), K != a, K != b.
-above(a, b, X, K) :- above(a, b, X, V), arrow(K, V), K != a, K != b.
-holds(common_cause, a, b) :- above(a, b, a, K), above(a, b, b, K).
+fork(a, b, K) :- (X, Y) = (a, b; b, a), cause(K, X), arrow(K, Y), not cause(Y, X).
+fork(a, b, K) :- (X, Y) = (a, b; b, a), cause(K, X), arrow(K, V), cause(V, Y), not cause(V, X),
+                 V != X, K != Y.
+holds(common_cause, a, b) :- fork(a, b, K).
+% Implied, like those above.
+:- fork(a, b, K), X = (a; b), not cause(K, X).
+:- cause(K, a), cause(K, b), not cause(a, b), not cause(b, a), not holds(common_cause, a, b).
+
+% The same, with every arrow turned round.
+#program common_effect(a, b).
+join(a, b, K) :- (X, Y) = (a, b; b, a), cause(X, K), arrow(Y, K), not cause(X, Y).
+join(a, b, K) :- (X, Y) = (a, b; b, a), cause(X, K), arrow(V, K), cause(Y, V), not cause(X, V),
+                 V != X, K != Y.
+holds(common_effect, a, b) :- join(a, b, K).
+:- join(a, b, K), X = (a; b), not cause(X, K).
+:- cause(a, K), cause(b, K), not cause(a, b), not cause(b, a), not holds(common_effect, a, b).

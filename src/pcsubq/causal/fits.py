@@ -53,9 +53,9 @@ class Fits(ABC):
 
     def evidence(self, claim: Claim) -> Evidence:
         """The verdict, with its support."""
-        goal = self._numbering.goal(claim)
+        goal, verdict = self._numbering.goal(claim), self.verdict(claim)
         with self._lock:
-            return self._explain(goal, Deadline(self._seconds))
+            return self._explain(goal, verdict, Deadline(self._seconds))
 
     def _decide(self, goal: Goal) -> Verdict:
         deadline = Deadline(self._seconds)
@@ -73,12 +73,10 @@ class Fits(ABC):
             self._examples.appendleft(Family(dag))
         return dag is not None
 
-    def _two_sided(self, holds_in: Pdag | None, fails_in: Pdag | None) -> Evidence:
-        """The verdict and the DAGs, given the outcome of a search for each side."""
+    def _evidence(self, verdict: Verdict, holds_in: Pdag | None, fails_in: Pdag | None) -> Evidence:
         names = self._numbering.names
-        verdict = Verdict.SOMETIMES if fails_in else Verdict.ALWAYS
         return Evidence(
-            verdict if holds_in else Verdict.NEVER,
+            verdict,
             holds_in=holds_in.named(names) if holds_in else None,
             fails_in=fails_in.named(names) if fails_in else None,
         )
@@ -91,4 +89,4 @@ class Fits(ABC):
     def _agreement(self, deadline: Deadline) -> Graph: ...
 
     @abstractmethod
-    def _explain(self, goal: Goal, deadline: Deadline) -> Evidence: ...
+    def _explain(self, goal: Goal, verdict: Verdict, deadline: Deadline) -> Evidence: ...

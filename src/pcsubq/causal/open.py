@@ -1,22 +1,27 @@
 """Open premises: all the DAGs on the variables in which every statement holds."""
 
+from collections import deque
 from dataclasses import replace
-from itertools import combinations
+from functools import partial
+from itertools import combinations, islice
 
+from pcsubq.causal.edits import edits
 from pcsubq.causal.evidence import Evidence
 from pcsubq.causal.fits import Fits
 from pcsubq.causal.graph import Graph
 from pcsubq.causal.limits import MAX_OPEN_SIZE, MAX_OPEN_VARIABLES, Deadline, program_size
 from pcsubq.causal.numbering import Goal, Numbering
-from pcsubq.causal.pdag import Arrow, Pdag
+from pcsubq.causal.pdag import Pdag
 from pcsubq.causal.relations import Family
 from pcsubq.causal.sentences import Sentence, sentences_of, shrink, statements_of
 from pcsubq.causal.separation import passes
 from pcsubq.causal.solver import Solver
-from pcsubq.causal.statements import Premise, Relation
+from pcsubq.causal.statements import Premise, Relation, Verdict
 from pcsubq.errors import LimitError
 
 _RELATIONS_PER_SOLVER = 300  # each question grows the program, so it is made afresh now and then
+_DAGS_TO_EDIT = 12
+_MOST_GUESSES = 40  # about as long as one easy question to the solver takes
 
 
 def open_fits(premise: Premise, seconds: float) -> "OpenFits | None":
@@ -56,15 +61,23 @@ class OpenFits(Fits):
     ) -> None:
         super().__init__(numbering, example, seconds)
         self._sentences = sentences
+        self._tests, self._knowledge = numbering.statements(statements_of(sentences))
         self._solver = solver
+        self._solved = deque([example], maxlen=_DAGS_TO_EDIT)
 
     def _find(self, goal: Goal, deadline: Deadline) -> Pdag | None:
         return self._find_all([goal], deadline)
 
     def _find_all(self, goals: list[Goal], deadline: Deadline) -> Pdag | None:
+        guesses = (guess for dag in self._solved for guess in edits(dag, goals[0]))
+        for guess in islice(guesses, _MOST_GUESSES):
+            if self._serves(guess, goals, deadline):
+                return guess
         if self._solver.relations_held > _RELATIONS_PER_SOLVER:
             self._solver = Solver(self._numbering, self._sentences)
-        return self._solver.find(goals, deadline)
+        if found := self._solver.find(goals, deadline):
+            self._solved.appendleft(found)
+        return found
 
     def _agreement(self, deadline: Deadline) -> Graph:
         dags = [example.pdag for example in self._examples]
@@ -94,31 +107,34 @@ class OpenFits(Fits):
         named = (tuple(map(self._numbering.pair, pairs)) for pairs in kinds)
         return Graph(self._numbering.names, *named)
 
-    def _explain(self, goal: Goal, deadline: Deadline) -> Evidence:
+    def _explain(self, goal: Goal, verdict: Verdict, deadline: Deadline) -> Evidence:
         # A fresh solver, since what one has learnt from earlier questions sways its choice of DAG.
         solver = Solver(self._numbering, self._sentences)
-        holds_in, fails_in = (self._plain_dag(solver, g, deadline) for g in (goal, goal.denial()))
-        evidence = self._two_sided(holds_in, fails_in)
-        if holds_in and fails_in:
+        holds_in, fails_in = (
+            None
+            if verdict is lacking
+            else self._plain(solver.find([side], deadline), side, deadline)
+            for side, lacking in ((goal, Verdict.NEVER), (goal.denial(), Verdict.ALWAYS))
+        )
+        evidence = self._evidence(verdict, holds_in, fails_in)
+        if verdict is Verdict.SOMETIMES:
             return evidence
         solver = Solver(self._numbering, self._sentences, optional=True)
         parts, minimal = solver.core([goal.denial() if holds_in else goal])
         forced_by = statements_of(self._sentences[part] for part in parts)
         return replace(evidence, forced_by=forced_by, minimal=minimal)
 
-    def _plain_dag(self, solver: Solver, goal: Goal, deadline: Deadline) -> Pdag | None:
+    def _plain(self, dag: Pdag | None, goal: Goal, deadline: Deadline) -> Pdag | None:
         """A DAG that fits and meets the goal, less the arrows that it does not need."""
-        dag = solver.find([goal], deadline)
         if dag is None:
             return None
-        tests, knowledge = self._numbering.statements(statements_of(self._sentences))
-        size = len(self._numbering.names)
+        with_only = partial(Pdag.of_edges, len(dag.adjacent))
+        arrows, _ = shrink(
+            dag.arrows(), lambda some: self._serves(with_only(some), [goal], deadline)
+        )
+        return with_only(arrows)
 
-        def serves(arrows: list[Arrow]) -> bool:
-            part = Pdag.of_edges(size, arrows)
-            return all(map(Family(part).meets, [goal, *knowledge])) and passes(
-                part, tests, deadline
-            )
-
-        arrows, _ = shrink(dag.arrows(), serves)
-        return Pdag.of_edges(size, arrows)
+    def _serves(self, dag: Pdag, goals: list[Goal], deadline: Deadline) -> bool:
+        """Whether the DAG fits and meets the goals."""
+        claims = (*goals, *self._knowledge)
+        return passes(dag, self._tests, deadline) and all(map(Family(dag).meets, claims))

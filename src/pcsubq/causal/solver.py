@@ -13,7 +13,11 @@ from pcsubq.causal.sentences import Sentence, shrink
 from pcsubq.causal.statements import Relation
 
 _PROGRAM = Path(__file__).with_name("dags.lp").read_text(encoding="utf-8")
-_OPTIONS = ["--warn=none", "--supp-models"]  # dags.lp says why supported models are enough
+_OPTIONS = [
+    "--warn=none",
+    "--supp-models",  # dags.lp says why supported models are enough
+    "--forget-on-step=varScores,signs",  # one question's hunches can lead the next far astray
+]
 _POLL_SECONDS = 0.05  # how long Ctrl-C or a deadline may go unnoticed
 
 
@@ -136,3 +140,7 @@ def _facts(numbering: Numbering, sentences: Sequence[Sentence], known: list[Goal
                 x, y = y, x
             starts.add((x, given))
             yield f"test({part},{sets[given]},{x},{y},{independent:d})."
+    for given, number in sets.items():
+        for node in members(given):
+            if smaller := sets.get(given ^ 1 << node):
+                yield f"subset({smaller},{number})."

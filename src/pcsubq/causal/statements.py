@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import ClassVar
+from typing import ClassVar, Final
 
 
 class Verdict(StrEnum):
@@ -42,25 +42,26 @@ class Relation(StrEnum):
         return self.startswith("common")
 
 
-@dataclass(frozen=True, slots=True)
+# These two are made by the thousand, and a frozen class takes four times as long to make.
+@dataclass(unsafe_hash=True, slots=True)
 class Independence:
     """x and y are independent, given the variables in `given`."""
 
-    x: str
-    y: str
-    given: tuple[str, ...] = ()
-    source: str = field(default="", compare=False, repr=False)
+    x: Final[str]
+    y: Final[str]
+    given: Final[tuple[str, ...]] = ()
+    source: Final[str] = field(default="", compare=False, repr=False)
     independent: ClassVar[bool] = True
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True, slots=True)
 class Dependence:
     """x and y are dependent, given the variables in `given`."""
 
-    x: str
-    y: str
-    given: tuple[str, ...] = ()
-    source: str = field(default="", compare=False, repr=False)
+    x: Final[str]
+    y: Final[str]
+    given: Final[tuple[str, ...]] = ()
+    source: Final[str] = field(default="", compare=False, repr=False)
     independent: ClassVar[bool] = False
 
 
