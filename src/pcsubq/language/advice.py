@@ -14,15 +14,29 @@ _HYPOTHESES = (
     'mediator.", "A and B have a common cause.", "A and B have no common effect."'
 )
 
+_BELIEFS = frozenset(
+    "think thinks thought believe believes believed claim claims claimed say says said suggest "
+    "suggests suggested expect expected hypothesise hypothesize possible can necessarily "
+    "obviously guess".split()
+)
+
 # The first row that shares a word with the sentence gives the reason.
 _REASONS: list[tuple[frozenset[str], str]] = [
-    (HEDGES | {"think", "believe", "possible", "can"}, '"{word}" hedges it, so it states no fact.'),
+    (HEDGES | _BELIEFS, '"{word}" hedges it, so it states no fact.'),
     (RESTRICTIONS, '"{word}" restricts it, and a statement must hold for the whole population.'),
+    (frozenset({"or"}), '"or" leaves open which of two things holds.'),
+    (
+        frozenset({"when", "during", "="}),
+        'no wording that pcsubq knows fits it, and "{word}" may restrict it to some of the data.',
+    ),
     (
         frozenset({"independently"}),
         '"independently" does not say what was held fixed; name that with "given".',
     ),
-    (frozenset({"than", "stronger", "strongest"}), "it compares sizes, which a graph does not have."),
+    (
+        frozenset({"than", "stronger", "strongest"}),
+        "it compares sizes, which a graph does not have.",
+    ),
     (
         frozenset({"directly"}),
         'no wording that pcsubq knows fits it ("directly" goes with causes, not correlations).',
@@ -40,7 +54,13 @@ def why_not_a_statement(tokens: Sequence[Token]) -> str:
     return f"{_reason(tokens)} {_STATEMENTS}"
 
 
-def why_not_a_hypothesis(tokens: Sequence[Token]) -> str:
+def why_not_a_hypothesis(tokens: Sequence[Token], variables_named: int) -> str:
+    if variables_named > 2:
+        return f"it names a third variable, but {not_one_causal_claim()}"
+    if any(token.word in ("itself", "themselves") for token in tokens):
+        return "it has one variable twice. Ask about two different ones."
+    if variables_named == 2 and any(token.word in ("and", "or") for token in tokens[3:]):
+        return f"no wording that pcsubq knows fits it, and {not_one_causal_claim()}"
     return f"{_reason(tokens)} {_HYPOTHESES}"
 
 

@@ -1,14 +1,15 @@
 """A sentence as clauses: what the grammar found in it, before names and pronouns are resolved."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from pcsubq.language.errors import Unclear
 from pcsubq.language.grammar import Marks, Match, Parser
 from pcsubq.language.lexicon import NUMBER_WORDS
-from pcsubq.language.scanners import SCANNERS
+from pcsubq.language.scanners import Spans, scanners
 from pcsubq.language.tokens import NAME, Figure, Token
 
 LONGEST_SENTENCE = 5000  # words and signs
@@ -67,21 +68,55 @@ class Clause:
         return [mention for group in self.groups for mention in group.mentions]
 
 
-def parse(rule: str, tokens: Sequence[Token], figures: Sequence[Figure]) -> list[Clause] | None:
-    """The clauses, or None if no wording fits."""
+@dataclass
+class Parsed:
+    source: str
+    tokens: Sequence[Token]
+    figures: Sequence[Figure]
+    clauses: list[Clause]  # Empty if no wording fits.
+
+
+def parse(
+    rule: str, tokens: Sequence[Token], figures: Sequence[Figure], known: Spans = ()
+) -> list[Clause]:
+    """The clauses, or none if no wording fits. `known` are the places of names met elsewhere."""
     if len(tokens) > LONGEST_SENTENCE:
         raise Unclear(f"it has more than {LONGEST_SENTENCE:,} words. Break it into sentences.")
-    match = _match(rule, tuple(token.word for token in tokens))
+    match = _match(rule, tuple(token.word for token in tokens), known)
     if match is None:
-        return None
-    if match.ambiguous:
+        return []
+    readings = [_clauses(marks, tokens, figures) for marks in match.readings]
+    sound = [clauses for clauses in readings if _is_well_formed(clauses)]
+    if any(_stated(clauses) != _stated(sound[0]) for clauses in sound[1:]):
         raise Unclear(
             "it can be read in two ways. Give each statement its own sentence, with its condition "
             'last ("A and B are independent given C and D."), and put long names in quotes.'
         )
+    clauses = (sound or readings)[0]
+    # "…, consistent with theory" is no further item of "correlated with B, with C and with D".
+    trails_off = clauses[-1].has("elided") and not clauses[-1].has("and", "but", "opposite")
+    return [] if trails_off else clauses
+
+
+def _stated(clauses: list[Clause]) -> list[Clause]:
+    return [replace(c, flags=sorted(c.flags)) for c in clauses if not c.has("remark")]
+
+
+def _is_well_formed(clauses: Sequence[Clause]) -> bool:
+    """Not so with "D are independent", cut from "… given C and D and E are independent"."""
+    if any(a.listing and b.has("same_subject") for a, b in pairwise(clauses)):
+        return False
+    return not any(
+        c.x and len(c.x.mentions) == len(c.x.items) == 1 and not c.y
+        for c in clauses
+        if c.has("dependent", "independent")
+    )
+
+
+def _clauses(marks: Marks, tokens: Sequence[Token], figures: Sequence[Figure]) -> list[Clause]:
     clauses: list[Clause] = []
     starts: list[int] = []
-    for label, inside in match.marks:
+    for label, inside in marks:
         if label == "clause":
             clauses.append(Clause())
             starts.append(len(tokens))
@@ -96,9 +131,9 @@ def parse(rule: str, tokens: Sequence[Token], figures: Sequence[Figure]) -> list
 
 
 @lru_cache(maxsize=4096)
-def _match(rule: str, words: tuple[str, ...]) -> Match | None:
+def _match(rule: str, words: tuple[str, ...], known: Spans) -> Match | None:
     """Sentences that differ only in their names have the same words here, and share one parse."""
-    return Parser(words, SCANNERS, _STEPS_A_WORD * (len(words) + 10)).whole(rule)
+    return Parser(words, scanners(known), _STEPS_A_WORD * (len(words) + 10)).whole(rule)
 
 
 def _starts(marks: Marks) -> Iterator[int]:

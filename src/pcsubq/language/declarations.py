@@ -1,22 +1,24 @@
 """The names in a declaration: "three things: age, S (smoking) and cause of death"."""
 
-import re
 from collections.abc import Iterator, Sequence
 
+from pcsubq.language.assumptions import check_measured
 from pcsubq.language.clauses import Clause, Mention, text_of
 from pcsubq.language.errors import Unclear, quote
-from pcsubq.language.lexicon import ARTICLES, UNITS
-from pcsubq.language.tokens import NAME, Token
+from pcsubq.language.guards import check_gloss, is_unit
+from pcsubq.language.lexicon import ARTICLES
+from pcsubq.language.tokens import NAME, Token, is_symbol
 
-_TYPES = frozenset("binary continuous discrete categorical ordinal numeric yes/no in per".split())
 
-
-def declared_in(clause: Clause) -> list[Mention]:
+def declared_in(clause: Clause, sentence: str, text: str) -> list[Mention]:
+    """The names that the clause lists. Their count, and their use in `text`, show where each ends."""
     separator = ";" if any(token.word == ";" for token in clause.listing) else ","
     *items, last = _split(clause.listing, separator)
-    if last and last[0].word == "and":
+    if not items and all(is_symbol(token.text) for token in last):
+        items = [[token] for token in last]
+    elif last and last[0].word == "and":
         items.append(last[1:])
-    elif len(items) + 1 == clause.number and items:
+    elif len(items) + 1 == clause.number and text.lower().count(text_of(last).lower()) > 1:
         items.append(last)
     elif len(parts := list(_split(last, "and"))) > 2 and clause.number != len(items) + len(parts):
         raise Unclear(
@@ -25,22 +27,12 @@ def declared_in(clause: Clause) -> list[Mention]:
         )
     else:
         items += parts
-    names = [_mention(item) for item in items]
+    names = [_mention(item, sentence) for item in items]
     if clause.number not in (None, len(names)):
         raise Unclear(f"it declares {clause.number} variables but lists {len(names)}.")
     if len({name.text for name in names}) < len(names):
         raise Unclear("it lists one variable twice.")
     return names
-
-
-def is_unit(gloss: str) -> bool:
-    """Whether the words in brackets say how a variable is measured, as in "height (cm)"."""
-    return all(word in UNITS | _TYPES for word in re.split(r"[ /](?!no)", gloss.lower()))
-
-
-def is_symbol(text: str) -> bool:
-    """Whether the text is an abbreviation or a letter: BMI, HbA1c, X2, x."""
-    return " " not in text and (len(text) == 1 or not text[1:].islower() or text[-1].isdigit())
 
 
 def _split(tokens: Sequence[Token], separator: str) -> Iterator[Sequence[Token]]:
@@ -53,7 +45,7 @@ def _split(tokens: Sequence[Token], separator: str) -> Iterator[Sequence[Token]]
     yield tokens[start:]
 
 
-def _mention(item: Sequence[Token]) -> Mention:
+def _mention(item: Sequence[Token], sentence: str) -> Mention:
     words = [token.word for token in item]
     cut = next((index for index, word in enumerate(words) if word in ("(", ":", "=")), len(item))
     if words[1:2] == ["for"] and is_symbol(item[0].text):
@@ -66,5 +58,9 @@ def _mention(item: Sequence[Token]) -> Mention:
     if len(name) > 1 and name[0].word in ARTICLES:
         name = name[1:]
     alias = text_of(gloss)
+    if name[0].word != NAME:
+        check_measured(text_of(name), sentence)
+    if alias:
+        check_gloss(alias, sentence)
     names_it = gloss and (is_symbol(alias) or is_symbol(text_of(name))) and not is_unit(alias)
     return Mention(text_of(name), alias if names_it else "", name[0].word == NAME)

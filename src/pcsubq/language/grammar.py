@@ -1,13 +1,15 @@
 """A small interpreter for the rules in `wordings/`, whose README explains how they are written.
 
 It tries every way to match. Of two that cover the same words it keeps the cheaper, and if they cost
-the same and differ, it says so: an ambiguous sentence is refused, never settled by rule order.
+the same it keeps both: an ambiguous sentence is refused, never settled by the order of the rules.
 A rule is compiled when it is first needed, so that start-up costs next to nothing.
 """
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,12 +22,18 @@ Marks = tuple[tuple[str, Any], ...]
 class Match(NamedTuple):
     cost: int
     marks: Marks
-    ambiguous: bool = False
+    rivals: tuple[Marks, ...] = ()  # other readings of the same words, at the same cost
+
+    @property
+    def readings(self) -> tuple[Marks, ...]:
+        return self.marks, *self.rivals
 
 
 Matches = Mapping[int, Match]  # by the place where each ends
 Scanner = Callable[[Sequence[str], int], Matches]  # a rule that is written in Python
 
+_MOST_RIVALS = 64
+_TANGLED = "it is too long or too tangled. Break it into shorter sentences."
 _NOTHING: Matches = {}
 _EMPTY = Match(0, ())
 _PIECE = re.compile(r"'[^' ]+'|\w+:|[][(){}|!]|[^][(){}|\s]+")
@@ -59,22 +67,38 @@ class Parser:
             found = pattern.match(self, middle)
             self.steps -= 1 + len(found)
             for end, second in found.items():
-                joined = first
-                if second is not _EMPTY:
-                    marks = first.marks + second.marks
-                    joined = Match(first[0] + second[0], marks, first[2] or second[2])
-                _keep_best(longer, end, joined)
+                _keep_best(longer, end, first if second is _EMPTY else _joined(first, second))
         if self.steps < 0:
-            raise Unclear("it is too long or too tangled. Break it into shorter sentences.")
+            raise Unclear(_TANGLED)
         return longer
+
+
+def _joined(first: Match, second: Match) -> Match:
+    cost = first.cost + second.cost
+    if first.rivals or second.rivals:
+        return _any_of(cost, [a + b for a in first.readings for b in second.readings])
+    return Match(cost, first.marks + second.marks)
+
+
+def _any_of(cost: int, readings: Iterable[Marks]) -> Match:
+    marks, *rivals = {_without_order(each): each for each in readings}.values()
+    if len(rivals) > _MOST_RIVALS:
+        raise Unclear(_TANGLED)
+    return Match(cost, marks, tuple(rivals))
+
+
+def _without_order(marks: Marks) -> tuple[Marks, ...]:
+    """Inside a clause, it makes no difference which of two marks a rule happens to set first."""
+    clauses = groupby(marks, key=lambda mark: mark[0] == "clause")
+    return tuple(tuple(sorted(run, key=itemgetter(0))) for _, run in clauses)
 
 
 def _keep_best(matches: dict[int, Match], end: int, new: Match) -> None:
     old = matches.get(end)
     if old is None or new.cost < old.cost:
         matches[end] = new
-    elif new.cost == old.cost and (new.ambiguous or new.marks != old.marks):
-        matches[end] = old._replace(ambiguous=True)
+    elif new.cost == old.cost and new != old:
+        matches[end] = _any_of(old.cost, old.readings + new.readings)
 
 
 class Pattern:
@@ -111,9 +135,10 @@ class _Label(Pattern):
         self.label, self.inner = label, inner
 
     def match(self, parser: Parser, at: int) -> Matches:
+        label = self.label
         return {
-            end: Match(cost, ((self.label, marks),), ambiguous)
-            for end, (cost, marks, ambiguous) in self.inner.match(parser, at).items()
+            end: Match(cost, ((label, marks),), rivals and tuple(((label, r),) for r in rivals))
+            for end, (cost, marks, rivals) in self.inner.match(parser, at).items()
         }
 
 

@@ -6,8 +6,10 @@ from pcsubq.causal.statements import Claim
 from pcsubq.language import advice, guards
 from pcsubq.language.clauses import parse
 from pcsubq.language.errors import Unclear, quoting
+from pcsubq.language.known import KnownNames
 from pcsubq.language.meaning import Interpreter
 from pcsubq.language.references import Said
+from pcsubq.language.spelling import spell
 from pcsubq.language.tokens import Tokenizer
 from pcsubq.language.variables import Variables
 
@@ -18,9 +20,11 @@ _NOT_ASKABLE = ("earlier", "in_order", "uncaused", "inert", "mutual", "dependent
 def read_claim(text: str, names: Sequence[str], aliases: Iterable[tuple[str, str]]) -> Claim:
     with quoting(text):
         tokens, figures = Tokenizer(names).split(text)
-        clauses = parse("HYPOTHESIS", tokens, figures)
-        if clauses is None:
-            raise Unclear(advice.why_not_a_hypothesis(tokens))
+        clauses = parse("HYPOTHESIS", tokens, figures, KnownNames(names).spans(tokens))
+        if not clauses:
+            said = spell(text.rstrip(".?")).core
+            named = sum(spell(name).core <= said for name in names)
+            raise Unclear(advice.why_not_a_hypothesis(tokens, named))
         clause = clauses[0]
         if len(clauses) > 1 or clause.has(*_NOT_ASKABLE, "either_way"):
             raise Unclear(advice.not_one_causal_claim())

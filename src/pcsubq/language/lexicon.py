@@ -86,6 +86,12 @@ RESERVED = (
         become becomes became remain remains remained holding keeping regardless irrespective
         instead indeed moreover furthermore nevertheless nonetheless meanwhile etc
         yesterday today afterwards beforehand knowing
+        say says said think thinks believe believes believed argue argues argued doubted deny denies
+        denied suggest suggests suggested hoped assume assumes assumed assuming suppose supposing
+        imagine pretend know knows knew insist insists hypothesise hypothesize hypothesised
+        hypothesized reckon reckons imply implies wonder wonders gave give gives contain contains
+        reject rejects refute refutes refuted disprove disproves disproved allege alleges granted
+        unlike satisfy satisfies involves comprises
     """)
 )
 
@@ -96,14 +102,21 @@ NOUN_OR_VERB = _words("""
     increase increases increased decrease decreases decreased reduce reduces reduced raise raises
     raised lowers lowered improve improves improved predict predicts predicted determine
     determines determined explain explains explained precede precedes preceded follows followed
-    leads produces prevents triggers boosts makes made implies imply means
-    claim claims claimed say says said think thinks thought believe believes believed argue argues
-    argued doubt doubts doubted deny denies denied suggest suggests suggested hope hopes hoped
-    guess guesses assume assumes assumed show shows showed shown find finds found know knows knew
-    expect expects wonder wonders insist insists hypothesise hypothesize hypothesised hypothesized
-    fear fears feel feels reckon reckons suppose imagine pretend report reports
+    leads produces prevents triggers boosts makes made means claim claims claimed thought doubt
+    doubts hope hopes guess guesses show shows showed shown find finds found expect expects fear
+    fears feel feels report reports dispute disputes disputed rejected questioned
     fail fails failed tend tends tended used ceased stopped
 """)
+
+# Verbs of the rules that as often start a name: "impact speed", "lower back pain".
+STARTS_NAMES = _words("""
+    impact drive driving trigger shape produce influence increase decrease lower boost damage harm
+    lead result feed act point share move fall rise decline track play show display associate
+    increased decreased reduced elevated improved raised predicted impaired damaged linked connected
+""")
+
+# What a name may be before or after: "screen time before bed".
+OCCASIONS = _words("bed bedtime breakfast lunch dinner meals noon midnight dark tax taxes")
 
 # Every other word in -ly is taken for an adverb, which no name holds.
 NOT_ADVERBS = _words("""
@@ -124,7 +137,7 @@ TAKES_A_PREPOSITION = {
     "to": _words("""
         distance access exposure proximity time adherence response resistance sensitivity visits
         willingness ability intention commitment attitude attitudes closeness admission trips
-        listening calls loyalty susceptibility
+        listening calls loyalty susceptibility going commute
     """),
     "from": _words("distance time income revenue working work absence days recovery emissions"),
     "for": _words("demand support preference need time tolerance appetite"),
@@ -138,7 +151,7 @@ EMPTY_IN_A_NAME = _words("level amount degree number status value")
 # Words that set one variable apart from another: "income" and "parental income" may be two.
 CONTRASTS = _words("""
     parent parental maternal paternal mother father spouse spousal partner sibling peer friend
-    child childhood birth baseline initial prior previous past future last next upper
+    childhood birth baseline initial prior previous past future last next upper
     lagged expected predicted perceived competitor rival change growth
     family history pre post non passive secondhand second-hand volatility variability variance
 """)
@@ -146,8 +159,12 @@ CONTRASTS = _words("""
 # Words that raise or lower a variable: "higher income" is about income.
 DIRECTIONS = _words("""
     higher lower greater more less fewer increased reduced decreased elevated better worse poorer
-    longer shorter larger smaller rising increasing
+    longer shorter larger smaller bigger rising increasing older younger faster slower heavier
+    lighter stronger weaker richer healthier happier taller
 """)
+
+# Words that pick out some values of a variable: "high stress" is not all of stress.
+LEVELS = _words("high low good poor bad heavy light severe mild long short old young extreme")
 
 # Names that differ only within one of these sets are probably one variable, and are refused.
 NEAR_SYNONYMS = [
@@ -159,10 +176,13 @@ NEAR_SYNONYMS = [
     _words("spend spending budget expenditure"),
 ]
 
-# Names whose "and" makes no list.
+# Names that hold a word of the grammar, most often an "and" that makes no list.
 FIXED_PHRASES = re.compile(
     r"(?i)\b(?:research.and.development|health.and.safety|wear.and.tear|mergers.and.acquisitions"
-    r"|fruit.and.vegetable|profit.and.loss|terms.and.conditions|men.and.women|boys.and.girls)\b"
+    r"|fruit.and.vegetable|profit.and.loss|terms.and.conditions|men.and.women|boys.and.girls"
+    r"|salt.and.pepper|food.and.(?:drink|beverage)|oil.and.gas|room.and.board|head.and.neck"
+    r"|shipping.and.handling|arts.and.crafts|hit.and.run|trial.and.error|goods.and.services"
+    r"|air.conditioning|free.will)\b"
 )
 
 # What a study is called, who does it, and whom or what it is about.
@@ -189,11 +209,28 @@ SUBGROUPS = _words("""
     women men woman man girls boys females males female male older younger elderly young old
     subgroup subgroups subset subsample stratum arm half high low higher lower heavy severe mild
     rich poor wealthy obese treated untreated survivors winter summer weekends weekdays night
-    large small top bottom certain particular specific first second group groups
+    large small top bottom certain particular specific group groups
 """)
 UNITS = _with_plurals("""
     second minute hour day week month year decade degree percent mm cm m km g kg mg ml l ppm
     metre meter mile dollar euro pound unit usd eur gbp ms s h min °c °f % kwh mmhg bpm
+""")
+
+# Words that show a sentence to be about how the work was done or received, or a courtesy.
+PROCEDURE_WORDS = _words("""
+    funded funding approved ethics consent preregistered registered published available software
+    analysed analyzed collected gathered surveyed recruited enrolled interviewed sampled
+    pulled downloaded exported obtained conducted performed ran clustered anonymised anonymized
+    participated responded completed appendix attached homework thesis exam
+    disappointed surprised pleased delighted puzzled curious stuck confused excited
+    thanks thank appreciated appreciate please help hi hello hey cheers question
+""")
+
+# Verbs that bring in a finding, whatever words it is in.
+REPORTING = _words("""
+    show shows showed shown find finds found indicate indicates indicated reveal reveals revealed
+    suggest suggests suggested confirm confirms confirmed demonstrate demonstrated know knew known
+    notice noticed observe see saw conclude concluded turns turned says said told tells means
 """)
 
 # A sentence with one of these may say something about the variables, so it is never set aside.
@@ -217,12 +254,17 @@ BEARING = (RELATION_WORDS - {"given"}) | _words("""
     failed fails fail doubt doubts typo correction joking kidding guess guesses speculation
     restricted limited selected selection excluded dropped removed filtered kept eligible
     subgroup subgroups subset subsample separately other others another additional further else
-    everything anything something
+    everything anything something error errors artefact artifact bug invalid outdated fake
+    account accounts accounted net different exception replicate
+    replication harms hurts helps benefits worsens lowers boosts mirrors badly
 """)
 
 # The words that the scanners look at, beside those that the rules spell out.
 NOTED_WORDS = (
     RESERVED
+    | SUBGROUPS
+    | STARTS_NAMES
+    | OCCASIONS
     | NOUN_OR_VERB
     | BEARING
     | STUDY_WORDS

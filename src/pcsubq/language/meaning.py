@@ -6,7 +6,8 @@ from itertools import combinations, permutations, product
 
 from pcsubq.causal.statements import Claim, Dependence, Independence, Relation, Statement
 from pcsubq.errors import LimitError
-from pcsubq.language import guards, scope
+from pcsubq.language import scope
+from pcsubq.language.assumptions import NO_FEEDBACK, given_up
 from pcsubq.language.clauses import Clause
 from pcsubq.language.errors import Unclear, quote
 from pcsubq.language.references import Discourse, Names, Pair, Said
@@ -56,7 +57,10 @@ class Interpreter:
             raise LimitError(f"The text makes more than {MOST_STATEMENTS:,} statements, the limit.")
         self.discourse.remember(said)
 
-    def order_in_time(self) -> list[Claim]:
+    def conclude(self) -> list[Statement]:
+        return list(dict.fromkeys(self.statements + self._order_in_time()))
+
+    def _order_in_time(self) -> list[Claim]:
         """What follows from two steps in time and more: A before B, and B before C."""
         later: dict[str, list[str]] = {}
         for first, second in self._earlier:
@@ -195,7 +199,7 @@ class Interpreter:
         relations = _relations(said)
         if flags & {"mutual", "either_way"}:
             if not negated:
-                raise guards.feedback(source) if "mutual" in flags else Unclear(_NO_DIRECTION)
+                raise given_up(source, NO_FEEDBACK) if "mutual" in flags else Unclear(_NO_DIRECTION)
             pairs = [turned for pair in pairs for turned in permutations(pair)]  # type: ignore[misc]
         for (a, b), relation in product(pairs, relations):
             yield Claim(relation, a, b, negated, source)
@@ -218,7 +222,9 @@ def _taken_for_granted(said: Said) -> type[Independence | Dependence] | None:
     if "still" in said.flags:
         independent = said.independent
     elif said.flags & {"was", "gone", "changed"}:
-        independent = ("independent" in said.flags) != ("changed" in said.flags)
+        independent = (
+            not said.independent if "changed" in said.flags else "independent" in said.flags
+        )
     else:
         return None
     return Independence if independent else Dependence

@@ -35,7 +35,7 @@ class Discourse:
     def __init__(self, variables: Variables) -> None:
         self.variables = variables
         self.recent: list[Said] = []  # the clauses of this sentence and of the one before
-        self.met: dict[str, None] = dict.fromkeys(variables.names if variables.is_complete else ())
+        self.met: dict[str, None] = dict.fromkeys(variables.names)
         self._list: Names = ()  # what "the first" and "the last" count along
 
     @property
@@ -64,7 +64,8 @@ class Discourse:
             found = self._resolve(item, taken, clause, is_subject=group is clause.x)
             if not item.flags.isdisjoint(_ORDINALS):
                 clause.flags.append("ordinal")
-            if item.number not in (None, len(found)) or not (found or "others" in item.flags):
+            is_each_other = "others" in item.flags and not found and len(beside) > 1
+            if not is_each_other and (item.number not in (None, len(found)) or not found):
                 raise Unclear(_NAME_THEM)
             names += found
         return tuple(names)
@@ -94,7 +95,11 @@ class Discourse:
             return self._everything()
         if ordinal := kinds.intersection(_ORDINALS):
             return self._counted(_ORDINALS[min(ordinal)], word.number)
-        if "them" in kinds and word.number == len(self.met) and (word.number > 2 or not self.recent):
+        if (
+            "them" in kinds
+            and word.number == len(self.met)
+            and (word.number > 2 or not self.recent)
+        ):
             return self._everything() if word.number == len(self.variables.names) else (*self.met,)
         last = self.last
         both_sides = last.x + last.y
@@ -102,7 +107,7 @@ class Discourse:
             sides = [side for side in (last.x, last.y, both_sides) if len(side) == 2]
             return (_only(sides)["latter" in kinds],)
         if "object" in kinds:
-            return last.y if len(last.y) == 1 and not last.givens else ()
+            return last.y if not last.givens and (len(last.y) == 1 or not clause.y) else ()
         if "objects" in kinds:
             return last.y if not last.givens else ()
         if "it" in kinds:
@@ -110,7 +115,8 @@ class Discourse:
         if "them" in kinds and not word.number and "distributed" not in kinds:
             if len(last.x) == 1 and is_subject and clause.y and _is_plural(last.x[0]):
                 # "Prices rise with X. Given X, they…" can only be the prices.
-                return last.x if not taken.isdisjoint(last.y) and last.x[0] not in taken else ()
+                is_clear = not taken.isdisjoint(last.y) or clause.has("also")
+                return last.x if is_clear and last.x[0] not in taken else ()
             if len(last.x) == 1 == len(last.y) and clause.y and _is_plural(last.y[0]):
                 return ()
         size = 2 if "both" in kinds else word.number

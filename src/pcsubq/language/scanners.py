@@ -9,15 +9,18 @@ from collections.abc import Callable, Sequence
 from pcsubq.language import lexicon
 from pcsubq.language.grammar import Match, Matches, Scanner
 from pcsubq.language.lexicon import ARTICLES, NUMBER_WORDS, PREPOSITIONS, RESERVED
-from pcsubq.language.tokens import ADVERB, NAME, NUMBER, POSSESSIVE, is_adverb
+from pcsubq.language.tokens import ADVERB, NAME, NUMBER, POSSESSIVE, SYMBOL, is_adverb
+
+Spans = tuple[tuple[int, int], ...]  # where each of some phrases starts and ends
 
 LONGEST_NAME = 7
 _LONGEST_PLACE = 14
 _LONGEST_PREAMBLE = 30
 
+_LETTERS = frozenset({SYMBOL, *"aihqrvρ"})  # The rules spell out these few.
 _POINTING = frozenset({"our", "my", "this", "these"})
 _COUNTING = frozenset({NUMBER, *NUMBER_WORDS})
-_IN_A_PLACE = _POINTING | _COUNTING | {"all", "across", "over", "about", "several", "many"}
+_IN_A_PLACE = _POINTING | _COUNTING | {"all", "across", "over", "about", "several", "many", "each"}
 _NEVER_ALONE = frozenset({"the", "an", "first", "second", "third", "last", "more", "less"})
 # Reserved words that a declared name may hold, since commas mark where it ends.
 _IN_A_LISTING = frozenset(NUMBER_WORDS).union(
@@ -29,8 +32,8 @@ _NOT_IN_A_PREAMBLE = (
 ) - {"only", "random", "then"}
 
 
-def _span(start: int, end: int, cost_of_a_word: int = 1) -> Match:
-    return Match((end - start) * cost_of_a_word, (("words", (start, end)),))
+def _span(start: int, end: int, cost_of_a_word: int = 1, extra: int = 0) -> Match:
+    return Match((end - start) * cost_of_a_word + extra, (("words", (start, end)),))
 
 
 def _is_sign(word: str) -> bool:
@@ -58,22 +61,28 @@ def _name_words(words: Sequence[str], at: int) -> Matches:
     found: dict[int, Match] = {}
     if words[at] in PREPOSITIONS or words[at] in ("the", "an"):
         return found
-    for end in _run(words, at, LONGEST_NAME, _is_plain):
+    doubt = 0
+    for end in range(at + 1, min(at + LONGEST_NAME + 1, len(words))):
         word, before = words[end - 1], words[end - 2] if end - 1 > at else ""
+        is_occasion = before and word in ("before", "after") and words[end] in lexicon.OCCASIONS
+        if not (_is_plain(word) or is_occasion):
+            break
         if before in lexicon.NOUN_OR_VERB and end - 2 > at:
             break
         if word in PREPOSITIONS:
-            if word not in ("of", "per", "in", "at", "on") and not _takes(before, word):
-                break
+            is_usual = word in ("of", "per", "in", "at", "on") or _takes(before, word)
+            doubt += 0 if is_usual else LONGEST_NAME
         elif word == NUMBER and before in PREPOSITIONS:
             break
-        elif not (end == at + 1 and word in _NEVER_ALONE) and not _goes_on(words, end):
-            found[end] = _span(at, end)
+        elif word not in ("the", "an", "before", "after") and not (
+            end == at + 1 and word in _NEVER_ALONE
+        ):
+            found[end] = _span(at, end, extra=doubt + _LONGEST_PLACE * _goes_on(words, end))
     return found
 
 
 def _goes_on(words: Sequence[str], end: int) -> bool:
-    """Whether a name can't stop here: "time" before "on site", but not before "in our data"."""
+    """Whether a name is unlikely to stop here: "time" before "on site", but not before "in our data"."""
     if words[end - 1] in ("the", "an"):
         return True
     if not _takes(words[end - 1], words[end]):
@@ -88,11 +97,13 @@ def _quoted_name(words: Sequence[str], at: int) -> Matches:
 
 
 def _possessor(words: Sequence[str], at: int) -> Matches:
-    return {end: name for end, name in _name_words(words, at).items() if words[end - 1] == POSSESSIVE}
+    return {
+        end: name for end, name in _name_words(words, at).items() if words[end - 1] == POSSESSIVE
+    }
 
 
 def _symbol(words: Sequence[str], at: int) -> Matches:
-    is_symbol = words[at] in ("<word>", "a", "i", "h", "q", "r", "v", "ρ")
+    is_symbol = words[at] in _LETTERS
     return {at + 1: Match(1, (("symbol", (at, at + 1)),))} if is_symbol else {}
 
 
@@ -103,6 +114,19 @@ def _gloss(words: Sequence[str], at: int) -> Matches:
 
 def _count(words: Sequence[str], at: int) -> Matches:
     return {at + 1: _span(at, at + 1, 0)} if words[at] in _COUNTING else {}
+
+
+def _few(words: Sequence[str], at: int) -> Matches:
+    return _count(words, at) if words[at] in NUMBER_WORDS else {}
+
+
+def _preposition(words: Sequence[str], at: int) -> Matches:
+    """One that the sentence has had before: "correlated with B and with C"."""
+    is_echo = (
+        words[at] in ("with", "of", "to", "from", "on", "by")
+        and words[at] in words[max(0, at - 200) : at]
+    )
+    return {at + 1: Match(0, ())} if is_echo else {}
 
 
 def _population_word(words: Sequence[str], at: int) -> Matches:
@@ -116,9 +140,9 @@ def _place(words: Sequence[str], at: int) -> Matches:
         return word in _IN_A_PLACE or (_is_plain(word) and word not in _NOT_IN_A_PREAMBLE)
 
     run = _run(words, at, _LONGEST_PLACE, fits)
-    anchors = lexicon.STUDY_WORDS, lexicon.POPULATIONS, _POINTING, _COUNTING
+    anchors = lexicon.STUDY_WORDS, lexicon.POPULATIONS, lexicon.SUBGROUPS, _POINTING, _COUNTING
     return {
-        end: _span(at, end, 0)
+        end: _span(at, end, 0, extra=1)
         for end in run
         if (end == run[-1] or words[end] in ("about", "on", "at", "with", "by", "for"))
         and words[end - 1] not in PREPOSITIONS | ARTICLES | _POINTING
@@ -134,7 +158,8 @@ def _preamble(words: Sequence[str], at: int) -> Matches:
     def fits(word: str) -> bool:
         return word == "," or not (_is_sign(word) or word in _NOT_IN_A_PREAMBLE)
 
-    return {end: _span(at, end, 3) for end in _run(words, at, _LONGEST_PREAMBLE, fits)}
+    ends = _run(words, at, _LONGEST_PREAMBLE, fits)
+    return {end: _span(at, end, 3) for end in ends if words[end - 1] not in ("a", "our", "this")}
 
 
 def _listing(words: Sequence[str], at: int) -> Matches:
@@ -142,19 +167,21 @@ def _listing(words: Sequence[str], at: int) -> Matches:
     ends, depth, is_list = [], 0, False
     if words[at] in ("and", "is", "was", "has", "had") or _is_sign(words[at]):
         return {}
+    is_bare_row = words[at - 1] == ":" and _LETTERS.issuperset(words[at:-1])
     for index in range(at, len(words) - 1):
         word = words[index]
         if word == ")" and not depth:
             break
         depth += (word == "(") - (word == ")")
-        is_list |= word in (",", ";", "and")
+        is_list |= word in (",", ";", "and") or (index > at and is_bare_row)
         if not (depth or _fits_a_listing(words, index)):
             break
         following = words[index + 1]
         can_stop = not _is_plain(following) or following in PREPOSITIONS
         if is_list and not depth and can_stop and (word == ")" or not _is_sign(word)):
             ends += [index + 1] * (word != "and" and not _goes_on(words, index + 1))
-    return {end: _span(at, end, 2) for end in ends[-12:]}
+    signs = {end: sum(_is_sign(w) or w == "and" for w in words[at:end]) for end in ends[-12:]}
+    return {end: _span(at, end, extra=-count) for end, count in signs.items()}
 
 
 def _fits_a_listing(words: Sequence[str], index: int) -> bool:
@@ -166,20 +193,46 @@ def _fits_a_listing(words: Sequence[str], index: int) -> bool:
     return _is_plain(word) or word in _IN_A_LISTING or word in (NAME, ",", ";", ":", "=", ")")
 
 
+def _noun_cost(words: Sequence[str], at: int) -> Matches:
+    """As a verb, "impact" in "and impact speed" costs what it does in a name: neither wins."""
+    return {at: Match(int(words[at] in lexicon.STARTS_NAMES), ())}
+
+
+def _start(words: Sequence[str], at: int) -> Matches:
+    return {at: Match(0, ())} if not at or words[at - 1] in (":", ";") else {}
+
+
+def _end(words: Sequence[str], at: int) -> Matches:
+    return {at: Match(0, ())} if words[at : at + 2] in (("",), (":", "")) else {}
+
+
 def _last_resort(words: Sequence[str], at: int) -> Matches:
     return {at: Match(3, ())}
 
 
-SCANNERS: dict[str, Scanner] = {
+def scanners(known: Spans) -> dict[str, Scanner]:
+    """All the scanners. A name that the text has elsewhere costs nothing, whatever its words."""
+    ends: dict[int, dict[int, Match]] = {}
+    for start, end in known:
+        ends.setdefault(start, {})[end] = _span(start, end, 0)
+    return {**_SCANNERS, "KNOWN_NAME": lambda _, at: ends.get(at, {})}
+
+
+_SCANNERS: dict[str, Scanner] = {
     "NAME_WORDS": _name_words,
     "QUOTED_NAME": _quoted_name,
     "POSSESSOR": _possessor,
     "SYMBOL": _symbol,
     "GLOSS": _gloss,
     "COUNT": _count,
+    "FEW": _few,
+    "SAME_PREPOSITION": _preposition,
     "POPULATION_WORD": _population_word,
     "PLACE": _place,
     "PREAMBLE": _preamble,
     "LISTING": _listing,
+    "NOUN_COST": _noun_cost,
+    "START": _start,
+    "END": _end,
     "LAST_RESORT": _last_resort,
 }

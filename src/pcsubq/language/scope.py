@@ -119,7 +119,7 @@ def check_lists(said: Said) -> None:
         if not (is_joint or said.y_flags & {"others"} or "set" in said.y_flags):
             raise Unclear(_NEGATION)
     if not said.y and len(said.x) > 2 and said.negated and "none" not in said.x_flags:
-        if says_independent or "reference" in said.x_flags:
+        if "pairwise" not in said.flags and (says_independent or "reference" in said.x_flags):
             raise Unclear(_NEGATION)
     is_set = "jointly" in said.flags or "set" in said.x_flags | said.y_flags
     if is_set and len(said.pairs) > 1 and said.independent is False:

@@ -11,7 +11,8 @@ _BULLET = re.compile(
     r"|\d{1,3}\.(?= )|\[\d{1,3}\](?= ))\s*"
 )
 _HEADING = re.compile(r"#{1,6} +")
-_END = re.compile(r"[.!?][\"”')\]$*]{0,3}(?:\\[])])?(?=\s)")
+_BARE_HEADINGS = ("variables", "facts", "findings", "results", "observations", "knowledge")
+_END = re.compile(r"(?<!\\)[.!?][\"”')\]$*]{0,3}(?:\\[])])?(?=\s)|(?<=[a-z]{3})\.(?=[A-Z][a-z]+ )")
 _ABBREVIATION = re.compile(
     r"(?:\b(?:e\.g|i\.e|et al|vs|cf|[Ff]ig|approx|avg|Dr|Prof|St|indep|corr|cond|U\.S|U\.K)|\.\.)\.$"
 )
@@ -71,7 +72,9 @@ def _unwrapped(text: str) -> Iterator[tuple[str, bool]]:
                 parts = []
             if not parts:
                 bulleted = bool(bullet)
-            if heading := _HEADING.match(line):
+            if line.strip("*_").lower() in _BARE_HEADINGS:
+                line = f"{line}:"
+            elif heading := _HEADING.match(line):
                 line = line[heading.end() :].rstrip(":") + ":"
             parts.append(line[bullet.end() :] if bullet else line)
         if parts:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from pcsubq.language import lexicon
 
 _SOFT = lexicon.EMPTY_IN_A_NAME | lexicon.DIRECTIONS
+_NEVER_DROPPED = lexicon.CONTRASTS | lexicon.LEVELS
 _SYNONYM = {word: min(words) for words in lexicon.NEAR_SYNONYMS for word in words}
 _IRREGULAR = {"children": "child", "people": "person", "mice": "mouse", "indices": "index"}
 _ENDING = re.compile(
@@ -70,7 +71,7 @@ def is_short_for(short: Spelling, full: Spelling) -> bool:
         short.core < full.core
         and not short.core.isdisjoint(full.head)
         and not short.core <= lexicon.CONTRASTS - {"family", "history", "growth"}
-        and lexicon.CONTRASTS.isdisjoint(dropped)
+        and dropped.isdisjoint(_NEVER_DROPPED)
     )
 
 
@@ -94,6 +95,8 @@ def look_alike(one: Spelling, other: Spelling) -> bool:
     if len(only_here) != 1 or len(only_there) != 1:
         return False
     short, long = sorted([*only_here, *only_there], key=len)
+    if {short, long} <= lexicon.LEVELS or (len(short) == 3 and short[0] + short[:0:-1] == long):
+        return True
     if len(short) < 4 or not (short + long).isalpha():
         return False  # X1 and X10, or "group A" and "group B", differ on purpose.
     if short[0] != long[0]:

@@ -11,7 +11,7 @@ from pcsubq.language.sentences import QUOTED
 
 # The classes that stand for whatever the rules don't spell out.
 NAME, WORD, NUMBER, POSSESSIVE = "<name>", "<word>", "<number>", "<possessive>"
-ADVERB = "<adverb>"
+ADVERB, SYMBOL = "<adverb>", "<symbol>"
 
 _LETTER = r"[\w\u0300-\u0337%°#@]"
 _TOKEN = re.compile(
@@ -35,6 +35,7 @@ _SPELT_OUT = [
     (r"\bI'm\b", "I am"),
     (r"\bw/(?= )", "with"),
     (r"\b(indep|corr|assoc|cond|vs|approx|avg|no)\.(?= )", r"\1"),
+    (r"(?<![\w-])([A-Z]\d?)-([A-Z]\d?)(?![\w-])", r"\1–\2"),
     # "the smoking-cancer link" names two variables.
     (r"\b([Tt]he \w+)-((?:\w+ ){1,2}(?:association|correlation|link|relationship)\b"
      r"(?! (?:between|of|with)\b))", r"\1–\2"),
@@ -54,7 +55,13 @@ _POINTER = re.compile(
     r"(?i:(?:see )?(?:supplementary )?(?:table|fig\.?|figure|appendix|section) ?\w{1,3})"
     r"|[A-Z][\w-]+(?: et al\.?| (?:and|&) [A-Z][\w-]+)?,? (?:19|20)\d\d[a-z]?"
 )
-_ITEM_MARK = re.compile(r"(?:^|(?<=[:;,] )|(?<=and ))\(?(?:\d{1,2}|[a-h]|[ivx]{1,4})\) (?=[\w$\\])")
+_ITEM_MARK = re.compile(
+    r"(?:^|(?<=[:;,] )|(?<=and )|(?<=that ))\(?(?:\d{1,2}|[a-h]|[ivx]{1,4})\) (?=[\w$\\])"
+)
+_RANGE = re.compile(
+    r"\b([A-Za-z]_?)(\d{1,2})(?:, ?\1\d+)?(?:,? ?(?:…|\.\.\.),? ?| to | through |[-–])\1(\d{1,2})\b"
+)
+_LISTS = ("ariables ", "ariables, ", "ariables: ", "odes ", "odes: ")
 _P_VALUE = re.compile(r"\bp(?:-value)? ?([=<>≤≥≈]) ?(\d*\.?\d+(?:e-\d+)?)", re.IGNORECASE)
 
 
@@ -97,9 +104,9 @@ class Tokenizer:
 def _is_awkward(name: str) -> bool:
     """Whether the rules might not take the name in one piece."""
     words = [_word_class(word) for word in _TOKEN.findall(name)]
-    if not any(word in (WORD, ADVERB, POSSESSIVE) for word in words):
+    if not any(word in (WORD, SYMBOL, ADVERB, POSSESSIVE) for word in words):
         return False  # Nothing but words of the grammar, which would then be lost to it.
-    return words != [WORD] * len(words) or len(words) > 5 or _spelt_out(name) != name
+    return not {WORD, SYMBOL}.issuperset(words) or len(words) > 5 or _spelt_out(name) != name
 
 
 def _unquoted(text: str) -> str:
@@ -114,11 +121,20 @@ def _spelt_out(text: str) -> str:
         for pattern, replacement in _SPELLINGS:
             text = pattern.sub(replacement, text)
         text = _BARE_STATISTIC.sub(r" (\1)", plain_signs(_ITEM_MARK.sub("", text)))
-    return text
+    return _RANGE.sub(_in_full, text)
+
+
+def _in_full(names: re.Match[str]) -> str:
+    """X1, X2, X3 for "X1, …, X3"."""
+    letter, first, last = names[1], int(names[2]), int(names[3])
+    is_list = "…" in names[0] or "..." in names[0] or names.string[: names.start()].endswith(_LISTS)
+    if not (is_list and first < last):
+        return names[0]
+    return ", ".join(f"{letter}{number}" for number in range(first, last + 1))
 
 
 def _words(text: str) -> list[str]:
-    if " and " in text:
+    if FIXED_PHRASES.search(text):
         text = FIXED_PHRASES.sub(lambda phrase: phrase[0].replace(" ", "_"), text)
         return [FIXED_PHRASES.sub(_with_spaces, word) for word in _TOKEN.findall(text)]
     return _TOKEN.findall(text)
@@ -130,13 +146,22 @@ def _with_spaces(phrase: re.Match[str]) -> str:
 
 def _word_class(text: str) -> str:
     word = text.lower()
+    if text in ("US", "IT", "WHO"):
+        return SYMBOL
     if word in vocabulary() or word in NOTED_WORDS or not re.search(r"[\w%°]", word):
         return word
     if _NUMBER.fullmatch(text):
         return NUMBER
     if word.endswith(("'s", "s'")):
         return POSSESSIVE
-    return ADVERB if is_adverb(word) and not text[1:].isupper() else WORD
+    if is_symbol(text):
+        return SYMBOL
+    return ADVERB if is_adverb(word) else WORD
+
+
+def is_symbol(text: str) -> bool:
+    """Whether the text is an abbreviation or a letter: BMI, HbA1c, X2, x."""
+    return " " not in text and (len(text) == 1 or not text[1:].islower() or text[-1].isdigit())
 
 
 def is_adverb(word: str) -> bool:
@@ -166,9 +191,7 @@ def _is_figure(text: str) -> bool:
 def _significant(figures: str) -> bool | None:
     if re.search(r"\bn\.?s\b", figures, re.IGNORECASE):
         return False
-    found = {
-        sign not in ">≥" and float(value) <= 0.05 for sign, value in _P_VALUE.findall(figures)
-    }
+    found = {sign not in ">≥" and float(value) <= 0.05 for sign, value in _P_VALUE.findall(figures)}
     return found.pop() if len(found) == 1 else None
 
 

@@ -1,11 +1,12 @@
 """Which variable each name stands for. One is never read as two, nor two as one, on a guess."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import combinations
 
 from pcsubq.errors import LimitError
 from pcsubq.language.clauses import Clause, Mention
 from pcsubq.language.errors import Unclear, quote
+from pcsubq.language.lexicon import PREPOSITIONS
 from pcsubq.language.spelling import (
     is_acronym,
     is_contrasted,
@@ -54,7 +55,9 @@ class Variables:
         """Gather what a clause shows about its names, before any is learnt."""
         keys = [spell(mention.text).key for mention in clause.mentions]
         self._apart.update(map(frozenset, combinations(keys[:50], 2)))
-        given = frozenset(spell(m.text).key for c in clause.conditions for g in c for m in g.mentions)
+        given = frozenset(
+            spell(m.text).key for c in clause.conditions for g in c for m in g.mentions
+        )
         sides = [spell(m.text).key for g in (clause.x, clause.y) if g for m in g.mentions]
         if len(sides) == 2 and clause.has("dependent", "independent"):
             for key, partner in (sides, sides[::-1]):
@@ -112,6 +115,7 @@ class Variables:
         """A name that was not declared: a new variable, unless it resembles one already met."""
         said = spell(text)
         alike = [name for name in self.names if self._may_be_one(text, name)]
+        alike = [name for name in alike if said.core <= spell(name).core] or alike
         doubtful = [
             name
             for name in alike
@@ -123,7 +127,8 @@ class Variables:
         name = doubtful[0]
         full = spell(name)
         acronym = is_acronym(text, name) or is_acronym(name, text)
-        fits = acronym or said.core == full.core != set() or is_short_for(said, full)
+        is_short = is_short_for(said, full) and len(text) > 1 and not _holds_a_clause(name)
+        fits = acronym or said.core == full.core or is_short
         reordered = said.core == full.core and sorted(said.words) == sorted(full.words)
         # Nobody says one thing twice, so two names in the same role are probably two variables.
         same_role = self._roles.get(said.key, set()) & self._roles.get(full.key, set())
@@ -144,7 +149,9 @@ class Variables:
 
     def _add(self, name: str) -> str:
         if len(self.names) == MOST_NAMES:
-            raise LimitError(f"The text has more than {MOST_NAMES:,} variables, which is the limit.")
+            raise LimitError(
+                f"The text has more than {MOST_NAMES:,} variables, which is the limit."
+            )
         self.names.append(name)
         self._exact[name] = name
         self._by_key.setdefault(spell(name).key, []).append(name)
@@ -152,14 +159,16 @@ class Variables:
 
     def _alias(self, text: str, name: str) -> None:
         if self._exact.setdefault(text, name) != name:
-            raise Unclear(f"{quote(text)} is used for {quote(self._exact[text])} and {quote(name)}.")
+            raise Unclear(
+                f"{quote(text)} is used for {quote(self._exact[text])} and {quote(name)}."
+            )
         if text != name:
             self.aliases[text] = name
             self._by_key.setdefault(spell(text).key, [name])
 
 
-def without_sentence_case(mentions: Sequence[Mention]) -> dict[str, str]:
-    """For each name that is also typed without its first capital, that spelling."""
-    typed = {mention.text for mention in mentions}
-    lowered = {text: text[0].lower() + text[1:] for text in typed if len(text) > 1}
-    return {text: lower for text, lower in lowered.items() if lower != text and lower in typed}
+def _holds_a_clause(name: str) -> bool:
+    """Whether the first words may be a subject and its verb: "critics challenge smoking"."""
+    words = name.lower().split()
+    is_phrase = len(words) < 3 or not PREPOSITIONS.isdisjoint(words)
+    return not is_phrase and (words[0].endswith("s") or words[1].endswith(("s", "ed")))

@@ -1,0 +1,104 @@
+"""Settles the names of a whole text, once all its sentences are parsed.
+
+A later sentence can show that "income" and "household income" are two variables, or that what the
+first one says was measured is a variable at all.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from pcsubq.language import guards, lexicon
+from pcsubq.language.assumptions import check_measured
+from pcsubq.language.clauses import Clause, Mention, Parsed
+from pcsubq.language.errors import Unclear, quote, quoting
+from pcsubq.language.spelling import name_key, spell
+from pcsubq.language.tokens import is_symbol
+from pcsubq.language.variables import Variables
+
+_WHO_STUDIES = lexicon.STUDY_WORDS | lexicon.RESEARCH_WORDS | lexicon.POPULATIONS
+_WHO_IS_STUDIED = lexicon.STUDY_WORDS | lexicon.POPULATIONS | lexicon.SUBGROUPS
+
+
+def settle_names(sentences: Sequence[Parsed], variables: Variables) -> None:
+    """Teach `variables` every name. A sentence that proves to declare nothing loses its clauses."""
+    clauses = [(sentence, clause) for sentence in sentences for clause in sentence.clauses]
+    mentions = [mention for _, clause in clauses for mention in clause.mentions]
+    # A name is trusted if it comes twice, or ends a subject, where nothing can have run into it.
+    uses = Counter(name_key(mention.text) for mention in mentions)
+    uses.update(name_key(m.text) for _, c in clauses if c.x and c.y for m in c.x.mentions[-1:])
+    typed = {mention.text for mention in mentions}
+    cores = {spell(text).core for text in typed}
+    for sentence, clause in clauses:
+        if clause.noted and not clause.listing:
+            with quoting(sentence.source):
+                _take_note(sentence, clause, cores, variables)
+        if not variables.is_complete:
+            variables.notice(clause)
+    learnt: set[Mention] = set()
+    for sentence, clause in clauses:
+        with quoting(sentence.source):
+            for symbol in clause.defined:
+                check_measured(symbol.gloss, sentence.source)
+                variables.define(symbol)
+            known = [m for g in clause.groups if "known" in g.flags for m in g.mentions]
+            for group in clause.groups:
+                if "bare" in group.flags and not variables.is_complete:
+                    _check_bare_pair(group.mentions, uses)
+            for mention in clause.mentions + ([] if clause.listing else clause.noted):
+                if mention in learnt:
+                    continue
+                learnt.add(mention)
+                is_new = not variables.knows(mention.text)
+                if is_new or mention.gloss:
+                    is_settled = uses[name_key(mention.text)] > 1 or mention in clause.noted
+                    guards.check_name(mention, sentence.source, is_settled=is_settled)
+                plain = _without_sentence_case(mention, typed) if is_new else mention
+                variables.learn(_without_unit(plain), must_exist=mention in known)
+
+
+def _check_bare_pair(mentions: Sequence[Mention], uses: Counter[str]) -> None:
+    """In "correlated with cancer, a known result", the last words are no second variable."""
+    for last in mentions[-1:]:
+        if uses[name_key(last.text)] < 2 and not (last.quoted or is_symbol(last.text)):
+            raise Unclear(f'if {quote(last.text)} is a variable, join it to the list with "and".')
+
+
+def _take_note(
+    sentence: Parsed, clause: Clause, used: set[frozenset[str]], variables: Variables
+) -> None:
+    """Decide whether "We measured A and B" names variables, or only whom the study was on."""
+    noted = clause.noted
+    spelt = [spell(form).core for mention in noted for form in mention[:2] if form]
+    in_use = sum(any(core <= each or each <= core for core in used) for each in spelt)
+    by_researchers = not clause.preamble or any(t.word in _WHO_STUDIES for t in clause.preamble)
+    is_trusted = by_researchers or (in_use > 1 and (len(noted) > 2 or clause.has("measured")))
+    refers = any(len(g.mentions) < len(g.items) for c in sentence.clauses for g in c.groups)
+    if is_trusted and not _is_population(noted) and (clause.has("also") or len(noted) > 2):
+        in_use = max(in_use, clause.has("measured", "also"))
+    if not is_trusted or (not in_use and _is_population(noted)):
+        sentence.clauses, clause.noted = [], []
+    elif not (in_use or refers or not used):
+        raise Unclear(
+            'it is not clear whether it names variables. If so, list them all: "Variables: A, B, C."'
+        )
+    elif variables.is_complete or (clause.has("measured") and not clause.has("also")):
+        for mention in noted:
+            guards.check_name(mention, sentence.source, is_settled=True)
+            if not variables.knows(mention.text) and clause.has("measured", "also"):
+                variables.declare(_without_unit(mention))
+        variables.is_complete = True
+
+
+def _is_population(mentions: Sequence[Mention]) -> bool:
+    phrases = [mention.text.lower().split() for mention in mentions]
+    return all(words[0][0].isdigit() or not _WHO_IS_STUDIED.isdisjoint(words) for words in phrases)
+
+
+def _without_sentence_case(mention: Mention, typed: set[str]) -> Mention:
+    """The name without its first capital, if the text also has it so."""
+    lowered = mention.text[0].lower() + mention.text[1:]
+    return mention._replace(text=lowered) if len(lowered) > 1 and lowered in typed else mention
+
+
+def _without_unit(mention: Mention) -> Mention:
+    return mention._replace(gloss="") if guards.is_unit(mention.gloss) else mention
