@@ -2,10 +2,11 @@
 
 from pcsubq.causal import pc
 from pcsubq.causal.statements import Claim, Premise, Relation
-from pcsubq.strategies.causal_steps import LabelStep, show_all, true_verdict
+from pcsubq.strategies.causal_steps import LabelStep, show_all
 from pcsubq.strategies.chain import Chain
 from pcsubq.strategies.examples import Example
 from pcsubq.strategies.pc_subq import PC_SUBQ
+from pcsubq.strategies.problem import verdict_in_time
 from pcsubq.strategies.step import Values
 
 # As in the paper: three and four variables, and one true hypothesis in six.
@@ -31,7 +32,7 @@ class ZeroShot(LabelStep):
 
     def truth(self, problem: Values, solution: int | None) -> int | None:
         """The premise as it stands: with no PC steps, nothing calls for the closed reading."""
-        verdict = true_verdict(problem["facts"] and problem["facts"].fits, problem["hypothesis"])
+        verdict = verdict_in_time(problem["facts"] and problem["facts"].fits, problem["hypothesis"])
         return verdict.label if verdict else None
 
     def narrate(self, premise: Premise, hypothesis: Claim) -> str:

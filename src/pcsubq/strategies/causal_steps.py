@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from pcsubq.causal.engine import Fits
 from pcsubq.causal.pc import Edge, Edges, Triple, Triples, edges_of
-from pcsubq.causal.statements import Claim, Verdict
 from pcsubq.errors import LimitError
 from pcsubq.strategies.examples import Example
+from pcsubq.strategies.problem import verdict_in_time
 from pcsubq.strategies.protocol import Options
 from pcsubq.strategies.read_lists import read_edges, read_triples
 from pcsubq.strategies.read_verdicts import read_label
@@ -34,13 +34,6 @@ def closed_fits(problem: Values) -> Fits | None:
     """PC's steps assume a closed premise, so they are graded on the closed reading."""
     fits: Fits | None = problem["facts"] and problem["facts"].closed_fits
     return fits
-
-
-def true_verdict(fits: Fits | None, claim: Claim | None) -> Verdict | None:
-    try:
-        return fits.verdict(claim) if fits and claim else None
-    except LimitError:
-        return None
 
 
 class CausalStep(Step[T]):
@@ -93,5 +86,5 @@ class LabelStep(CausalStep[int]):
         return read_label(answer)
 
     def truth(self, problem: Values, solution: int | None) -> int | None:
-        verdict = true_verdict(closed_fits(problem), problem["hypothesis"])
+        verdict = verdict_in_time(closed_fits(problem), problem["hypothesis"])
         return verdict.label if verdict else None

@@ -18,6 +18,7 @@ from pcsubq.strategies.template import constant_length, fill
 
 Inputs = dict[str, Given]
 REMEMBERED_STEPS = 2048
+UNGUIDED_REASONING = 800  # characters; with no demonstration, a model is not as brief as we are
 
 
 @dataclass(frozen=True, slots=True)
@@ -192,6 +193,8 @@ class Chain:
     def _requests(self, step: Step[Any], inputs: Inputs, length: int) -> list[Request]:
         template = self.templates[self._file_name(step)]
         prompt = fill(template, _texts(inputs))
+        if step.reasons and (not step.examples or self.options.shots == 0):
+            length = max(length, UNGUIDED_REASONING)
         return [
             Request(prompt, sample, step.schema, constant_length(template), length)
             for sample in range(self.options.samples)

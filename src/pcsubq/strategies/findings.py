@@ -12,7 +12,7 @@ from pcsubq.causal.statements import Claim, Relation, Verdict
 from pcsubq.errors import LimitError
 from pcsubq.language.writer import write_claim, write_statement
 from pcsubq.strategies.explanation import explain
-from pcsubq.strategies.problem import Facts
+from pcsubq.strategies.problem import Facts, verdict_in_time
 
 ASSUMPTIONS = "Assumes no hidden common causes, no cycles, and faithfulness."
 
@@ -99,12 +99,8 @@ class Findings:
         if self.facts.premise.closed:
             return notes
         notes.append("The premise is open: nothing is assumed about what it leaves unsaid.")
-        closed = self.facts.closed_fits if self.hypothesis else None
-        if (
-            closed
-            and self.hypothesis
-            and (other := closed.verdict(self.hypothesis)) != self.verdict
-        ):
+        other = self.hypothesis and verdict_in_time(self.facts.closed_fits, self.hypothesis)
+        if other and other is not self.verdict:
             notes.append(f"If it lists every independence (--closed), the verdict is {other}.")
         return notes
 

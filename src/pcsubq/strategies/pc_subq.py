@@ -31,7 +31,7 @@ class SubQ1(EdgeStep):
     title = "Join every pair of variables"
     instruction = f"Start the PC algorithm. Ignore the relations for now. {NOTATION}"
     question = "{{premise}}\nWhich undirected edges join every pair of these variables?"
-    examples = (Example("AB CB"),)
+    examples = (Example("AB CB BD"),)  # shown only three variables, small models run away on more
 
     def solve(self, premise: Premise) -> Edges:
         return pc.complete_graph(premise.variables)

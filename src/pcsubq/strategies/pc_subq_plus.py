@@ -21,12 +21,12 @@ from pcsubq.strategies.causal_steps import (
     show,
     show_all,
     show_set,
-    true_verdict,
 )
 from pcsubq.strategies.chain import Chain
 from pcsubq.strategies.examples import Example
 from pcsubq.strategies.explanation import describe_leaf, narrate_cases, sentences_of
 from pcsubq.strategies.inputs import AskedPair
+from pcsubq.strategies.problem import verdict_in_time
 from pcsubq.strategies.read_verdicts import read_table, read_verdict
 from pcsubq.strategies.step import Values
 
@@ -239,7 +239,7 @@ class DecidePair(CausalStep[Table]):
     def _table(self, fits: Fits | None, pair: AskedPair) -> Table | None:
         table = []
         for claim in claims_about(pair):
-            if (verdict := true_verdict(fits, claim)) is None:
+            if (verdict := verdict_in_time(fits, claim)) is None:
                 return None
             table.append((claim, verdict))
         return frozenset(table)

@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 
 from pcsubq.causal.engine import Fits, analyse
 from pcsubq.causal.statements import Claim, Premise, Verdict
-from pcsubq.errors import InputError
+from pcsubq.errors import InputError, LimitError
 from pcsubq.language.reader import Reading, read_hypothesis, read_premise
 
 
@@ -26,6 +26,14 @@ class Facts:
             return analyse(replace(self.premise, closed=True))
         except InputError:
             return None
+
+
+def verdict_in_time(fits: Fits | None, claim: Claim | None) -> Verdict | None:
+    """For grades and remarks, which can do without a verdict whose search runs out of time."""
+    try:
+        return fits.verdict(claim) if fits and claim else None
+    except LimitError:
+        return None
 
 
 @lru_cache(maxsize=64)

@@ -25,12 +25,10 @@ _NOTHING = re.compile(
     r"|.*\b(?:is|are) (?:none|empty)\W*$",
     re.IGNORECASE,
 )
-_REMARK = re.compile(
-    r"\.(?:\s|$)|\(?\b(?:since|because|note|as (?=\w)|which|where)\b", re.IGNORECASE
-)
+_REMARK = re.compile(r"\(?\b(?:since|because|note|as (?=\w)|which|where)\b", re.IGNORECASE)
 _DENIAL = re.compile(r"\b(?:not|no|remov\w+|except|without|or|isn't|aren't)\b", re.IGNORECASE)
 _LIST_WORDS = re.compile(
-    r"\b(?:and|(?:un)?directed|edges?|paths?|arrows?|none|remaining|are|is|the)\b|\W|\d",
+    r"\b(?:and|(?:un)?directed|edges?|paths?|arrows?|none|remain\w*|stays?|are|is|the)\b|\W|\d",
     re.IGNORECASE,
 )
 
@@ -104,8 +102,7 @@ def _items(answer: str, variables: Sequence[str]) -> list[_Item] | None:
     names = names_in(tuple(variables))
     items: list[_Item] = []
     said_none = False
-    for line in names.hide(answer).splitlines():
-        listed = _REMARK.split(_BULLET.sub("", line), maxsplit=1)[0]
+    for listed in _clauses(names.hide(answer)):
         if not listed.strip(" \t{}[]\\") and not re.search(r"[{\[]\W*[}\]]", listed):
             continue
         found, rest = _scan(listed, names)
@@ -120,6 +117,12 @@ def _items(answer: str, variables: Sequence[str]) -> list[_Item] | None:
         else:
             items += found
     return items if items or said_none else None
+
+
+def _clauses(text: str) -> Iterator[str]:
+    for line in text.splitlines():
+        for sentence in re.split(r"\.(?:\s|$)", _BULLET.sub("", line)):
+            yield from _REMARK.split(sentence, maxsplit=1)[0].split("; ")
 
 
 _WORD = rf"(?:{_SLOT}|[^\W_](?:\w|['’](?=\w))*+)"

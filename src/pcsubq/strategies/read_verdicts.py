@@ -2,27 +2,30 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 
 from pcsubq.causal.graph import Pair
 from pcsubq.causal.statements import Claim, Relation, Verdict
 from pcsubq.strategies.read_lists import names_in
 from pcsubq.strategies.replies import without_markup
 
-_OPENING = re.compile(
-    r"(?:(?P<digit>[01])(?:\.0)?(?![\w/]|[.,]\d)|(?P<word>yes|no)(?=\s*(?:[^\w\s]|$)))",
-    re.IGNORECASE,
-)
-_JUDGEMENT = re.compile(
-    r"(?:^|\b(?:is|be|was|as|therefore|so)\b[ ,:]*|[(=:,–—-]\s*)"
-    r"(?P<denied>not (?:necessarily |always )?)?(?:(?:indeed|therefore|also|clearly) )?['\"{ ]*"
+_pattern = partial(re.compile, flags=re.IGNORECASE)
+
+_DIGIT = r"(?P<digit>[01])(?:\.0)?(?![\w/]|[.,]\d)"
+_OPENING = _pattern(rf"{_DIGIT}|(?P<word>yes|no)(?=\s*(?:[^\w\s]|$))")
+_CLOSING = _pattern(rf"(?:\b(?:so|thus|hence|therefore|answer is)\b,? |[(:→] ?){_DIGIT}\W*$")
+_BOTH = _pattern(r"\b(0|1|true|false|yes|no)(?: or | and |/)(?!\1)(?:0|1|true|false|yes|no)\b")
+_CLAUSE_END = _pattern(r"[,;:.!()=–—]| - |\b(?:so|but|because|since|thus|hence|therefore)\b")
+_JUDGEMENT = _pattern(
+    r"(?:^\W*|\b(?:is|isn't|be|was|as) )"
+    r"(?:(?:not|necessarily|always|indeed|also|clearly) )*['\"{ ]*"
     r"(?:(?P<true>true|valid|correct|supported|entailment)"
-    r"|false|invalid|incorrect|unsupported|contradiction)\b",
-    re.IGNORECASE,
+    r"|false|invalid|incorrect|unsupported|contradiction)\b"
+    r"|(?P<shown>\bshows? (?:it|the hypothesis)\b|\b(?:holds?|follows?|necessarily)\W*$)"
 )
-_UNDECIDED = re.compile(
-    r"\b(?:if|whether|unless|neither|either|may|might|could|cannot|can't|0 or 1|1 or 0"
-    r"|(?:true|false|yes)(?: or | and |/)(?:true|false|no))\b",
-    re.IGNORECASE,
+_NEGATION = _pattern(r"\b(?:not|cannot|never|no|none|nothing)\b|n['’]t\b")
+_HEDGE = _pattern(
+    r"\b(?:if|whether|unless|neither|either|may|might|could|can|some|sometimes)\b(?!['’])"
 )
 _VERDICT = re.compile(r"(?<!not )\b(always|sometimes|never)\b", re.IGNORECASE)
 
@@ -38,21 +41,35 @@ def _first_line(answer: str) -> str:
 
 def read_label(answer: str) -> int | None:
     """1 for true and 0 for false; None if the answer says neither, or both."""
-    line = _first_line(answer)
-    opening = _OPENING.match(line)
-    if opening and re.match(r"1[.)] \w", line) and re.search(r"^\s*2[.)] ", answer, re.MULTILINE):
-        return None  # a numbered list, not a 1
     # The quoted hypothesis may hold a full stop, and words that say nothing of the answer.
-    sentences = re.split(r"(?<=[.!])\s", re.sub(r'["“][^"”]{12,}["”]', "", line))
-    if _UNDECIDED.search(sentences[0][:12] if opening else sentences[0]):
+    line = re.sub(r'["“][^"”]{12,}["”]', "", _first_line(answer))
+    if re.match(r"1[.)] \w", line) and re.search(r"^\s*2[.)] ", answer, re.MULTILINE):
+        return None  # a numbered list, not a 1
+    first, *later = re.split(r"(?<=[.!])\s", line)
+    if _BOTH.search(first):
         return None
-    labels = {int(opening["digit"] or opening["word"].lower() == "yes")} if opening else set()
-    for sentence in sentences:
-        judges = sentence is sentences[0] or "hypothesis" in sentence.lower()
-        if judges and not _UNDECIDED.search(sentence):
-            found = _JUDGEMENT.finditer(sentence)
-            labels.update(int(bool(word["true"]) != bool(word["denied"])) for word in found)
+    labels: set[int | None] = set()
+    if opening := _OPENING.match(line):
+        labels.add(int(opening["digit"] or opening["word"].lower() == "yes"))
+    elif closing := _CLOSING.search(line):
+        labels.add(int(closing["digit"]))
+    for sentence in [first, *(each for each in later if "hypothesis" in each.lower())]:
+        if not _HEDGE.search(sentence):
+            labels.update(map(_judgement, _CLAUSE_END.split(sentence)))
+    labels.discard(None)
     return labels.pop() if len(labels) == 1 else None
+
+
+def _judgement(clause: str) -> int | None:
+    """What one clause says of the hypothesis: "it need not be true" is 0."""
+    found = _JUDGEMENT.search(clause)
+    if found is None:
+        return None
+    affirms = bool(found["true"] or found["shown"])
+    negations = len(_NEGATION.findall(clause[: found.end()]))
+    if negations == 0:
+        return int(affirms)
+    return 0 if affirms and negations == 1 else None  # "not necessarily false" settles nothing
 
 
 def read_verdict(answer: str) -> Verdict | None:

@@ -28,7 +28,7 @@ PAPER_STORIES = (
         "correlates with eating junk food and with watching television, but eating junk food is "
         "independent of watching television.",
         "Eating junk food directly affects obesity.",
-        closed=True,
+        closed=False,
         label=1,
     ),
 )
