@@ -1,17 +1,20 @@
 """`hf/` beside a plain `transformers.generate` loop, on pc-subq's distinct prompts.
 
 Both sides use the same weights and precision, and write the same number of tokens for each prompt:
-the loop is told where our reply ended. Loading the weights is left out on both sides.
+the loop is told where our reply ended. Loading the weights is left out on both sides. Replies are
+kept short so that the loop ends soon.
 
-    python -m benchmarks.local_model [--model REPO] [--premises N] [--hypotheses N]
+In bfloat16, rounding differs with the shape of a batch, and a reply can part from the loop's where
+two tokens nearly tie. So a few prompts are run again in float32, where the replies must be equal.
 
-With PCSUBQ_DTYPE=float32 the replies must also be equal. In bfloat16, rounding differs with the
-shape of a batch, and a reply can part from the loop's where two tokens nearly tie.
+    python -m benchmarks.local_model [--model REPO] [--premises N] [--max-reply-tokens N]
 """
 
 import argparse
 import asyncio
+import os
 from collections import defaultdict
+from functools import partial
 from time import perf_counter
 
 import torch
@@ -26,9 +29,11 @@ from pcsubq.models.protocol import ModelSettings, Reply, Request
 from pcsubq.strategies.registry import get_strategy
 
 CONCURRENCY = 32
+HYPOTHESES = 2  # for each premise
+CHECKED_PROMPTS = 3
 
 
-def distinct_requests(premises: int, hypotheses: int) -> list[Request]:
+def distinct_requests(premises: int) -> list[Request]:
     """What a flawless model would be asked on the first premises of the `sample` dataset."""
     rows = defaultdict(list)
     for row in open_dataset("sample"):
@@ -37,7 +42,7 @@ def distinct_requests(premises: int, hypotheses: int) -> list[Request]:
     requests = {
         exchange.request.prompt: exchange.request
         for group in list(rows.values())[:premises]
-        for row in group[:hypotheses]
+        for row in group[:HYPOTHESES]
         for exchange in strategy.rehearse(row.problem())
     }
     return list(requests.values())
@@ -51,47 +56,50 @@ async def ours(settings: ModelSettings, requests: list[Request]) -> tuple[float,
         return perf_counter() - start, replies
 
 
-def plain(model: Loaded, request: Request, tokens: int) -> str:
+def plain(model: Loaded, request: Request, like: Reply) -> str:
     prompt = torch.tensor([model.encode(model.render(request.prompt))], device=model.network.device)
+    steps = like.reply_tokens + (not like.cut_off)  # the token that ends a reply takes a step too
     written = model.network.generate(
-        prompt, attention_mask=torch.ones_like(prompt), max_new_tokens=tokens, do_sample=False
+        prompt, attention_mask=torch.ones_like(prompt), max_new_tokens=steps, do_sample=False
+    )[0, prompt.shape[1] :].tolist()
+    return model.decode([token for token in written if token not in model.end_tokens])
+
+
+def compare(name: str, requests: list[Request], limit: int) -> tuple[str, ...]:
+    fast, replies = asyncio.run(ours(ModelSettings(f"hf/{name}", max_reply_tokens=limit), requests))
+
+    model = load(name, locate(name).fetch(), chosen_precision())
+    plain(model, Request("Say yes."), Reply(""))
+    slow, texts = timed(lambda: list(map(partial(plain, model), requests, replies)))
+
+    equal = sum(text == reply.text for text, reply in zip(texts, replies, strict=True))
+    if model.network.dtype == torch.float32 and equal < len(requests):
+        raise SystemExit("In float32 the two sides should give the same replies.")
+    job = (
+        f"{len(requests)} prompts of {sum(reply.prompt_tokens for reply in replies):,} tokens, "
+        f"{sum(reply.reply_tokens for reply in replies):,} written; "
+        f"{name}, {str(model.network.dtype).removeprefix('torch.')}"
     )
-    return model.decode(written[0, prompt.shape[1] :].tolist())
+    return job, duration(fast), duration(slow), ratio(slow, fast), f"{equal} of {len(requests)}"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser()
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct")
     parser.add_argument("--premises", type=int, default=3)
-    parser.add_argument("--hypotheses", type=int, default=3, help="for each premise")
-    parser.add_argument("--max-reply-tokens", type=int, default=96)
+    parser.add_argument("--max-reply-tokens", type=int, default=48)
     options = parser.parse_args()
 
-    requests = distinct_requests(options.premises, options.hypotheses)
-    settings = ModelSettings(f"hf/{options.model}", max_reply_tokens=options.max_reply_tokens)
-    fast, replies = asyncio.run(ours(settings, requests))
-
-    model = load(options.model, locate(options.model).fetch(), chosen_precision())
-    plain(model, Request("Say yes."), 4)
-    pairs = list(zip(requests, replies, strict=True))
-    slow, texts = timed(
-        lambda: [plain(model, request, max(1, reply.reply_tokens)) for request, reply in pairs]
-    )
-    equal = sum(
-        text == reply.text or not reply.text for text, reply in zip(texts, replies, strict=True)
-    )
-
-    job = (
-        f"{len(requests)} prompts of {sum(reply.prompt_tokens for reply in replies):,} tokens, "
-        f"{sum(reply.reply_tokens for reply in replies):,} written; "
-        f"{options.model}, {str(model.network.dtype).removeprefix('torch.')}"
-    )
+    requests = distinct_requests(options.premises)
     print_table(
         ("job", "`hf/`", "`generate` loop", "ratio", "equal replies"),
-        [(job, duration(fast), duration(slow), ratio(slow, fast), f"{equal} of {len(requests)}")],
+        [compare(options.model, requests, options.max_reply_tokens)],
     )
-    if model.network.dtype == torch.float32 and equal < len(requests):
-        raise SystemExit("In float32 the two sides should give the same replies.")
+
+    os.environ["PCSUBQ_DTYPE"] = "float32"
+    checked = sorted(requests, key=lambda request: len(request.prompt))[:CHECKED_PROMPTS]
+    job, *_, equal = compare(options.model, checked, options.max_reply_tokens)
+    print(f"Equal replies: {equal} ({job}).")
 
 
 if __name__ == "__main__":

@@ -217,6 +217,12 @@ print(reply.key, "torch" in sys.modules)
     assert public_settings(local(copy)) != before
 
 
+def test_a_missing_extra_names_the_command_that_adds_it(monkeypatch):
+    monkeypatch.setitem(sys.modules, "torch", None)
+    with pytest.raises(InputError, match=r'pip install "\.\[local\]"'):
+        check_settings(local("a/b"))
+
+
 def test_a_models_own_code_is_never_run(folder, tmp_path):
     copy = shutil.copytree(folder, tmp_path / "copy")
     own = {"model_type": "own", "auto_map": {"AutoConfig": "own.Config"}}

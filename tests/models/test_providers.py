@@ -1,5 +1,6 @@
 """What is sent to each provider, and what never is."""
 
+import logging
 import subprocess
 import sys
 from base64 import b64encode
@@ -48,7 +49,10 @@ def test_request_is_one_user_turn_with_one_limit(hosted, provider, url, limit):
     key = None if provider == "ollama" else f"Bearer secret-of-{provider}"
     assert request.headers.get("authorization") == key
     turn = {"role": "user", "content": "Why?"}
-    assert hosted.bodies == [{"model": "a/b:c", "messages": [turn], "temperature": 0, limit: 99}]
+    body = {"model": "a/b:c", "messages": [turn], "temperature": 0, limit: 99}
+    if provider == "openrouter":
+        body["plugins"] = [{"id": "context-compression", "enabled": False}]
+    assert hosted.bodies == [body]
 
 
 @pytest.mark.parametrize(
@@ -134,6 +138,30 @@ def test_credentials_in_a_url_are_sent_and_never_shown():
         assert secret not in shown
 
 
+def test_a_key_in_the_query_reaches_no_log(caplog):
+    caplog.set_level(logging.DEBUG)
+    with LoopbackServer(str) as server:
+        ask(ModelSettings("server/m", f"{server.url}?key=secret-in-query"))
+    assert "secret-in-query" in server.requests[0].path
+    assert "/chat/completions?key=" in caplog.text and "secret" not in caplog.text
+
+
+def test_plain_http_goes_through_no_proxy(monkeypatch):
+    monkeypatch.setenv("PCSUBQ_API_KEY", "secret-of-server")
+    with LoopbackServer(str) as proxy, LoopbackServer(str) as server:
+        monkeypatch.setenv("http_proxy", proxy.url.removesuffix("/v1"))
+        monkeypatch.setenv("no_proxy", "")
+        ask(served(server))
+    assert (proxy.count, server.count) == (0, 1)
+
+
+def test_an_unusable_proxy_is_named_without_its_password(hosted, monkeypatch):
+    monkeypatch.setenv("https_proxy", "gopher://user:secret@127.0.0.1")
+    monkeypatch.setenv("no_proxy", "")
+    error = ask(ModelSettings("openai/m"))
+    assert "HTTPS_PROXY" in str(error) and "secret" not in str(error)
+
+
 def test_a_placeholder_key_leaves_replies_alone(monkeypatch):
     monkeypatch.setenv("PCSUBQ_API_KEY", "1")
     with LoopbackServer(lambda _: "Answer: 1") as server:
@@ -147,8 +175,6 @@ def test_a_placeholder_key_leaves_replies_alone(monkeypatch):
         (ModelSettings("openai/"), {}, "PROVIDER/NAME"),
         (ModelSettings("Qwen/Qwen3-8B"), {}, "PROVIDER/NAME"),
         (ModelSettings("http://me:hidden@127.0.0.1/v1"), {}, "not a URL"),
-        (ModelSettings("openai/m"), {}, "Set OPENAI_API_KEY"),
-        (ModelSettings("gemini/m"), {"OPENAI_API_KEY": "k"}, "Set GEMINI_API_KEY"),
         (ModelSettings("openai/m"), {"OPENAI_API_KEY": "hidden\nkey"}, "line break"),
         (ModelSettings("anthropic/m", "http://127.0.0.1/v1"), {}, "server/m"),
         (ModelSettings("anthropic/m", reasoning_effort="low"), {}, "ignores"),
@@ -172,6 +198,33 @@ def test_bad_settings_are_refused(monkeypatch, settings, environment, message):
     with pytest.raises(InputError, match=message) as refusal:
         check_settings(settings)
     assert "hidden" not in str(refusal.value)
+
+
+def test_a_missing_key_is_named_and_no_other_stands_in(monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "k")
+    with pytest.raises(KeyRefused, match="Set GEMINI_API_KEY"):
+        check_settings(ModelSettings("gemini/m"))
+
+
+@pytest.mark.parametrize(
+    ("loaded", "cut_off"),
+    [
+        (
+            [
+                {"name": "other", "context_length": 9000},
+                {"name": "m:latest", "context_length": 4096},
+            ],
+            True,
+        ),
+        ([{"name": "m:latest", "context_length": 8192}], False),
+        (None, False),
+    ],
+)
+def test_a_reply_that_outgrew_ollamas_context_is_cut_off(hosted, loaded, cut_off):
+    long = completion("word " * 2000 + "Answer: 1", prompt_tokens=2000)
+    bodies = {"/api/ps": {"models": loaded}, "/v1/chat/completions": long}
+    hosted.respond = lambda request: httpx2.Response(200, json=bodies[request.url.path])
+    assert ask(ModelSettings("ollama/m")).cut_off == cut_off
 
 
 def test_openai_base_url_may_name_openai(hosted, monkeypatch):

@@ -242,6 +242,18 @@ def test_a_refused_schema_is_left_out_from_then_on(status, message):
     assert formats[0]["json_schema"]["schema"] == {"type": "object"} and formats[1:] == [None] * 2
 
 
+def test_calls_that_crowd_a_shared_context_are_sent_again():
+    crowded = failing(500, "Context size has been exceeded.")
+    with LoopbackServer(in_order(crowded, "fine")) as server:
+        assert ask(served(server)).text == "fine"
+
+
+def test_the_words_of_the_provider_behind_openrouter_are_shown():
+    failure = failing(400, "Provider returned error", metadata={"raw": "No such voice."})
+    with LoopbackServer(lambda _: failure) as server:
+        assert "No such voice." in str(ask(served(server)))
+
+
 def test_a_schema_is_kept_where_it_was_not_at_fault():
     with LoopbackServer(lambda prompt: failing(400, "Bad.") if prompt == "a" else "{}") as server:
         (error, _), _ = ask_all(served(server), SHAPED, concurrency=1)

@@ -73,7 +73,7 @@ async def connect(
 
 
 def check_settings(settings: ModelSettings, *, need_key: bool = True) -> None:
-    """Raise InputError for settings that can't work. Nothing is sent."""
+    """Raise for settings that can't work, or a missing key. Nothing is sent."""
     check_values(settings)
     provider, model = split_name(settings.name)
     if provider == IN_PROCESS:

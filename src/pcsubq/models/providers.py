@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 
 from pcsubq.errors import InputError
+from pcsubq.models.errors import KeyRefused
 from pcsubq.models.protocol import ModelSettings
 
 IN_PROCESS = "hf"
@@ -118,7 +119,7 @@ def find_endpoint(settings: ModelSettings) -> Endpoint:
 def check_key(endpoint: Endpoint) -> None:
     if endpoint.provider.hosted and not endpoint.key:
         variable = endpoint.provider.key_variables[0]
-        raise InputError(f"{endpoint.provider_name}/ models need an API key. Set {variable}.")
+        raise KeyRefused(f"{endpoint.provider_name}/ models need an API key. Set {variable}.")
 
 
 def _check_hosted(settings: ModelSettings, name: str, model: str) -> None:

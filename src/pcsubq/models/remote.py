@@ -5,6 +5,8 @@ reject. What else a model takes can't be told from its name, so it is learned fr
 """
 
 import time
+from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from textwrap import shorten
 from typing import TYPE_CHECKING, Any
@@ -29,6 +31,7 @@ if TYPE_CHECKING:
     from pcsubq.models.transport import Transport
 
 LONGEST_QUOTE = 400
+RAISE_CONTEXT = "for Ollama, start it with OLLAMA_CONTEXT_LENGTH=16384"
 CONTEXT_UNIT = 1024  # a prompt that was cut down ends within a few tokens of a multiple of this
 
 
@@ -40,6 +43,7 @@ class RemoteModel:
         self._limit_parameter = endpoint.provider.limit_parameter
         self._refused: set[str] = set()
         self._said: set[str] = set()
+        self._context: int | None = None  # in tokens; 0 where the server won't say
 
     @cached_property
     def _transport(self) -> "Transport":
@@ -72,14 +76,21 @@ class RemoteModel:
             self._say_once("takes no JSON schema, so the prompt alone asks for the format.")
 
         reply = self._reply(request, response, seconds)
-        if response.tokens() and await self._was_cut(request, response, reply.prompt_tokens):
+        is_ollama = self._endpoint.provider_name == "ollama" or response.is_from_ollama
+        if response.tokens() and await self._was_cut(request, reply.prompt_tokens, is_ollama):
             cut = PromptTooLong(
                 f"{self._endpoint.url} read only {reply.prompt_tokens:,} tokens of the prompt, "
-                "which is too long for its context. Raise the context (for Ollama, start it with "
-                "OLLAMA_CONTEXT_LENGTH=16384), or use fewer demonstrations (--shots)."
+                f"which is too long for its context. Raise the context ({RAISE_CONTEXT}), "
+                "or use fewer demonstrations (--shots)."
             )
             cut.billed = Usage.of(reply)
             raise cut
+        if is_ollama and await self._outgrew_context(reply):
+            self._say_once(
+                f"has a context of {self._context:,} tokens, and replies that outgrow it count as "
+                f"cut off. Raise it ({RAISE_CONTEXT})."
+            )
+            return replace(reply, cut_off=True)
         return reply
 
     def _body(self, request: Request, *, with_schema: bool) -> dict[str, Any]:
@@ -91,6 +102,8 @@ class RemoteModel:
         }
         if settings.max_reply_tokens:
             body[self._limit_parameter] = settings.max_reply_tokens
+        if endpoint.provider_name == "openrouter":  # or it cuts the middle out of a long prompt
+            body["plugins"] = [{"id": "context-compression", "enabled": False}]
         if settings.reasoning_effort and endpoint.provider_name == "openrouter":
             body["reasoning"] = {"effort": settings.reasoning_effort}
         elif settings.reasoning_effort:
@@ -140,9 +153,8 @@ class RemoteModel:
         text, thinking = map(self._redactor.reply, (reply.text, reply.thinking))
         return Reply(text, thinking, reply.cut_off, *tokens, seconds)
 
-    async def _was_cut(self, request: Request, response: Response, tokens_read: int) -> bool:
+    async def _was_cut(self, request: Request, tokens_read: int, is_ollama: bool) -> bool:
         """Ollama cuts a prompt down to its context and answers 200. Only the count shows it."""
-        is_ollama = self._endpoint.provider_name == "ollama" or response.is_from_ollama
         at_edge = tokens_read > 4 and (tokens_read + 2) % CONTEXT_UNIT <= 6
         if self._endpoint.provider.hosted or not (is_ollama or at_edge):
             return False
@@ -155,6 +167,15 @@ class RemoteModel:
         probe = await self._transport.post(longer | {self._limit_parameter: 1})
         counted = probe.tokens()
         return counted is not None and counted[0] <= tokens_read
+
+    async def _outgrew_context(self, reply: Reply) -> bool:
+        """When a reply fills the context, Ollama forgets part of the prompt and writes on."""
+        used = reply.prompt_tokens + reply.reply_tokens
+        if self._context is None and used > CONTEXT_UNIT:
+            with suppress(CallFailed):  # the reply is in hand, and must not be lost to this
+                loaded = await self._transport.get_from_root("/api/ps")
+                self._context = loaded.context_of(self._endpoint.model) or 0
+        return 0 < (self._context or 0) < used
 
     def _say_once(self, fact: str) -> None:
         if fact not in self._said:

@@ -27,6 +27,7 @@ _TOO_LONG = (
     r"context.(length|size|window)|prompt is too long|maximum model length|request too large"
     r"|input token count|(input|prompt).{0,40}(too long|exceeds)|too many (input )?tokens"
 )
+_CROWDED = "context size has been exceeded"  # llama.cpp, whose slots share one context by default
 _FILTER = r"content.(filter|policy|management)|moderation|flagged"
 _NO_MODEL = (
     r"model_not_found|(unknown|invalid|no such|not a valid|unexpected) model"
@@ -75,6 +76,7 @@ class Response:
     def complaint(self) -> str:
         """The server's own words on what went wrong."""
         for said in (
+            _dig(self.error, "metadata", "raw"),  # OpenRouter's message says only who failed
             _dig(self.error, "message"),
             self.error,
             _dig(self.data, "message"),
@@ -92,6 +94,15 @@ class Response:
     @property
     def is_from_ollama(self) -> bool:
         return bool(_dig(self.data, "system_fingerprint") == "fp_ollama")
+
+    def context_of(self, model: str) -> int | None:
+        """From Ollama's list of the models that it has loaded."""
+        loaded = _dig(self.data, "models")
+        for entry in loaded if isinstance(loaded, list) else ():
+            if str(_dig(entry, "name")).lower() in (model.lower(), f"{model.lower()}:latest"):
+                context = _dig(entry, "context_length")
+                return context if isinstance(context, int) else None
+        return None
 
     def mentions(self, pattern: str) -> bool:
         about = json.dumps(self.error) if self.error else self.complaint
@@ -139,6 +150,8 @@ def read_failure(response: Response, endpoint: Endpoint, said: str) -> errors.Ca
         return errors.KeyRefused(f"{url} refuses the key{quote} Check {where}.")
     if status in (429, 529) and not response.mentions("request too large"):
         return errors.RateLimited(f"{url} is limiting the rate of calls{quote}", _delay(response))
+    if status == 500 and response.mentions(_CROWDED):
+        return errors.RateLimited(f"The calls in flight have filled the context at {url}{quote}")
     if status == 413 or response.mentions(_TOO_LONG):
         return errors.PromptTooLong(
             f"The prompt is too long for the context of {model}{quote} "

@@ -1,6 +1,7 @@
 """Sends one request through the `openai` SDK, with nothing on it that is meant for another host."""
 
 import json
+import logging
 from collections.abc import Mapping
 from functools import cached_property
 from ssl import SSLContext
@@ -15,6 +16,7 @@ from pcsubq.models.redaction import Redactor
 from pcsubq.models.responses import Response
 
 CONNECT_SECONDS = 10
+_HTTP_LOG = logging.getLogger("httpx2")  # it logs each URL with its query, which may hold a key
 
 
 class _ForeignClient(openai.AsyncOpenAI):
@@ -45,17 +47,23 @@ class Transport:
             "headers": {"Authorization": endpoint.authorization or openai.omit},
             "params": dict(endpoint.query),
         }
+        if endpoint.query:
+            _HTTP_LOG.addFilter(self._redact)
 
     async def post(self, body: Mapping[str, object]) -> Response:
+        # The SDK's typed method spends more time checking and building models than sending.
+        content = json.dumps(body).encode()
+        return await self._send("post", "/chat/completions", content=content)
+
+    async def get_from_root(self, path: str) -> Response:
+        """A page of the same server that lies beside /v1."""
+        return await self._send("get", self._endpoint.url.removesuffix("/v1") + path)
+
+    async def _send(self, method: str, url: str, **body: bytes) -> Response:
         client = self._idle.pop() if self._idle else self._new_client()
         try:
-            # The SDK's typed method spends more time checking and building models than sending.
-            response = await client.post(
-                "/chat/completions",
-                cast_to=httpx2.Response,
-                content=json.dumps(body).encode(),
-                options=self._options,
-            )
+            send = getattr(client, method)
+            response = await send(url, cast_to=httpx2.Response, options=self._options, **body)
         except openai.APIStatusError as error:
             response = error.response
         except openai.APIConnectionError as error:
@@ -65,8 +73,13 @@ class Transport:
         return Response(response.status_code, response.headers, response.text)
 
     async def close(self) -> None:
+        _HTTP_LOG.removeFilter(self._redact)
         for client in self._clients:
             await client.close()
+
+    def _redact(self, record: logging.LogRecord) -> bool:
+        record.msg, record.args = self._redactor.message(record.getMessage()), ()
+        return True
 
     def _new_client(self) -> openai.AsyncOpenAI:
         endpoint = self._endpoint
@@ -76,10 +89,21 @@ class Transport:
             base_url=endpoint.url,
             max_retries=0,
             timeout=httpx2.Timeout(endpoint.timeout, connect=CONNECT_SECONDS),
-            http_client=httpx2.AsyncClient(verify=self._tls, follow_redirects=False),
+            http_client=self._new_connection(),
         )
         self._clients.append(client)
         return client
+
+    def _new_connection(self) -> httpx2.AsyncClient:
+        # A proxy only tunnels https. Over plain http it would read the key, even for localhost.
+        proxied = self._endpoint.url.startswith("https:")
+        try:
+            return httpx2.AsyncClient(verify=self._tls, follow_redirects=False, trust_env=proxied)
+        except (ImportError, ValueError, httpx2.InvalidURL):  # not quoted: it may hold a password
+            raise ServerUnreachable(
+                "Can't use the proxy in HTTPS_PROXY, HTTP_PROXY or ALL_PROXY. Write it like "
+                "http://host:3128. A SOCKS proxy needs: pip install socksio"
+            ) from None
 
     @cached_property
     def _tls(self) -> SSLContext:
