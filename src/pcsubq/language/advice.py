@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pcsubq.language.lexicon import HEDGES, RESTRICTIONS
+from pcsubq.language.lexicon import BACK_REFERENCES, BELIEFS, HEDGES, RESTRICTIONS
 from pcsubq.language.tokens import Token
 
 _STATEMENTS = (
@@ -14,15 +14,9 @@ _HYPOTHESES = (
     'mediator.", "A and B have a common cause.", "A and B have no common effect."'
 )
 
-_BELIEFS = frozenset(
-    "think thinks thought believe believes believed claim claims claimed say says said suggest "
-    "suggests suggested expect expected hypothesise hypothesize possible can necessarily "
-    "obviously guess".split()
-)
-
 # The first row that shares a word with the sentence gives the reason.
 _REASONS: list[tuple[frozenset[str], str]] = [
-    (HEDGES | _BELIEFS, '"{word}" hedges it, so it states no fact.'),
+    (HEDGES | BELIEFS | {"can", "necessarily", "obviously"}, '"{word}" hedges it, so it states no fact.'),
     (RESTRICTIONS, '"{word}" restricts it, and a statement must hold for the whole population.'),
     (frozenset({"or"}), '"or" leaves open which of two things holds.'),
     (
@@ -37,6 +31,15 @@ _REASONS: list[tuple[frozenset[str], str]] = [
         frozenset({"than", "stronger", "strongest"}),
         "it compares sizes, which a graph does not have.",
     ),
+    (
+        frozenset({"interact", "interacts", "interaction", "moderates", "modifies"}),
+        "a causal graph does not show how causes interact.",
+    ),
+    (
+        frozenset({"several", "various", "covariates", "most", "many"}),
+        '"{word}" does not say which variables are meant. Name them.',
+    ),
+    (frozenset({"much", "how"}), "a causal graph does not tell the size of an effect."),
     (
         frozenset({"directly"}),
         'no wording that pcsubq knows fits it ("directly" goes with causes, not correlations).',
@@ -77,4 +80,6 @@ def _reason(tokens: Sequence[Token]) -> str:
         for token in tokens:
             if token.word in words:
                 return reason.format(word=token.text)
+    if tokens and tokens[0].word in BACK_REFERENCES:
+        return f'no wording that pcsubq knows fits it, and "{tokens[0].text}" may bear on a fact.'
     return "no wording that pcsubq knows fits it."

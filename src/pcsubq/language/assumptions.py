@@ -14,6 +14,7 @@ NO_FEEDBACK = "no feedback loops"
 _HIDDEN = "hidden|unmeasured|unobserved|unobservable|unrecorded|unseen|latent|lurking|omitted"
 _SAMPLED = "includ|sampl|enrol|recruit|stud|survey|kept|keep|contain|consist|cover|analy[sz]"
 _SIGNS = {
+    f"{NO_HIDDEN_CAUSES} and {NO_FEEDBACK}": r"[↔⟷]|<-+>|leftrightarrow",
     NO_HIDDEN_CAUSES: (
         rf"\b(?:{_HIDDEN}|unknown|residual)(?: [\w-]+){{0,2}} "
         r"(?:confound|variable|factor|cause|trait|driver|influence)"
@@ -26,7 +27,7 @@ _SIGNS = {
     NO_FEEDBACK: (
         r"feedback (?:loop|cycle|between)|\bfeeds? back|vicious (?:circle|cycle)|virtuous c|\bcyclic\b"
         r"|bi-?directional|reciprocal|(?:causal|directed|a) (?:cycle|loop)\b|both (?:ways|directions)"
-        r"|(?:reinforc|caus|affect|influenc|driv)(?:e?s?|ing) (?:each other|one another)|↔|<-+>"
+        r"|(?:reinforc|caus|affect|influenc|driv)(?:e?s?|ing) (?:each other|one another)"
         r"|(?:cause|affect|influence)s? [^.]{1,80} and vice versa|mutually (?:reinforc|caus)"
         r"|(?:cycles|loops) (?:are|may|can)|not acyclic|allow\w* (?:for )?(?:cycles|loops|feedback)"
     ),

@@ -45,9 +45,11 @@ class Clause:
     flags: list[str] = field(default_factory=list)
     x: Group | None = None
     y: Group | None = None
+    z: Group | None = None  # a mediator or common cause that is named
     conditions: list[list[Group]] = field(default_factory=list)  # each with its `given` groups
     places: list[Sequence[Token]] = field(default_factory=list)
     figures: list[Figure] = field(default_factory=list)
+    opener: Sequence[Token] = ()  # words before a colon: "From the logs:"
     # What a declaration has.
     preamble: Sequence[Token] = ()
     listing: Sequence[Token] = ()
@@ -61,7 +63,7 @@ class Clause:
     @property
     def groups(self) -> list[Group]:
         given = [group for condition in self.conditions for group in condition]
-        return [group for group in (self.x, self.y, *given) if group]
+        return [group for group in (self.x, self.y, self.z, *given) if group]
 
     @property
     def mentions(self) -> list[Mention]:
@@ -143,14 +145,14 @@ def _starts(marks: Marks) -> Iterator[int]:
 
 def _record(clause: Clause, label: str, inside: Marks, tokens: Sequence[Token]) -> None:
     match label:
-        case "x" | "y":
+        case "x" | "y" | "z":
             setattr(clause, label, _group(inside, tokens))
         case "condition":
             clause.conditions.append([_group(g, tokens) for key, g in inside if key == "given"])
             clause.flags += [key for key, _ in inside if key not in ("given", "words")]
         case "place":
             clause.places.append(_tokens(inside, tokens))
-        case "preamble" | "listing":
+        case "preamble" | "listing" | "opener":
             setattr(clause, label, _tokens(inside, tokens))
         case "count":
             clause.number = _number(inside, tokens)

@@ -20,6 +20,7 @@ _UNIT_OR_TYPE = lexicon.UNITS.union(
 )
 _ANY_DATA = STUDY_WORDS | lexicon.ARTICLES | PREPOSITIONS
 _ANY_DATA |= {"our", "my", "this", "these", "all", "whole", "full", "entire", "same", "set"}
+_ANY_DATA |= {"daily", "weekly", "monthly", "quarterly", "annual", "own", "observational"}
 _LIMITING = lexicon.NEGATIONS | lexicon.RESTRICTIONS | lexicon.HEDGES | lexicon.BEARING
 
 
@@ -87,8 +88,8 @@ def check_place(
         return
     counted = any(token.word == NUMBER or token.word in lexicon.NUMBER_WORDS for token in place)
     is_study = not STUDY_WORDS.isdisjoint(words) or words[0] in ("our", "my", "this")
-    is_whole = counted and (words[-1] in POPULATIONS or words[-1].endswith(("s", "men")))
-    is_whole = is_whole and (words[-1] not in lexicon.UNITS or is_study)
+    plurals = [word for word in words if word in POPULATIONS or word.endswith(("s", "men"))]
+    is_whole = counted and any(is_study or word not in lexicon.UNITS for word in plurals)
     is_plain = lexicon.SUBGROUPS.isdisjoint(words) and (is_study or clause.has("fronted_place"))
     if not opening or not (is_whole or (is_plain and (is_study or not counted))):
         raise Unclear(

@@ -41,6 +41,8 @@ def read_claim(text: str, names: Sequence[str], aliases: Iterable[tuple[str, str
             interpreter.discourse.remember(Said(tuple(names)))  # "Do they have a common cause?"
         interpreter.read(clause, 1, text)
         claim, *others = interpreter.statements
+        if others and clause.z:
+            raise Unclear(f"it names a third variable, but {advice.not_one_causal_claim()}")
         if others or not isinstance(claim, Claim):
             raise Unclear(advice.not_one_causal_claim())
         return claim

@@ -41,6 +41,14 @@ HEDGES = _words("""
     whether unsure unclear uncertain doubtful suspect suspected somehow
 """)
 
+# Words that put what follows in someone's mouth, or in doubt.
+BELIEFS = _words("""
+    think thinks thought believe believes believed claim claims claimed say says said suggest
+    suggests suggested expect expected hypothesise hypothesize hypothesis hypotheses possible guess
+    myth rumour rumor theory belief opinion option alternative scenario hypothetical untested
+    unconfirmed unverified alleged supposed imagine pretend
+""")
+
 RESTRICTIONS = _words("""
     only if unless except excluding solely exclusively provided whenever wherever until
     otherwise else who whose whom where
@@ -221,7 +229,7 @@ PROCEDURE_WORDS = _words("""
     funded funding approved ethics consent preregistered registered published available software
     analysed analyzed collected gathered surveyed recruited enrolled interviewed sampled
     pulled downloaded exported obtained conducted performed ran clustered anonymised anonymized
-    participated responded completed appendix attached homework thesis exam
+    participated responded completed appendix attached duplicate triplicate reviewed needed homework thesis exam
     disappointed surprised pleased delighted puzzled curious stuck confused excited
     thanks thank appreciated appreciate please help hi hello hey cheers question
 """)
@@ -263,6 +271,8 @@ BEARING = (RELATION_WORDS - {"given"}) | _words("""
 NOTED_WORDS = (
     RESERVED
     | SUBGROUPS
+    | PROCEDURE_WORDS
+    | {"aged", "covering"}
     | STARTS_NAMES
     | OCCASIONS
     | NOUN_OR_VERB

@@ -197,6 +197,12 @@ class Interpreter:
                 yield Claim(relation, cause, effect, True, source)
             return
         relations = _relations(said)
+        if clause.z:
+            (third,) = self.discourse.names(clause.z, clause)
+            _check_distinct((*said.x, *said.y, third))
+            if len(self.discourse.variables.names) > 3:  # With three, "C" is "some variable".
+                yield from _steps(third, pairs, relations, said, source)
+                return
         if flags & {"mutual", "either_way"}:
             if not negated:
                 raise given_up(source, NO_FEEDBACK) if "mutual" in flags else Unclear(_NO_DIRECTION)
@@ -246,6 +252,20 @@ def _relations(said: Said) -> list[Relation]:
     if said.negated and ("signed" in flags or len(relations) > 1):
         raise Unclear('it denies only one kind of effect. Write "A does not cause B." if so.')
     return relations or [Relation.CAUSE]
+
+
+def _steps(
+    third: str, pairs: Sequence[Pair], relations: Sequence[Relation], said: Said, source: str
+) -> Iterator[Claim]:
+    """In "A causes B through C", A causes C and C causes B. No other role comes apart so."""
+    if relations != [Relation.MEDIATED] or said.negated:
+        raise Unclear(
+            f"it names a third variable, {quote(third)}, but a relation is between two. Write "
+            '"A and B have a common cause.", or give each edge: "C directly causes A."'
+        )
+    for a, b in pairs:
+        yield Claim(Relation.CAUSE, a, third, source=source)
+        yield Claim(Relation.CAUSE, third, b, source=source)
 
 
 def _denial(made: Sequence[Statement], said: Said) -> Statement:

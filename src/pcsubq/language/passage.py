@@ -5,7 +5,7 @@ from itertools import combinations, takewhile
 
 from pcsubq.causal.statements import Claim, Independence, Statement
 from pcsubq.language import advice, guards
-from pcsubq.language.asides import can_set_aside
+from pcsubq.language.asides import can_set_aside, is_about_the_work
 from pcsubq.language.assumptions import check_assumptions, check_unselected
 from pcsubq.language.clauses import Clause, Parsed, parse, text_of
 from pcsubq.language.declarations import declared_in
@@ -15,7 +15,7 @@ from pcsubq.language.meaning import STATING, Interpreter
 from pcsubq.language.naming import settle_names
 from pcsubq.language.references import Said
 from pcsubq.language.sentences import Sentence, sentences_of
-from pcsubq.language.tokens import Tokenizer
+from pcsubq.language.tokens import Token, Tokenizer
 from pcsubq.language.variables import Variables
 
 
@@ -120,6 +120,8 @@ class Passage:
         for clause in sentence.clauses:
             for place in clause.places:
                 guards.check_place(place, clause, names, source, opening=not interpreter.statements)
+            if clause.opener and not self._is_aside(clause.opener, source, must_be_anchored=True):
+                raise Unclear(f"it is not clear what {quote(text_of(clause.opener))} adds to it.")
             if clause.preamble:
                 check_assumptions(text_of(clause.preamble))
                 check_unselected(text_of(clause.preamble), names, source)
@@ -138,14 +140,18 @@ class Passage:
             raise Unclear("it is not clear how much is denied. Deny one statement in a sentence.")
 
     def _pass_over(self, sentence: Parsed) -> None:
-        if not sentence.clauses:
-            check_assumptions(sentence.source)
-            forms = [*self.variables.names, *self.variables.aliases]
-            is_fenced = self.variables.is_complete or not self._interpreter.statements
-            if not can_set_aside(sentence.tokens, forms, sentence.source, is_fenced=is_fenced):
-                raise Unclear(advice.why_not_a_statement(sentence.tokens))
+        if not sentence.clauses and not self._is_aside(sentence.tokens, sentence.source):
+            raise Unclear(advice.why_not_a_statement(sentence.tokens))
         if not (sentence.clauses and sentence.source.endswith(":")):
             self.set_aside.append(sentence.source)
+
+    def _is_aside(self, tokens: Sequence[Token], source: str, *, must_be_anchored: bool = False) -> bool:
+        check_assumptions(source)
+        forms = [*self.variables.names, *self.variables.aliases]
+        is_opening = not self._interpreter.statements
+        return can_set_aside(tokens, forms, source, is_opening=is_opening) and (
+            is_about_the_work(tokens) or (is_opening and not must_be_anchored and len(tokens) > 3)
+        )
 
     def _close(self, clause: Clause) -> None:
         """Take the text at its word that it is complete, unless it may mean something less."""

@@ -12,8 +12,11 @@ LONGEST_FREE_TEXT = 1_000_000  # characters, of sentences other than Corr2Cause'
 LONGEST_HYPOTHESIS = 5_000
 
 _PREMISE_LABEL = re.compile(r"(?:Question: )?[*_#]* ?premises?[*_]*:[*_]*", re.IGNORECASE)
-_HYPOTHESIS_LABEL = re.compile(r"[*_#]{0,3}\b(?:Hypothesis|HYPOTHESIS|hypothesis)[*_]{0,2} ?:[*_]*")
-_OTHER_LABEL = re.compile(r"(?:^|(?<=\. ))[*_]{0,2}(?:Question|Claim|Query|Q)[*_]{0,2}:[*_]*", re.M)
+# What stands before the colon that ends a premise: the first kind, or failing that the second.
+_LABELS = (
+    re.compile(r"[*_#]{0,3} ?\b(?i:hypothesis)[*_]{0,2} ?$"),
+    re.compile(r"(?:(?<=\n)|(?<=\. ))[*_#]{0,3} ?(?i:question|claim|query|q)[*_]{0,2} ?$"),
+)
 _LAST_QUESTION = re.compile(r"(?:(?<=[.!] )|(?<=\n))(?:[^.\n]|\.(?! )){1,500}\?$")
 
 
@@ -78,8 +81,11 @@ def read_hypothesis(text: str, reading: Reading, *, benchmark: bool = False) -> 
 def split_problem(text: str) -> tuple[str, str | None]:
     """The premise and the hypothesis of one text: after "Hypothesis:", or its closing question."""
     text = _without_label(text)
-    if label := _HYPOTHESIS_LABEL.search(text) or _OTHER_LABEL.search(text, 1):
-        return text[: label.start()].strip(), text[label.end() :].strip()
+    for label in _LABELS:
+        colon = 0
+        while (colon := text.find(":", colon + 1)) > 0:  # Far quicker than searching for the word.
+            if found := label.search(text, max(0, colon - 20), colon):
+                return text[: found.start()].strip(), text[colon + 1 :].lstrip("*_").strip()
     if text.endswith("?") and (question := _LAST_QUESTION.search(text, max(0, len(text) - 500))):
         return text[: question.start()].strip(), question[0].strip()
     return text, None

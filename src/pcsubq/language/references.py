@@ -80,6 +80,8 @@ class Discourse:
             for pair in each.pairs
             if each.independent is wanted and set(pair).isdisjoint(given)
         }
+        if clause.has("last_link") and len(self.last.pairs) == 1:
+            found = {pair: said for pair, said in found.items() if pair == {*self.last.pairs[0]}}
         if not found or (len(found) > 1) != clause.has("same_links"):
             raise Unclear(
                 "it is not clear which association is meant. Name the pair: "
@@ -119,6 +121,8 @@ class Discourse:
                 return last.x if is_clear and last.x[0] not in taken else ()
             if len(last.x) == 1 == len(last.y) and clause.y and _is_plural(last.y[0]):
                 return ()
+        if "listed" in kinds:  # "The two risk factors" are two that were named side by side.
+            return _only([side for side in (last.x, last.y) if len(side) == 2])
         size = 2 if "both" in kinds else word.number
         candidates = [last.x, last.y]
         if len(last.x) == 1 == len(last.y) or size == len(both_sides):

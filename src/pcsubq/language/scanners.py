@@ -21,6 +21,10 @@ _LETTERS = frozenset({SYMBOL, *"aihqrvρ"})  # The rules spell out these few.
 _POINTING = frozenset({"our", "my", "this", "these"})
 _COUNTING = frozenset({NUMBER, *NUMBER_WORDS})
 _IN_A_PLACE = _POINTING | _COUNTING | {"all", "across", "over", "about", "several", "many", "each"}
+_ENDS_A_PLACE = lexicon.STUDY_WORDS | {word for word in lexicon.POPULATIONS if word[-1] == "s"}
+_GOES_ON = (lexicon.STUDY_WORDS | lexicon.POPULATIONS | PREPOSITIONS).union(
+    "set over across followed aged collected recruited enrolled surveyed studied covering".split()
+)
 _NEVER_ALONE = frozenset({"the", "an", "first", "second", "third", "last", "more", "less"})
 # Reserved words that a declared name may hold, since commas mark where it ends.
 _IN_A_LISTING = frozenset(NUMBER_WORDS).union(
@@ -140,6 +144,9 @@ def _place(words: Sequence[str], at: int) -> Matches:
         return word in _IN_A_PLACE or (_is_plain(word) and word not in _NOT_IN_A_PREAMBLE)
 
     run = _run(words, at, _LONGEST_PLACE, fits)
+    # It stops at its noun, lest it take a name too: "In our data age, sex and…".
+    stops = (end for end in run if words[end - 1] in _ENDS_A_PLACE and words[end] not in _GOES_ON)
+    run = range(at + 1, next(stops, run.stop - 1) + 1)
     anchors = lexicon.STUDY_WORDS, lexicon.POPULATIONS, lexicon.SUBGROUPS, _POINTING, _COUNTING
     return {
         end: _span(at, end, 0, extra=1)
@@ -148,6 +155,10 @@ def _place(words: Sequence[str], at: int) -> Matches:
         and words[end - 1] not in PREPOSITIONS | ARTICLES | _POINTING
         and any(not kind.isdisjoint(words[at:end]) for kind in anchors)
     }
+
+
+def _after_a_place(words: Sequence[str], at: int) -> Matches:
+    return {at: Match(0, ())} if words[at - 1] in _ENDS_A_PLACE else {}
 
 
 def _preamble(words: Sequence[str], at: int) -> Matches:
@@ -229,6 +240,7 @@ _SCANNERS: dict[str, Scanner] = {
     "SAME_PREPOSITION": _preposition,
     "POPULATION_WORD": _population_word,
     "PLACE": _place,
+    "AFTER_A_PLACE": _after_a_place,
     "PREAMBLE": _preamble,
     "LISTING": _listing,
     "NOUN_COST": _noun_cost,

@@ -4,6 +4,7 @@ from pcsubq.language.clauses import Clause
 from pcsubq.language.errors import Unclear
 from pcsubq.language.references import Discourse, Names, Said
 
+_APART = ("fronted", "stop", "formula")  # A condition in such a clause reaches no further back.
 _CONDITION = (
     "it is not clear which statements the condition covers. Give each its own sentence, and say "
     '"marginally" of one that has no condition.'
@@ -56,7 +57,7 @@ def _variables(said: Said) -> set[str]:
 
 def _check_reach_back(said: Said, clause: Clause, before: Said) -> None:
     """Refuse "A is independent of B and of C given D", which may or may not be about B given D."""
-    if before.givens or before.sentence != said.sentence or clause.has("fronted", "stop"):
+    if before.givens or before.sentence != said.sentence or clause.has(*_APART):
         return
     given = {name for names in said.givens for name in names}
     if not given or given & _variables(before) or _variables(said) == _variables(before):

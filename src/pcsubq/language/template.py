@@ -6,7 +6,7 @@ from the first one that doesn't fit.
 """
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from pcsubq.causal.statements import Claim, Dependence, Independence, Relation, Statement
@@ -48,15 +48,8 @@ def read_start(text: str) -> Start | None:
     known = frozenset(variables)
     if len(known) < len(variables):
         raise unreadable(text[: closure.start() + 1], "it lists one variable twice.")
-    # A name with "and" or a comma in it can make a list of names mean two things.
-    lists_are_clear = listed.count(" and ") <= 1
-    statements: list[Statement] = []
     sentences = f"{body} ".split(". ")
-    for sentence in sentences[:-1]:
-        statement = _statement(sentence, known, lists_are_clear)
-        if statement is None:
-            break
-        statements.append(statement)
+    statements = _statements(sentences[:-1], known)
     if len(statements) + 1 == len(sentences) and not sentences[-1].strip():
         return Start(variables, statements, "")
     del statements[-1:]  # The grammar reads this one again, since the next may refer back to it.
@@ -108,19 +101,26 @@ def _stands_alone(name: str, body: str) -> bool:
     return any(place in text for place in places)
 
 
-def _statement(sentence: str, known: frozenset[str], lists_are_clear: bool) -> Statement | None:
-    words = sentence.removeprefix("However, ")
-    x, _, y = words.partition(" correlates with ")
-    if x in known and y in known:
-        return Dependence(x, y, (), f"{sentence}.") if x != y else None
-    pair, found, condition = words.partition(" are independent given ")
-    if not found:
-        x, _, y = words.partition(" is independent of ")
-        fits = x != y and x in known and y in known
-        return Independence(x, y, (), f"{sentence}.") if fits else None
-    x, _, y = pair.partition(" and ")
-    given = tuple(condition.replace(" and ", ", ").split(", "))
-    names = {x, y, *given}
-    if lists_are_clear and len(names) == len(given) + 2 and names <= known:
-        return Independence(x, y, given, f"{sentence}.")
-    return None
+def _statements(sentences: Iterable[str], known: frozenset[str]) -> list[Statement]:
+    """The statements, up to the first sentence that doesn't fit. This loop is kept quick."""
+    # A name with "and" in it can make a list of names mean two things.
+    lists_are_clear = not any(" and " in name for name in known)
+    conditions: dict[str, tuple[str, ...]] = {}
+    statements: list[Statement] = []
+    for sentence in sentences:
+        words = sentence.removeprefix("However, ")
+        x, _, y = words.partition(" correlates with ")
+        if y in known and x in known and x != y:
+            statements.append(Dependence(x, y, (), f"{sentence}."))
+            continue
+        pair, found, condition = words.partition(" are independent given ")
+        given = conditions.get(condition) if found else ()
+        if given is None:
+            given = conditions[condition] = tuple(condition.replace(" and ", ", ").split(", "))
+            if not lists_are_clear or len(known.intersection(given)) < len(given):
+                break
+        x, _, y = pair.partition(" and " if found else " is independent of ")
+        if x not in known or y not in known or x == y or x in given or y in given:
+            break
+        statements.append(Independence(x, y, given, f"{sentence}."))
+    return statements
