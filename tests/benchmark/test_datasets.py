@@ -92,8 +92,13 @@ def test_every_bad_row_is_reported_by_line(tmp_path):
     text = 'premise,hypothesis,label\n"two\nlines",H,1\nP,,1\nP,,0\nP,H,maybe\nP,p,H,1\nP,1\n"P,H,1'
     lines = refusal(write(tmp_path, "a.csv", text)).splitlines()
     assert "6 bad rows" in lines[0]
-    expected = ["lines 4-5: its hypothesis is empty", "line 6: its label 'maybe'", "line 7: the header",
-                "line 8: the header", "line 9: its quotation marks"]  # fmt: skip
+    expected = [
+        "lines 4-5: its hypothesis is empty",
+        "line 6: its label 'maybe'",
+        "line 7: the header",
+        "line 8: the header",
+        "line 9: its quotation marks",
+    ]
     for line, start in zip(lines[1:], expected, strict=True):
         assert line.strip().startswith(start)
 

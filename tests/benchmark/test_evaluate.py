@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import sqlite3
 from contextlib import closing
 from threading import Barrier
@@ -232,7 +233,7 @@ def test_the_reading_of_tool_is_graded(problems, out):
         run = evaluate(problems, out, strategy="tool", **served(server))
     assert (run["tool"].reading_accuracy, run["tool"].unreadable) == (18 / 24, 6)
     assert run["tool"].corrected.verdict_accuracy == 18 / 24
-    assert "The reading was right in 75.0% of rows." in str(run)
+    assert re.search(r"1\. Read the premise .* 75\.0%", str(run))
 
 
 def test_the_paper_suite_keeps_its_stories_out_of_the_scores(problems, out):

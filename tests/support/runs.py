@@ -24,7 +24,7 @@ def write_lines(path, rows):
 
 
 def generated_rows(count=24, per_premise=6, variables=(4, 5), seed=0):
-    """Distinct rows, sorted by premise. Each premise has `per_premise`, a third of them positive."""
+    """Distinct rows, sorted by premise. A premise has `per_premise`, a third of them positive."""
     return list(islice(_rows(per_premise, variables, Random(seed)), count))
 
 

@@ -6,6 +6,7 @@ it starts more rows whenever too few calls are waiting, up to a window of fixed 
 """
 
 import asyncio
+import gc
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -21,6 +22,8 @@ from pcsubq.strategies.protocol import Strategy
 
 # The window, for each call allowed at once. Corr2Cause's largest premises have about 200 rows.
 ROWS_PER_CALL = 256
+# At Python's usual pace the collector walks the waiting rows over and over, while every call waits.
+OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,12 +58,15 @@ class Runner:
         A row whose call fails is noted, and left for a later run. An error that would fail every
         row is raised, once the calls in flight have finished.
         """
+        usual = gc.get_threshold()
+        gc.set_threshold(usual[0] and max(usual[0], OBJECTS_BETWEEN_COLLECTIONS))
         try:
             for job in jobs:
                 await self._start_rows(job)
             while self._rows:
                 await self._change()
         finally:
+            gc.set_threshold(*usual)
             for task in self._rows:
                 task.cancel()
             await asyncio.gather(*self._rows, return_exceptions=True)

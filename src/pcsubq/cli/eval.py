@@ -104,6 +104,6 @@ def command(
         raise
     run.show()
     if run.stopped:
-        print(f"\nStopped: {run.stopped}", file=sys.stderr)
+        print(f"\nStopped: {run.stopped} Raise it to carry on.", file=sys.stderr)
     folder = printable(shlex.quote(str(run.folder)))
     print(f"\nFor charts and traces: pcsubq report {folder}", file=sys.stderr)

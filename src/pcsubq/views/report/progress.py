@@ -24,6 +24,7 @@ class RunProgress:
             "left",
             console=self._console,
             transient=True,
+            get_time=time.monotonic,
             refresh_per_second=4,
             speed_estimate_period=3600,  # A chain finishes rows in bursts, minutes apart.
         )

@@ -95,7 +95,7 @@ def cost(entries: Sequence[Entry]) -> Table:
         ) if rows else (UNDEFINED,) * 4  # fmt: skip
         lines.append((entry.name, f"{rows:,}", f"{spent.calls:,}", *each))
     columns = ("Strategy", "Rows", "All calls", "Calls", "Prompt tokens", "Reply tokens", "Seconds")
-    note = "The last four are for one question. Calls that overlap each count their seconds."
+    note = "The last four are for one question. Seconds add up calls that overlap."
     return Table("Cost", columns, lines, note)
 
 
@@ -111,13 +111,10 @@ def steps(entry: Entry) -> Table:
         )
         for step in entry.scores.steps
     ]
-    notes = []
-    if entry.scores.reading_accuracy is not None:
-        notes.append(f"The reading was right in {percent(entry.scores.reading_accuracy)} of rows.")
-    if rows := entry.scores.wrong_without_slip:
-        notes.append(f"Rows that are wrong although no step slipped: {rows:,}.")
+    rows = entry.scores.wrong_without_slip
+    note = f"Rows that are wrong although no step slipped: {rows:,}." if rows else ""
     columns = ("Step", "Follows", "Correct", "First slips", "Unreadable", "Cut off")
-    table = Table(f"Steps of {entry.name}", columns, lines, " ".join(notes))
+    table = Table(f"Steps of {entry.name}", columns, lines, note)
     return _without_idle(table, "Unreadable", "Cut off")
 
 
