@@ -15,14 +15,16 @@ BENCHMARK_RELATIONS = (
 )
 
 
-def random_dag(rng: Random, size: int, degree: float = 2.5) -> Graph:
+def random_dag(rng: Random, size: int, degree: float = 2.5, prefix: str = "X") -> Graph:
     """A DAG whose variables have `degree` neighbours on average."""
-    names = tuple(f"X{number}" for number in range(1, size + 1))
+    names = tuple(f"{prefix}{number}" for number in range(1, size + 1))
     pairs = list(combinations(rng.sample(names, size), 2))
     return Graph(names, tuple(rng.sample(pairs, min(round(size * degree / 2), len(pairs)))))
 
 
-def random_claim(rng: Random, graph: Graph, relations: tuple[Relation, ...] = tuple(Relation)):
+def random_claim(
+    rng: Random, graph: Graph, relations: tuple[Relation, ...] = tuple(Relation)
+) -> Claim:
     return Claim(rng.choice(relations), *rng.sample(graph.variables, 2))
 
 

@@ -1,5 +1,6 @@
 """What the benchmarks share: timing a call, timing a whole process, and printing a table."""
 
+import os
 import subprocess
 import sys
 from collections.abc import Callable, Iterable, Sequence
@@ -50,18 +51,21 @@ def median_seconds(
 
 def whole_process(command: Sequence[object], *, runs: int = 3) -> Process:
     """A command's median wall time and peak memory, and what it printed. Not for Windows."""
+    # An installed package has its bytecode ready, so the first run may write what is missing.
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
     results = []
     for _ in range(runs):
         printed = subprocess.run(
             [sys.executable, "-S", "-c", _GO_BETWEEN, *map(str, command)],
             stdout=subprocess.PIPE,
             encoding="utf-8",
+            env=environment,
             check=True,
         ).stdout
         output, _, figures = printed.rpartition("\n")
         seconds, megabytes = map(float, figures.split())
         results.append(Process(seconds, megabytes, output))
-    return sorted(results, key=lambda result: result.seconds)[runs // 2]
+    return sorted(results, key=lambda result: result.seconds)[(runs - 1) // 2]
 
 
 def duration(seconds: float) -> str:

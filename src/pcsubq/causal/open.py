@@ -1,9 +1,10 @@
 """Open premises: all the DAGs on the variables in which every statement holds."""
 
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import combinations, islice
+from itertools import combinations, islice, product
 
 from pcsubq.causal.edits import edits
 from pcsubq.causal.evidence import Evidence
@@ -66,40 +67,43 @@ class OpenFits(Fits):
         self._solved = deque([example], maxlen=_DAGS_TO_EDIT)
 
     def _find(self, goal: Goal, deadline: Deadline) -> Pdag | None:
-        return self._find_all([goal], deadline)
+        return self._find_any([[goal]], deadline)
 
-    def _find_all(self, goals: list[Goal], deadline: Deadline) -> Pdag | None:
-        guesses = (guess for dag in self._solved for guess in edits(dag, goals[0]))
-        for guess in islice(guesses, _MOST_GUESSES):
-            if self._serves(guess, goals, deadline):
-                return guess
+    def _find_any(self, options: Sequence[list[Goal]], deadline: Deadline) -> Pdag | None:
+        """A DAG that fits and meets all the goals of some option. Guesses go before the solver."""
+        for goals in options:
+            guesses = (guess for dag in self._solved for guess in edits(dag, goals[0]))
+            for guess in islice(guesses, _MOST_GUESSES):
+                if self._serves(guess, goals, deadline):
+                    return guess
         if self._solver.relations_held > _RELATIONS_PER_SOLVER:
             self._solver = Solver(self._numbering, self._sentences)
-        if found := self._solver.find(goals, deadline):
-            self._solved.appendleft(found)
-        return found
+        for goals in options:
+            if found := self._solver.find(goals, deadline):
+                self._solved.appendleft(found)
+                return found
+        return None
 
     def _agreement(self, deadline: Deadline) -> Graph:
         dags = [example.pdag for example in self._examples]
 
-        def occurs(*goals: Goal) -> bool:
-            for dag in reversed(dags):
+        def occurs(*options: list[Goal]) -> bool:
+            for dag, goals in product(reversed(dags), options):
                 if all(dag.children[a] >> b & 1 == wanted for _, a, b, wanted in goals):
                     return True
-            found = self._find_all(list(goals), deadline)
-            if found is not None:
+            if found := self._find_any(options, deadline):
                 dags.append(found)
             return found is not None
 
         directed, undirected, possible = [], [], []
         for a, b in combinations(range(len(self._numbering.names)), 2):
             forth, back = Goal(Relation.DIRECT_CAUSE, a, b), Goal(Relation.DIRECT_CAUSE, b, a)
-            if occurs(forth.denial(), back.denial()):
-                if occurs(forth) or occurs(back):
+            if occurs([forth.denial(), back.denial()]):
+                if occurs([forth], [back]):
                     possible.append((a, b))
-            elif not occurs(back):
+            elif not occurs([back]):
                 directed.append((a, b))
-            elif not occurs(forth):
+            elif not occurs([forth]):
                 directed.append((b, a))
             else:
                 undirected.append((a, b))

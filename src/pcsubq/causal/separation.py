@@ -30,13 +30,13 @@ def connected(dag: Pdag, source: int, given: int) -> int:
 
 def passes(dag: Pdag, tests: list[Test], deadline: Deadline) -> bool:
     """Whether every stated dependence and independence holds in the DAG."""
-    balls: dict[tuple[int, int], int] = {}
+    balls: list[dict[int, int]] = [{} for _ in dag.parents]  # by source, then by given nodes
     for x, y, given, independent in tests:
-        if (x, given) not in balls:
+        if given not in balls[x]:
             x, y = y, x
-            if (x, given) not in balls:
+            if given not in balls[x]:
                 deadline.check()
-                balls[x, given] = connected(dag, x, given)
-        if balls[x, given] >> y & 1 == independent:
+                balls[x][given] = connected(dag, x, given)
+        if balls[x][given] >> y & 1 == independent:
             return False
     return True
