@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -17,7 +16,7 @@ import torch
 
 from pcsubq.errors import InputError
 from pcsubq.models import errors
-from pcsubq.models.connect import check_settings, connect, download_size, public_settings
+from pcsubq.models.connect import check_settings, connect, public_settings
 from pcsubq.models.local import attention, batch, linear, writer
 from pcsubq.models.local.loading import load
 from pcsubq.models.local.weights import _needed, locate
@@ -263,15 +262,15 @@ def test_a_real_model_equals_generate():
     questions = ["Question: 7 plus 7?", "Copy the examples above.", "Name a colour."]
     requests = [Request(examples + each, prefix_length=len(examples)) for each in questions]
     assert texts(local(SMALL, 16), requests) == reference(locate(SMALL).fetch(), requests, 16)
-    assert download_size(f"hf/{SMALL}") == 0
+    assert not locate(SMALL).missing
 
 
 @pytest.mark.real_model
-def test_the_size_of_a_download_is_known_beforehand(tmp_path):
-    script = f"from pcsubq.models.connect import *; print(download_size('hf/{SMALL}'))"
-    empty = os.environ | {"HF_HUB_CACHE": str(tmp_path)}
-    size = subprocess.check_output([sys.executable, "-c", script], env=empty, text=True)
-    if size.strip() == "None":
+def test_the_size_of_a_download_is_known_beforehand(tmp_path, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    try:
+        missing = locate(SMALL).missing
+    except errors.ServerUnreachable:
         pytest.skip("needs the Hugging Face Hub")
-    assert 260e6 < int(size) < 280e6
+    assert 260e6 < sum(missing.values()) < 280e6
     assert not list(tmp_path.rglob("*.safetensors"))

@@ -9,7 +9,7 @@ import httpx2
 import pytest
 
 from pcsubq.errors import InputError
-from pcsubq.models.connect import check_settings, download_size, public_settings
+from pcsubq.models.connect import check_settings, public_settings
 from pcsubq.models.errors import KeyRefused, ServerUnreachable
 from pcsubq.models.protocol import ModelSettings, Request
 from pcsubq.models.store import ReplyStore, cache_path
@@ -230,11 +230,6 @@ def test_a_reply_that_outgrew_ollamas_context_is_cut_off(hosted, loaded, cut_off
 def test_openai_base_url_may_name_openai(hosted, monkeypatch):
     monkeypatch.setenv("OPENAI_BASE_URL", "https://api.openai.com/v1/")
     assert ask(ModelSettings("openai/m")).text == "Answer: 1"
-
-
-def test_a_dry_run_needs_no_key_and_no_download():
-    check_settings(ModelSettings("openai/m"), need_key=False)
-    assert download_size("openai/m") == 0
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,6 @@ __all__ = [
     "Usage",
     "check_settings",
     "connect",
-    "download_size",
     "public_settings",
 ]
 
@@ -72,16 +71,14 @@ async def connect(
             await session.close(interrupted=interrupted)
 
 
-def check_settings(settings: ModelSettings, *, need_key: bool = True) -> None:
+def check_settings(settings: ModelSettings) -> None:
     """Raise for settings that can't work, or a missing key. Nothing is sent."""
     check_values(settings)
     provider, model = split_name(settings.name)
     if provider == IN_PROCESS:
         check_local(model, settings)
-        return
-    endpoint = find_endpoint(settings)
-    if need_key:
-        check_key(endpoint)
+    else:
+        check_key(find_endpoint(settings))
 
 
 def public_settings(settings: ModelSettings) -> dict[str, Any]:
@@ -93,12 +90,6 @@ def public_settings(settings: ModelSettings) -> dict[str, Any]:
     elif provider == IN_PROCESS and weights.is_folder(model):
         record["weights"] = weights.locate(model).fingerprint  # training changes them in place
     return record
-
-
-def download_size(name: str) -> int | None:
-    """The bytes that `PROVIDER/NAME` has still to download; None if the Hub won't say."""
-    provider, model = split_name(name)
-    return weights.missing_bytes(model) if provider == IN_PROCESS else 0
 
 
 async def _backend(settings: ModelSettings) -> tuple[Backend, dict[str, object]]:

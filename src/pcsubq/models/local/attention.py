@@ -100,7 +100,7 @@ def forward(network: Any, spans: list[Span]) -> tuple[Tensor, ...]:
     ).logits[0, : len(scored)]
     for span in spans:
         span.memory.length += len(span.tokens)
-    return logits.split([span.scored for span in spans])
+    return torch.split(logits, [span.scored for span in spans])
 
 
 def _packed_attention(

@@ -28,7 +28,7 @@ class Loaded:
         ends = network.generation_config.eos_token_id
         self.end_tokens = {tokenizer.eos_token_id, *(ends if isinstance(ends, list) else [ends])}
         # A repository's penalties and top-k would make one temperature mean many things.
-        network.generation_config = GenerationConfig()
+        network.generation_config = GenerationConfig()  # type: ignore[no-untyped-call]
 
         template = str(tokenizer.chat_template or "")
         self._template_options: dict[str, object] = {}
@@ -84,9 +84,10 @@ def load(name: str, folder: Path, precision: str, effort: str | None = None) -> 
             if config.is_encoder_decoder:
                 raise ValueError("it is an encoder-decoder, and hf/ runs causal language models")
             tokenizer = AutoTokenizer.from_pretrained(folder, **options)
-            network, report = AutoModelForCausalLM.from_pretrained(
+            loaded: Any = AutoModelForCausalLM.from_pretrained(
                 folder, dtype=dtype, output_loading_info=True, **options
             )
+            network, report = loaded
             if report["missing_keys"]:  # transformers would fill them at random, and go on
                 raise ValueError(f"its files lack weights such as {min(report['missing_keys'])}")
     except (ValueError, OSError, ImportError) as error:

@@ -100,13 +100,6 @@ def _locate_on_hub(name: str) -> Weights:
     return Weights(name, str(info.sha), missing=missing)
 
 
-def missing_bytes(name: str) -> int | None:
-    try:
-        return 0 if is_folder(name) else sum(locate(name).missing.values())
-    except ModelError:
-        return None
-
-
 def _weight_files(files: Iterable[str]) -> list[str]:
     for stem, suffix in _WEIGHT_FORMATS:
         found = [
