@@ -9,7 +9,6 @@ from ssl import SSLContext
 import httpx2
 import openai
 
-from pcsubq import __version__
 from pcsubq.models.errors import CallFailed, ServerFault, ServerUnreachable, TimedOut
 from pcsubq.models.providers import Endpoint
 from pcsubq.models.redaction import Redactor
@@ -27,7 +26,7 @@ class _ForeignClient(openai.AsyncOpenAI):
         return {
             "Accept": "application/json",
             "Content-Type": "application/json",
-            "User-Agent": f"pcsubq/{__version__}",
+            "User-Agent": "pcsubq",
         }
 
 
