@@ -23,7 +23,7 @@ from pcsubq import Claim, Graph, LimitError, Premise, Relation, Verdict
 from pcsubq.causal.engine import analyse, fits_of_graph
 from pcsubq.causal.oracle import premise_of
 
-PREMISES = {6: 100, 8: 100, 10: 100, 12: 200, 14: 40, 16: 20}  # by the number of variables
+PREMISES = {6: 100, 8: 100, 10: 100, 12: 200, 14: 40, 16: 20, 20: 12}  # by variables
 LIGHT_PREMISES = {20: 6, 30: 6, 40: 4}
 SECONDS = 10.0
 

@@ -5,7 +5,6 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from statistics import median
 from time import perf_counter
 from typing import TypeVar
 
@@ -35,18 +34,6 @@ def timed(call: Callable[[], T]) -> tuple[float, T]:
     start = perf_counter()
     result = call()
     return perf_counter() - start, result
-
-
-def median_seconds(
-    call: Callable[[], object], *, budget: float = 0.5, before: Callable[[], object] = lambda: None
-) -> float:
-    """The median of as many calls as fit the budget, one at least. `before` is not timed."""
-    times: list[float] = []
-    end = perf_counter() + budget
-    while not times or perf_counter() < end:
-        before()
-        times.append(timed(call)[0])
-    return median(times)
 
 
 def whole_process(command: Sequence[object], *, runs: int = 3) -> Process:
