@@ -13,18 +13,16 @@ from tests.support.shared import shared_cases, shared_file
 
 
 def test_problems_that_other_implementations_get_wrong():
-    cases = shared_cases("logic")
-    verdicts = {}
-    for case in cases:
+    for case in shared_cases("logic"):
         reading = read_premise(case["premise"])
         try:
             fits = analyse(reading.premise)
         except Contradiction as error:
             assert all(s.source in case["premise"] for s in error.clash.statements)
-            verdicts[case["fault"]] = None
+            verdict = None
         else:
-            verdicts[case["fault"]] = fits.verdict(read_hypothesis(case["hypothesis"], reading))
-    assert verdicts == {case["fault"]: case["verdict"] for case in cases}
+            verdict = fits.verdict(read_hypothesis(case["hypothesis"], reading))
+        assert verdict == case["verdict"], case["fault"]
 
 
 @pytest.mark.parametrize("name", ["v1_test.csv", "v2_test.csv"])
