@@ -183,7 +183,16 @@ def test_an_exact_answer_loads_nothing_heavy():
     imports = pcsubq("ask", COLLIDER, ASKED, env=environment).stderr
     loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
     assert "pcsubq.causal.engine" in loaded
-    assert not loaded & {"clingo", "numpy", "networkx", "openai", "jinja2", "torch"}
+    assert not loaded & {
+        "clingo",
+        "numpy",
+        "networkx",
+        "openai",
+        "pydantic",
+        "asyncio",
+        "jinja2",
+        "torch",
+    }
 
 
 @pytest.mark.real_model

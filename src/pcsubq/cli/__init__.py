@@ -3,35 +3,36 @@
 import io
 import re
 import sys
-from importlib import import_module
-from typing import Annotated
 
-import typer
+import click
 
 from pcsubq import __version__
+from pcsubq.cli import ask, audit, eval, generate, mcp, prompts, report
+from pcsubq.cli.common import INTERRUPTED
 from pcsubq.errors import InputError, ModelError
 from pcsubq.views.text import printable
 
-COMMANDS = ("ask", "eval", "report", "audit", "generate", "prompts", "mcp")
 
-app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
-for _name in COMMANDS:
-    app.command(_name)(import_module(f"pcsubq.cli.{_name}").command)
+def _show_completion(context: click.Context, _: click.Parameter, shell: str | None) -> None:
+    if shell:
+        from click.shell_completion import shell_complete
 
-
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        print(f"pcsubq {__version__}")
-        raise typer.Exit
+        context.exit(shell_complete(app, {}, "pcsubq", "_PCSUBQ_COMPLETE", f"{shell}_source"))
 
 
-@app.callback()
-def _root(
-    version: Annotated[
-        bool,
-        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
-    ] = False,
-) -> None:
+@click.group(
+    commands=[each.command for each in (ask, eval, report, audit, generate, prompts, mcp)],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(__version__, message="pcsubq %(version)s")
+@click.option(
+    "--show-completion",
+    type=click.Choice(["bash", "zsh", "fish"]),
+    callback=_show_completion,
+    expose_value=False,
+    help="Print a script that completes commands in this shell.",
+)
+def app() -> None:
     """What causes what? Exact verdicts from correlations, and graded reasoning from models."""
 
 
@@ -41,7 +42,12 @@ def main() -> None:
     # A premise may begin with a bullet, which must not be taken for an option.
     arguments = [f" {each}" if re.match(r"-\s", each) else each for each in sys.argv[1:]]
     try:
-        app(arguments, prog_name="pcsubq")
+        sys.exit(app(arguments, prog_name="pcsubq", standalone_mode=False))
+    except click.ClickException as error:
+        error.show()
+        sys.exit(error.exit_code)
+    except click.Abort:
+        sys.exit(INTERRUPTED)
     except (InputError, ModelError, OSError) as error:
         print(f"Error: {printable(str(error))}", file=sys.stderr)
         sys.exit(3 if isinstance(error, ModelError) else 2)

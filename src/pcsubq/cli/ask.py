@@ -1,68 +1,63 @@
+"""`pcsubq ask`"""
+
 import json
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-from typer import Argument
+from click import Argument
 
 from pcsubq.cli import common
-from pcsubq.cli.common import MODEL, STRATEGY, flag, value
+from pcsubq.cli.common import PATH, Option, section, subcommand
 from pcsubq.errors import InputError, ModelError
 
 
+@subcommand(
+    "ask",
+    Argument(["premise"], required=False),
+    Argument(["hypothesis"], required=False),
+    Option("--file -f", "FILE", "Read the premise from this file.", type=PATH),
+    Option(
+        "--closed/--open",
+        None,
+        "Whether the premise lists every independence. Default: as it says.",
+        default=None,
+    ),
+    common.JSON,
+    Option("--full", None, "Cut no long list or reasoning short."),
+    Option(
+        "--graph", "FILE", "Save it: .svg, .png, .dot, .mmd, .dagitty.", type=PATH, multiple=True
+    ),
+    common.FORCE,
+    *common.MODEL,
+    *section("Model", Option("--concurrency", "N", "Calls at once. Default: 8.", default=8)),
+    *section(
+        "Strategy",
+        Option(
+            "--strategy -s", "NAME", f"{common.STRATEGIES} Default: exact, or pc-subq with a model."
+        ),
+        Option("--common-sense", None, "Also ask the model which way open edges point."),
+    ),
+    *common.STRATEGY,
+)
 def command(
-    premise: Annotated[
-        str | None,
-        Argument(help="What is known, as text or JSON. With - or nothing: standard input."),
-    ] = None,
-    hypothesis: Annotated[
-        str | None, Argument(help="A causal claim or question. With none: all that follows.")
-    ] = None,
-    file: Annotated[
-        Path | None, value("FILE", "Read the premise from this file.", None, "--file", "-f")
-    ] = None,
-    closed: Annotated[
-        bool | None,
-        flag(
-            "--closed/--open", "Whether the premise lists every independence. Default: as it says."
-        ),
-    ] = None,
-    as_json: common.AsJson = False,
-    full: Annotated[bool, flag("--full", "Cut no long list or reasoning short.")] = False,
-    graph: Annotated[
-        list[Path] | None, value("FILE", "Save the graph: .svg, .png, .dot, .mmd or .dagitty.")
-    ] = None,
-    force: common.Force = False,
-    model: common.ModelName = None,
-    base_url: common.BaseUrl = None,
-    temperature: common.Temperature = None,
-    max_reply_tokens: common.MaxReplyTokens = None,
-    reasoning_effort: common.ReasoningEffort = None,
-    seed: common.Seed = 0,
-    cache: common.Cache = True,
-    concurrency: Annotated[int, value("N", "Calls at once.", MODEL)] = 8,
-    strategy: Annotated[
-        str | None,
-        value(
-            "NAME",
-            f"Default: exact, or pc-subq with a model. {common.STRATEGIES}",
-            STRATEGY,
-            "--strategy",
-            "-s",
-        ),
-    ] = None,
-    common_sense: Annotated[
-        bool, flag("--common-sense", "Also ask the model which way open edges point.", STRATEGY)
-    ] = False,
-    samples: common.Samples = 1,
-    shots: common.Shots = None,
-    two_calls: common.TwoCalls = False,
-    teacher_forcing: common.TeacherForcing = False,
-    rename: common.Rename = False,
-    paraphrase: common.Paraphrase = False,
-    prompts: common.Prompts = None,
+    premise: str | None,
+    hypothesis: str | None,
+    file: Path | None,
+    as_json: bool,
+    full: bool,
+    graph: tuple[Path, ...],
+    force: bool,
+    **options: Any,
 ) -> None:
-    """Answer a causal question exactly and, with --model, have a model work through it too."""
+    """Answer a causal question, exactly and by a model.
+
+    PREMISE is what is known, as text or JSON; with - or nothing, it is read from standard input.
+    HYPOTHESIS is a causal claim or question; with none, you get all that follows.
+
+    \b
+      pcsubq ask "A causes B. B causes C." "Does A cause C?"
+    """
     from pcsubq.api.ask import ask
     from pcsubq.views.answer import Sections
     from pcsubq.views.answer_terminal import show
@@ -80,24 +75,7 @@ def command(
     answer = ask(
         premise,
         hypothesis,
-        model,
-        strategy=strategy,
-        closed=closed,
-        common_sense=common_sense,
-        base_url=base_url,
-        temperature=temperature,
-        max_reply_tokens=max_reply_tokens,
-        reasoning_effort=reasoning_effort,
-        seed=seed,
-        cache=cache,
-        concurrency=concurrency,
-        samples=samples,
-        shots=shots,
-        two_calls=two_calls,
-        teacher_forcing=teacher_forcing,
-        rename=rename,
-        paraphrase=paraphrase,
-        prompts=prompts,
+        **options,
         on_verdict=None if as_json else lambda exact: show(sections.opening(exact)),
         on_step=None if as_json else lambda step: show([sections.step(step)]),
     )
@@ -105,7 +83,7 @@ def command(
         print(json.dumps(answer.to_dict()))
     else:
         show(sections.closing(answer))
-    for path in graph or ():
+    for path in graph:
         answer.save_graph(path, force=force)
         print(f"Saved the graph to {path}", file=sys.stderr)
     if answer.exact is None and answer.outcome and answer.outcome.status != "answered":
@@ -124,7 +102,7 @@ def _read(file: Path | None) -> str:
         raise InputError(f"{file or 'The input'} is not UTF-8 text. Save it as UTF-8.") from error
 
 
-def _check_graph_files(paths: list[Path], *, force: bool, source: Path | None) -> None:
+def _check_graph_files(paths: tuple[Path, ...], *, force: bool, source: Path | None) -> None:
     from pcsubq.files import check_output
     from pcsubq.views.exports import check_suffix
 

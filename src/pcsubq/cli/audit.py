@@ -1,28 +1,31 @@
-"""`pcsubq audit`."""
+"""`pcsubq audit`"""
 
 import json
 import shutil
 import sys
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument
+from click import Argument
 
-from pcsubq.cli.common import AsJson, Force, value
-from pcsubq.cli.eval import DATASETS, Labels
+from pcsubq.cli.common import FORCE, JSON, LABELS, PATH, Option, subcommand
 from pcsubq.views.text import printable
 
 
+@subcommand(
+    "audit",
+    Argument(["dataset"]),
+    Option("--corrected", "FILE", "Write a copy with the wrong labels put right.", type=PATH),
+    LABELS,
+    JSON,
+    FORCE,
+)
 def command(
-    dataset: Annotated[str, Argument(help=DATASETS)],
-    corrected: Annotated[
-        Path | None, value("FILE", "Write a copy with the wrong labels put right.")
-    ] = None,
-    labels: Labels = None,
-    as_json: AsJson = False,
-    force: Force = False,
+    dataset: str, corrected: Path | None, labels: str | None, as_json: bool, force: bool
 ) -> None:
-    """List the rows of a dataset whose label is wrong, each with its proof."""
+    """List a dataset's wrong labels, each with its proof.
+
+    DATASET is corr2cause, corr2cause-v1, corr2cause-renamed, sample, or a file.
+    """
     from pcsubq.api.audit import audit
     from pcsubq.views.audit import audit_lines
 

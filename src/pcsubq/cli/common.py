@@ -1,46 +1,81 @@
-"""Options that several commands share."""
+"""Options that several commands share. Each has the name of its keyword in the Python API."""
 
+from collections.abc import Callable
+from itertools import groupby
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-from typer import Option
+import click
 
-MODEL = "Model"
-STRATEGY = "Strategy"
+INTERRUPTED = 130
+PATH = click.Path(path_type=Path)
 STRATEGIES = (
-    "Choose from exact, pc-subq, pc-subq-plus, tool, zero-shot, zero-shot-cot, zero-shot-cot-pc, "
-    "few-shot, few-shot-cot, majority, or your own as package.module:name."
+    "exact, pc-subq, pc-subq-plus, tool, zero-shot, zero-shot-cot, zero-shot-cot-pc, few-shot, "
+    "few-shot-cot, majority, or your own as package.module:name."
 )
 
 
-def flag(name: str, meaning: str, panel: str | None = None) -> Any:
-    return Option(name, help=meaning, metavar="", show_default=False, rich_help_panel=panel)
+class Option(click.Option):
+    """Takes a value if it has a `metavar`, and is a flag if not."""
+
+    section = "Options"
+
+    def __init__(self, names: str, metavar: str | None, meaning: str, **settings: Any) -> None:
+        super().__init__(
+            names.split(), metavar=metavar, is_flag=not metavar, help=meaning, **settings
+        )
 
 
-def value(metavar: str, meaning: str, panel: str | None = None, *names: str) -> Any:
-    return Option(*names, help=meaning, metavar=metavar, rich_help_panel=panel)
+class Command(click.Command):
+    """Lists its options under their sections."""
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        options = [each for each in self.params if isinstance(each, Option)]
+        for title, members in groupby(options, lambda option: option.section):
+            with formatter.section(title):
+                formatter.write_dl(list(filter(None, (x.get_help_record(ctx) for x in members))))
 
 
-_PROVIDERS = "Providers: openai, anthropic, gemini, openrouter, ollama, server, hf."
-ModelName = Annotated[str | None, value("PROVIDER/NAME", _PROVIDERS, MODEL, "--model", "-m")]
-BaseUrl = Annotated[str | None, value("URL", "The address of a server/ or ollama/ model.", MODEL)]
-Temperature = Annotated[float | None, value("T", "Default: 0, or 0.7 with --samples.", MODEL)]
-MaxReplyTokens = Annotated[int | None, value("N", "Default: the server's own limit.", MODEL)]
-ReasoningEffort = Annotated[
-    str | None, value("LEVEL", "For models that think: low, medium, high...", MODEL)
-]
-Seed = Annotated[int, value("N", "Another seed gets fresh replies.", MODEL)]
-Cache = Annotated[bool, flag("--cache/--no-cache", "Keep and reuse replies. Default: on.", MODEL)]
+def subcommand(name: str, *parameters: click.Parameter) -> Callable[[Callable[..., None]], Command]:
+    return click.command(name, cls=Command, params=list(parameters))
 
-Samples = Annotated[int, value("N", "Replies that vote at each step.", STRATEGY)]
-Shots = Annotated[int | None, value("N", "Demonstrations a step, at most.", STRATEGY)]
-TwoCalls = Annotated[bool, flag("--two-calls", "Ask for each answer in a second call.", STRATEGY)]
-TeacherForcing = Annotated[
-    bool, flag("--teacher-forcing", "Hand each step the true input.", STRATEGY)
-]
-Rename = Annotated[bool, flag("--rename", "Demonstrations use Z, Y, X for A, B, C.", STRATEGY)]
-Paraphrase = Annotated[bool, flag("--paraphrase", "Demonstrations reword the relations.", STRATEGY)]
-Prompts = Annotated[Path | None, value("DIR", "Use the edited prompts in this folder.", STRATEGY)]
 
-AsJson = Annotated[bool, flag("--json", "Print one JSON object.")]
-Force = Annotated[bool, flag("--force", "Overwrite an existing output file.")]
+def section(title: str, *options: Option) -> tuple[Option, ...]:
+    for option in options:
+        option.section = title
+    return options
+
+
+JSON = Option("as_json --json", None, "Print one JSON object.")
+FORCE = Option("--force", None, "Overwrite an existing output file.")
+LABELS = Option(
+    "--labels", "WORDS", "What a file's 0, 1 and 2 mean, as in neutral,entailment,contradiction."
+)
+MODEL = section(
+    "Model",
+    Option(
+        "--model -m",
+        "PROVIDER/NAME",
+        "Providers: openai, anthropic, gemini, openrouter, ollama, server, hf.",
+    ),
+    Option("--base-url", "URL", "The address of a server/ or ollama/ model."),
+    Option("--temperature", "T", "Default: 0, or 0.7 with --samples.", type=float),
+    Option("--max-reply-tokens", "N", "Default: the server's own limit.", type=int),
+    Option("--reasoning-effort", "LEVEL", "For models that think: low, medium, high..."),
+    Option("--seed", "N", "Another seed gets fresh replies.", default=0),
+    Option("--cache/--no-cache", None, "Keep and reuse replies. Default: on.", default=True),
+)
+PROMPTING = section(
+    "Strategy",
+    Option("--shots", "N", "Demonstrations a step, at most.", type=int),
+    Option("--two-calls", None, "Ask for each answer in a second call."),
+    Option("--rename", None, "Demonstrations use Z, Y, X for A, B, C."),
+    Option("--paraphrase", None, "Demonstrations reword the relations."),
+    Option("--prompts", "DIR", "Use the edited prompts in this folder.", type=PATH),
+)
+STRATEGY = section(
+    "Strategy",
+    Option("--samples", "N", "Replies that vote at each step.", default=1),
+    Option("--teacher-forcing", None, "Hand each step the true input."),
+    *PROMPTING,
+)

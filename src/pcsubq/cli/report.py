@@ -2,12 +2,10 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument
+from click import Argument
 
-from pcsubq.cli import common
-from pcsubq.cli.common import value
+from pcsubq.cli.common import FORCE, PATH, Option, subcommand
 
 _OUT = (
     "A .html, .csv, .md or .tex file. Repeat it for several. "
@@ -17,14 +15,25 @@ _FORMAT = "Print the tables as csv, markdown or latex, and write no file but tho
 _AGAINST = "The strategy, or the folder, to compare the rest with. Default: the best F1."
 
 
+@subcommand(
+    "report",
+    Argument(["folders"], nargs=-1, required=True, type=PATH),
+    Option("--out -o", "FILE", _OUT, type=PATH, multiple=True),
+    Option("--format", "NAME", _FORMAT),
+    Option("--against", "NAME", _AGAINST),
+    FORCE,
+)
 def command(
-    folders: Annotated[list[Path], Argument(help="Run folders, as eval wrote them.")],
-    out: Annotated[list[Path] | None, value("FILE", _OUT, None, "--out", "-o")] = None,
-    format: Annotated[str | None, value("NAME", _FORMAT)] = None,
-    against: Annotated[str | None, value("NAME", _AGAINST)] = None,
-    force: common.Force = False,
+    folders: tuple[Path, ...],
+    out: tuple[Path, ...],
+    format: str | None,
+    against: str | None,
+    force: bool,
 ) -> None:
-    """Show runs side by side, and write one HTML file with their charts and traces."""
+    """Show runs side by side, with charts and traces.
+
+    FOLDERS are run folders, as eval wrote them. The charts and traces go in one HTML file.
+    """
     from pcsubq.api.report import Report
 
     report = Report(folders, against)

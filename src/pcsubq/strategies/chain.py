@@ -1,13 +1,12 @@
 """A chain: steps in order, each handed earlier answers, shared between problems, and graded."""
 
-import asyncio
-from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from zlib import crc32
 
-from pcsubq.errors import InputError, ModelError
+from pcsubq.errors import InputError
 from pcsubq.models.protocol import Model, Reply, Request
 from pcsubq.strategies.edited_prompts import with_edits
 from pcsubq.strategies.grading import graded, vote
@@ -15,6 +14,9 @@ from pcsubq.strategies.outcome import Exchange, Status, StepResult
 from pcsubq.strategies.protocol import OnStep, Options
 from pcsubq.strategies.step import Given, Step, Values
 from pcsubq.strategies.template import constant_length, fill
+
+if TYPE_CHECKING:
+    from pcsubq.strategies.sharing import SharedStep
 
 Inputs = dict[str, Given]
 REMEMBERED_STEPS = 2048
@@ -49,16 +51,6 @@ class Worked:
         return f"{self.reasoning}\nAnswer:{space}{answer}" if self.step.reasons else answer
 
 
-@dataclass(slots=True)
-class _Shared:
-    """One step's result, for all the problems that put the same question to the same model."""
-
-    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
-    model: Model | None = None
-    result: StepResult | None = None
-    failure: ModelError | None = None
-
-
 class Chain:
     """Steps that a model answers in turn.
 
@@ -70,7 +62,6 @@ class Chain:
         self.name = name
         self.steps = tuple(steps)
         self.options = options or Options()
-        self._shared = lru_cache(REMEMBERED_STEPS)(lambda _: _Shared())
         self._solutions = lru_cache(REMEMBERED_STEPS)(lambda _: list[Any]())
         for step in self.steps:
             lacking = [part for part in ("name", "title", "question") if not hasattr(step, part)]
@@ -145,37 +136,26 @@ class Chain:
                 break
         return tuple(results)
 
+    @cached_property
+    def _shared(self) -> "Callable[[Hashable], SharedStep]":
+        from pcsubq.strategies.sharing import SharedStep
+
+        return lru_cache(REMEMBERED_STEPS)(lambda _: SharedStep())
+
     async def _ask_once(self, worked: Worked, known: Inputs, model: Model) -> StepResult:
         inputs = {name: known[name] for name in worked.step.inputs}
         shared = self._shared((id(model), worked.truth, _key(worked.step, inputs)))
-        earlier_failure = shared.failure
-        async with shared.lock:
-            if shared.failure and shared.failure is not earlier_failure:
-                raise shared.failure  # it failed while we waited; only later callers try again
-            if shared.result is None:
-                try:
-                    shared.result = await self._ask(worked, inputs, values_of(known), model)
-                except ModelError as failure:
-                    shared.failure = failure
-                    raise
-                shared.model = model  # held, so that no other model takes its id
-            return shared.result
+        return await shared.result(model, lambda: self._ask(worked, inputs, known, model))
 
-    async def _ask(self, worked: Worked, inputs: Inputs, known: Values, model: Model) -> StepResult:
+    async def _ask(self, worked: Worked, inputs: Inputs, known: Inputs, model: Model) -> StepResult:
+        from pcsubq.strategies.sharing import finish_all
+
         step = worked.step
         handed = replace(worked, inputs=inputs, solution=self._solve(step, inputs).value)
-        samples = await asyncio.gather(
-            *(
-                step.consult(request, model, known, two_calls=self.options.two_calls)
-                for request in self._requests(step, inputs, len(handed.reply))
-            ),
-            return_exceptions=True,  # every sample that is paid for gets to finish
+        attempts = await finish_all(
+            step.consult(request, model, values_of(known), two_calls=self.options.two_calls)
+            for request in self._requests(step, inputs, len(handed.reply))
         )
-        attempts = []
-        for sample in samples:
-            if isinstance(sample, BaseException):
-                raise sample
-            attempts.append(sample)
         return graded(
             worked.number, step, vote(attempts), solution=handed.solution, truth=worked.truth
         )

@@ -4,7 +4,7 @@ import shutil
 import textwrap
 from collections.abc import Iterable
 
-import typer
+import click
 
 from pcsubq.strategies.answer import AnswerData
 from pcsubq.views.answer import Section, Sections
@@ -22,8 +22,8 @@ def show(sections: Iterable[Section]) -> None:
     width = min(shutil.get_terminal_size().columns, WIDEST)
     for section in sections:
         title, body = _laid_out(section, width)
-        typer.secho(title, bold=True, fg=section.tone or None)
-        typer.echo(f"{body}\n" if body else "")
+        click.secho(title, bold=True, fg=section.tone or None)
+        click.echo(f"{body}\n" if body else "")
 
 
 def _laid_out(section: Section, width: int) -> tuple[str, str]:
