@@ -16,7 +16,10 @@ _HYPOTHESES = (
 
 # The first row that shares a word with the sentence gives the reason.
 _REASONS: list[tuple[frozenset[str], str]] = [
-    (HEDGES | BELIEFS | {"can", "necessarily", "obviously"}, '"{word}" hedges it, so it states no fact.'),
+    (
+        HEDGES | BELIEFS | {"can", "necessarily", "obviously"},
+        '"{word}" hedges it, so it states no fact.',
+    ),
     (RESTRICTIONS, '"{word}" restricts it, and a statement must hold for the whole population.'),
     (frozenset({"or"}), '"or" leaves open which of two things holds.'),
     (
@@ -36,10 +39,10 @@ _REASONS: list[tuple[frozenset[str], str]] = [
         "a causal graph does not show how causes interact.",
     ),
     (
-        frozenset({"several", "various", "covariates", "most", "many"}),
+        frozenset({"several", "various", "covariates", "most", "many", "other", "least"}),
         '"{word}" does not say which variables are meant. Name them.',
     ),
-    (frozenset({"much", "how"}), "a causal graph does not tell the size of an effect."),
+    (frozenset({"how"}), "a causal graph does not tell the size of an effect."),
     (
         frozenset({"directly"}),
         'no wording that pcsubq knows fits it ("directly" goes with causes, not correlations).',

@@ -9,7 +9,13 @@ from collections.abc import Sequence
 
 from pcsubq.language import lexicon
 from pcsubq.language.assumptions import check_unselected
-from pcsubq.language.lexicon import POPULATIONS, PROCEDURE_WORDS, RESEARCH_WORDS, STUDY_WORDS
+from pcsubq.language.lexicon import (
+    POPULATIONS,
+    PROCEDURE_WORDS,
+    RESEARCH_WORDS,
+    STUDY_WORDS,
+    any_of,
+)
 from pcsubq.language.spelling import spell, stem
 from pcsubq.language.tokens import NUMBER, Token
 
@@ -28,33 +34,46 @@ _NEVER_SET_ASIDE = (
     | (lexicon.HEDGES - {"would"})
     | {"variable", "variables", "factor", "factors", "when", "if"}
 ) - {"so", "older", "younger"}
-_ONLY_AT_THE_OPENING = lexicon.BACK_REFERENCES - {"also"} | {"older", "younger"}
+_RESULTS = {"result", "results", "finding", "findings"}
+_ONLY_AT_THE_OPENING = (lexicon.BACK_REFERENCES - {"also"}) | _RESULTS | {"older", "younger"}
 _THE_WORK = STUDY_WORDS | RESEARCH_WORDS | PROCEDURE_WORDS
 # Wordings that are harmless as a whole, though a word in them is not.
-_HARMLESS = (
-    r"(?:this|these|each|both|their) (?:\w+ )?(?:"
-    + "|".join(sorted(STUDY_WORDS | POPULATIONS | RESEARCH_WORDS))
-    + r"|week|month|year|quarter|morning)\b(?<!finding)(?<!findings)(?<!result)(?<!results)"
-    r"|^this is (?:from|for|my|part of|an? (?:\w+ )?(?:question|exercise|problem|example))\b"
-    r"|random sample|(?:further|more) (?:research|work|study|studies|details?)|as follows"
-    r"|^(?:so )?here (?:is|are)(?: what (?:we|i|the \w+) \w+)?|would like|more than <number>|so far"
-    r"|standard errors?|^so\b|^(?:note|background|context|methods?|results?|abstract) :"
+_NOUNS = (STUDY_WORDS | POPULATIONS | RESEARCH_WORDS | lexicon.UNITS) - _RESULTS
+_HARMLESS = any_of(
+    rf"(?:this|these|each|both|their) (?:\w+ )?{any_of(*sorted(_NOUNS))}\b",
+    r"^this is (?:from|for|my|part of|an? (?:\w+ )?(?:question|exercise|problem|example))\b",
+    r"^(?:so )?here (?:is|are)(?: what (?:we|i|the \w+) \w+)?",
+    r"^(?:note|background|context|methods?|results?|abstract) :",
+    r"(?:further|more) (?:research|work|study|studies|details?)",
+    r"(?:figure|fig|table) <number> \w+",
+    r"(?:results?|estimates) (?:are shown|(?:was|were) (?:\w+ )?(?:reported|published|presented))",
+    r"random sample|standard errors?|significance was set",
+    r"as follows|would like|more than <number>|so far|^so\b",
 )
 # What a study set out to learn is a question, and states nothing.
-_AIM = (
-    r"(?:(?:background|objectives?|aims?|purpose|goal) : )?(?:"
-    r"(?:(?:we|i|(?:this|the|our) (?:\w+ )?(?:study|paper|team|analysis)) "
-    r"(?:aim\w*|sought|want\w*|set out|would like|(?:am|are) trying) |(?:our|the|my) \w+ (?:is|was) )?"
-    r"to (?:examine|study|assess|evaluate|investigate|determine|test|explore|know|understand|(?:find|work|figure) out)"
-    r"|(?:we|i|this \w+) (?:examine|assesse|investigate|teste?|aske?|explore|wondere?)[ds]? (?:whether|if|how)"
-    r"|(?:we|i) (?:am|are|were|was) (?:curious|interested in|wondering) (?:whether|if|how)"
-    r")\b"
+_LEARN = any_of(
+    "examine|study|assess|evaluate|investigate|determine|test|explore|know|understand",
+    "(?:find|work|figure) out",
 )
-_ABOUT_ONE_VARIABLE = (
-    r"(?:is|are|was|were|remains?) (?:very |increasingly )?(?:common|widespread|costly|expensive|prevalent|rare"
-    r"|an? (?:\w+ ){1,3}(?:problem|concern|issue|burden|challenge|topic|priority)|self-reported|binary|continuous|categorical"
-    r"|(?:measured|recorded|assessed|reported|scored|coded|expressed) (?:in|with|using|by|on|as))\b"
+_WE = r"(?:we|i|(?:this|the|our) (?:\w+ )?(?:study|paper|team|analysis))"
+_AIM = "(?:(?:background|objectives?|aims?|purpose|goal) : )?" + any_of(
+    rf"(?:{_WE} (?:aim\w*|sought|want\w*|set out|would like|(?:am|are) trying) )?to {_LEARN}\b",
+    rf"(?:our|the|my) (?:aim|goal|objective|purpose) (?:is|was) to {_LEARN}\b",
+    rf"{_WE} (?:examine|assesse|investigate|teste?|aske?|explore|wondere?)[ds]? (?:whether|if|how)",
+    r"(?:we|i) (?:am|are|were|was) (?:curious|interested in|wondering) (?:whether|if|how)",
 )
+_ABOUT_ONE_VARIABLE = r"(?:is|are|was|were|remains?) (?:very |increasingly )?" + any_of(
+    r"(?:common|widespread|costly|expensive|prevalent|rare)\b",
+    r"(?:self-reported|binary|continuous|categorical)\b",
+    r"an? (?:\w+ ){1,3}(?:problem|concern|issue|burden|challenge|topic|priority)\b",
+    r"(?:measured|recorded|assessed|reported|scored|coded|expressed) (?:in|with|using|by|on|as)\b",
+)
+_ROUTINE = any_of(
+    r"\b(?:figure|fig|table) <number>|sample size|standard errors|significance was set",
+    r"(?:data|numbers) (?:\w+ )?from|followed (?:up|for)",
+    r"(?:study|survey) (?:ran|lasted|took place|covered)",
+)
+_LONGEST = 1000  # characters
 _COUNTED = r"<number> (?:[\w-]+ ){0,2}?\w+s\b"  # "62 streams" are not "stream temperature".
 _SIGNS = r"[^\w\s<>,.:;?!()'%/&—–-]|\s[<>]\s|\b(?:non|un)-"
 
@@ -64,24 +83,26 @@ def can_set_aside(
 ) -> bool:
     """`is_opening`: nothing has been stated yet, so "this" can't refer back to a statement."""
     text = _plain(tokens)
-    if re.search(_SIGNS, text):
+    if len(text) > _LONGEST or re.search(_SIGNS, text):
         return False
     if aim := re.match(_AIM, text):
         return _NEVER_IN_AN_AIM.isdisjoint(text[aim.end() :].split()) and " , and " not in text
     words = set(re.sub(_HARMLESS, "", text).split())
     if words & _NEVER_SET_ASIDE or (words & _ONLY_AT_THE_OPENING and not is_opening):
         return False
+    is_description = bool(re.search(_ABOUT_ONE_VARIABLE, text))
     if mentioned := _mentioned(names, tokens, text):
-        return len(mentioned) == 1 and bool(re.search(_ABOUT_ONE_VARIABLE, text))
+        return len(mentioned) == 1 and is_description
     check_unselected(text, names, sentence)
-    return True
+    if is_opening:
+        return len(tokens) > 3 or is_about_the_work(tokens)
+    # What follows a statement can withdraw it in any words, so here only routine ones will do.
+    return is_description or bool(words & PROCEDURE_WORDS or re.search(_ROUTINE, text))
 
 
 def is_about_the_work(tokens: Sequence[Token]) -> bool:
-    """Whether the words show themselves to be about a study, its people or its writing."""
-    text = _plain(tokens)
-    is_known_form = re.search(f"{_AIM}|{_ABOUT_ONE_VARIABLE}", text)
-    return bool(is_known_form) or not _THE_WORK.isdisjoint(text.split())
+    """Whether a word shows the sentence to be about a study, its people or its writing."""
+    return any(token.word in _THE_WORK for token in tokens)
 
 
 def _plain(tokens: Sequence[Token]) -> str:

@@ -5,39 +5,46 @@ from collections.abc import Iterable
 
 from pcsubq.errors import InputError
 from pcsubq.language.errors import quote
-from pcsubq.language.lexicon import POPULATIONS, STUDY_WORDS
+from pcsubq.language.lexicon import POPULATIONS, STUDY_WORDS, any_of
 from pcsubq.language.spelling import spell, stem
 
 NO_HIDDEN_CAUSES = "no hidden common causes"
 NO_FEEDBACK = "no feedback loops"
 
 _HIDDEN = "hidden|unmeasured|unobserved|unobservable|unrecorded|unseen|latent|lurking|omitted"
+_CAUSES = "(?:confound|variable|factor|cause|trait|driver|influence)"
 _SAMPLED = "includ|sampl|enrol|recruit|stud|survey|kept|keep|contain|consist|cover|analy[sz]"
 _SIGNS = {
     f"{NO_HIDDEN_CAUSES} and {NO_FEEDBACK}": r"[↔⟷]|<-+>|leftrightarrow",
-    NO_HIDDEN_CAUSES: (
-        rf"\b(?:{_HIDDEN}|unknown|residual)(?: [\w-]+){{0,2}} "
-        r"(?:confound|variable|factor|cause|trait|driver|influence)"
-        rf"|\b(?:is|are|was|were|remains?|went|but|though) (?:{_HIDDEN})\b|\b(?:latents|hidden [A-Z]\b)"
-        r"|(?:not|n't|never|unable to)(?: be| been)? (?:measure|observe|record)d?\b"
-        r"(?! (?:an?|any) (?:\w+ )?(?:associat|correlat|link|relation))"
-        r"|\bcausal(?:ly)? insuffic|not [\w ]{0,20}causal sufficiency|sufficiency [\w ]{0,20}(?:not|fail)"
-        r"|(?:confounder|cause|factor|variable)s? [\w ]{0,20}(?:not in|outside|missing from) (?:the|our)"
+    NO_HIDDEN_CAUSES: any_of(
+        rf"\b(?:{_HIDDEN}|unknown|residual)(?: [\w-]+){{0,2}} {_CAUSES}",
+        rf"\b(?:is|are|was|were|remains?|went|but|though) (?:{_HIDDEN})\b|\blatents\b",
+        r"(?:not|n't|never|unable to)(?: be| been)? (?:measure|observe|record)d?\b"
+        r"(?! (?:an?|any) (?:\w+ )?(?:associat|correlat|link|relation))",
+        r"\bcausal(?:ly)? insuffic|not [\w ]{0,20}causal sufficiency",
+        r"sufficiency [\w ]{0,20}(?:not|fail)",
+        rf"{_CAUSES}[\w ]{{0,24}}(?:not in|outside|missing from) (?:the|our)",
     ),
-    NO_FEEDBACK: (
-        r"feedback (?:loop|cycle|between)|\bfeeds? back|vicious (?:circle|cycle)|virtuous c|\bcyclic\b"
-        r"|bi-?directional|reciprocal|(?:causal|directed|a) (?:cycle|loop)\b|both (?:ways|directions)"
-        r"|(?:reinforc|caus|affect|influenc|driv)(?:e?s?|ing) (?:each other|one another)"
-        r"|(?:cause|affect|influence)s? [^.]{1,80} and vice versa|mutually (?:reinforc|caus)"
-        r"|(?:cycles|loops) (?:are|may|can)|not acyclic|allow\w* (?:for )?(?:cycles|loops|feedback)"
+    NO_FEEDBACK: any_of(
+        r"feedback (?:loop|cycle|between)|\bfeeds? back|(?:vicious|virtuous) (?:circle|cycle)",
+        r"\bcyclic\b|not acyclic|(?:causal|directed|a) (?:cycle|loop)\b",
+        r"(?:cycles|loops) (?:are|may|can)|allow\w* (?:for )?(?:cycles|loops|feedback)",
+        r"bi-?directional|reciprocal|both (?:ways|directions)|mutually (?:reinforc|caus)",
+        r"(?:reinforc|caus|affect|influenc|driv)(?:e?s?|ing) (?:each other|one another)",
+        r"(?:cause|affect|influence)s? [^.]{1,80} and vice versa",
     ),
-    "a sample that was not selected on its variables": (
-        r"selection (?:bias|effect|on)|(?:selected|recruited|chosen|sampled) (?:on|by|because|based)"
-        rf"|survivorship|only (?:\w+ )?(?:{_SAMPLED}|look|observ|have data|see)"
-        rf"|(?:{_SAMPLED}|look)\w* (?:of |at )?only|(?:restricted|limited) (?:\w+ ){{0,2}}to"
-        rf"|^only [^.]{{1,200}} (?:were|are) (?:{_SAMPLED})|\b(?:excluded|filtered out)\b"
+    "a sample that was not selected on its variables": any_of(
+        r"selection (?:bias|effect|on)|survivorship|\b(?:excluded|filtered out)\b",
+        r"(?:selected|recruited|chosen|sampled) (?:on|by|because|based)",
+        rf"only (?:\w+ )?(?:{_SAMPLED}|look|observ|have data|see)",
+        rf"(?:{_SAMPLED}|look)\w{{0,4}} (?:of |at )?only",
+        rf"^only [^.]{{1,200}} (?:were|are) (?:{_SAMPLED})",
+        r"(?:restricted|limited) (?:\w+ ){0,2}to",
     ),
-    "faithfulness": r"unfaithful|not faithful|faithfulness (?:\w+ ){0,3}(?:violat|fail|not)|\bcancel(?:s|led|ed)?(?: \w+){0,2} out",
+    "faithfulness": any_of(
+        r"unfaithful|not faithful|faithfulness (?:\w+ ){0,3}(?:violat|fail|not)",
+        r"\bcancel(?:s|led|ed)?(?: \w+){0,2} out",
+    ),
 }
 # "Hidden layer size" and "latent heat" are measured like anything else.
 _HIDDEN_IN_A_NAME = (
@@ -46,7 +53,7 @@ _HIDDEN_IN_A_NAME = (
 )
 # What a study is about says nothing of who is in it: "a sleep lab", "data on diet".
 _TOPIC = (
-    r"\b[\w-]+ (?:study|survey|lab|team|project|researchers?|scientists?|experiment|data|dataset"
+    r"(?<![\w-])[\w-]+ (?:study|survey|lab|team|project|researchers?|scientists?|experiment|data|dataset"
     r"|logs?|trial|company|shop|app|class|course|department)\b"
     r"|\b(?:study|survey|data|research|project|paper) (?:on|about|into) (?!\d).*"
 )
@@ -80,11 +87,12 @@ def check_unselected(population: str, names: Iterable[str], sentence: str) -> No
     by_age = not said.isdisjoint(("older", "younger", "elderly", "aged"))
     for name in names:
         variable = spell(name)
+        is_a_measure = variable.words[-1] in ("amount", "value")  # Every loan has an amount.
         others = said - variable.core - POPULATIONS - STUDY_WORDS - {"measured", "recorded"}
         if (
-            (variable.stems <= stems and len(variable.key) > 1)
+            (variable.stems <= stems and len(variable.key) > 1 and not is_a_measure)
             or any(_is_derived(word, root) for word in others for root in variable.stems)
-            or (by_sex and variable.core & {"sex", "gender"})
+            or (by_sex and variable.key in ("sex", "gender"))
             or (by_age and variable.key == "age")
         ):
             raise given_up(sentence, f"a sample that was not selected on {quote(name)}")

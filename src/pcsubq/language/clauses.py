@@ -12,8 +12,8 @@ from pcsubq.language.lexicon import NUMBER_WORDS
 from pcsubq.language.scanners import Spans, scanners
 from pcsubq.language.tokens import NAME, Figure, Token
 
-LONGEST_SENTENCE = 5000  # words and signs
-_STEPS_A_WORD = 4000
+LONGEST_SENTENCE = 2500  # words and signs
+_STEPS_A_WORD = 1200  # Nine times what the hardest ordinary sentence takes.
 
 
 class Mention(NamedTuple):
@@ -46,6 +46,7 @@ class Clause:
     x: Group | None = None
     y: Group | None = None
     z: Group | None = None  # a mediator or common cause that is named
+    unused: Group | None = None  # what it is not conditional on: "before adjusting for C"
     conditions: list[list[Group]] = field(default_factory=list)  # each with its `given` groups
     places: list[Sequence[Token]] = field(default_factory=list)
     figures: list[Figure] = field(default_factory=list)
@@ -63,7 +64,7 @@ class Clause:
     @property
     def groups(self) -> list[Group]:
         given = [group for condition in self.conditions for group in condition]
-        return [group for group in (self.x, self.y, self.z, *given) if group]
+        return [group for group in (self.x, self.y, self.z, self.unused, *given) if group]
 
     @property
     def mentions(self) -> list[Mention]:
@@ -150,6 +151,8 @@ def _record(clause: Clause, label: str, inside: Marks, tokens: Sequence[Token]) 
         case "condition":
             clause.conditions.append([_group(g, tokens) for key, g in inside if key == "given"])
             clause.flags += [key for key, _ in inside if key not in ("given", "words")]
+        case "unused":
+            clause.unused = _group(inside, tokens)
         case "place":
             clause.places.append(_tokens(inside, tokens))
         case "preamble" | "listing" | "opener":

@@ -11,7 +11,7 @@ from pcsubq.language.tokens import NAME, Token, is_symbol
 
 
 def declared_in(clause: Clause, sentence: str, text: str) -> list[Mention]:
-    """The names that the clause lists. Their count, and their use in `text`, show where each ends."""
+    """The names in the clause's list. Their count and their use in `text` show where each ends."""
     separator = ";" if any(token.word == ";" for token in clause.listing) else ","
     *items, last = _split(clause.listing, separator)
     if not items and all(is_symbol(token.text) for token in last):

@@ -16,6 +16,10 @@ class Unclear(Exception):
     """Why the sentence at hand can't be read. Its reader adds the sentence: see `quoting`."""
 
 
+class Tangled(Unclear):
+    """The sentence takes too long to parse, so it is not worth a second try."""
+
+
 def quote(text: str) -> str:
     """The text in quotation marks, on one line, and cut short if it is very long."""
     line = " ".join(text[: 2 * _LONGEST_QUOTATION].split())

@@ -13,7 +13,7 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pcsubq.language.errors import Unclear
+from pcsubq.language.errors import Tangled
 
 # What a match found, in order: (flag, ()), (label, the marks inside it) or a scanner's own.
 Marks = tuple[tuple[str, Any], ...]
@@ -50,7 +50,10 @@ class Parser:
         self._found: dict[tuple[str, int], Matches] = {}
 
     def whole(self, rule: str) -> Match | None:
-        return self.match(rule, 0).get(len(self.words) - 1)
+        try:
+            return self.match(rule, 0).get(len(self.words) - 1)
+        except RecursionError:  # brackets inside brackets, by the hundred
+            raise Tangled(_TANGLED) from None
 
     def match(self, rule: str, at: int) -> Matches:
         found = self._found.get((rule, at))
@@ -69,7 +72,7 @@ class Parser:
             for end, second in found.items():
                 _keep_best(longer, end, first if second is _EMPTY else _joined(first, second))
         if self.steps < 0:
-            raise Unclear(_TANGLED)
+            raise Tangled(_TANGLED)
         return longer
 
 
@@ -83,7 +86,7 @@ def _joined(first: Match, second: Match) -> Match:
 def _any_of(cost: int, readings: Iterable[Marks]) -> Match:
     marks, *rivals = {_without_order(each): each for each in readings}.values()
     if len(rivals) > _MOST_RIVALS:
-        raise Unclear(_TANGLED)
+        raise Tangled(_TANGLED)
     return Match(cost, marks, tuple(rivals))
 
 
@@ -219,7 +222,7 @@ def rules() -> dict[str, list[str]]:
 def vocabulary() -> frozenset[str]:
     """Every word and sign that some rule spells out."""
     pieces = set(_PIECE.findall(" ".join(line for lines in rules().values() for line in lines)))
-    return frozenset(form for piece in pieces if _is_word(piece) for form in _forms(piece))
+    return frozenset(form for piece in pieces if _is_word(piece) for form in _word(piece).forms)
 
 
 @cache
@@ -245,7 +248,7 @@ def _element(piece: str, pieces: Iterator[str]) -> Pattern:
         choice = _Choice(options, optional=piece == "[" or not options)
         return _Repeat(choice) if piece == "{" else choice
     if _is_word(piece):
-        return _Word(_forms(piece))
+        return _word(piece)
     if piece == "!":
         return _NotBefore(_element(next(pieces), pieces))
     if piece.endswith(":"):
@@ -253,6 +256,12 @@ def _element(piece: str, pieces: Iterator[str]) -> Pattern:
     return _Flag(piece[1:]) if piece[0] == "+" else _Rule(piece)
 
 
+@cache
+def _word(piece: str) -> _Word:
+    return _Word(_forms(piece))
+
+
+@cache
 def _is_word(piece: str) -> bool:
     is_label = piece.endswith(":") and piece[:-1].isidentifier()
     return not (is_label or piece.isupper() or piece[0] in "+!|()[]{}")
@@ -266,7 +275,7 @@ def _forms(piece: str) -> Iterator[str]:
     for word in piece.split("/"):
         stem = word.removesuffix("~")
         yield stem
-        if stem != word and re.search("[^aeiou]y$", stem):
+        if stem != word and stem[-1] == "y" and stem[-2] not in "aeiou":
             yield from (f"{stem[:-1]}ies", f"{stem[:-1]}ied")
         elif stem != word:
             yield stem + ("es" if stem.endswith(("s", "sh", "ch", "x")) else "s")

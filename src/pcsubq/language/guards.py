@@ -7,26 +7,34 @@ from pcsubq.language import lexicon
 from pcsubq.language.assumptions import check_assumptions, check_measured, check_unselected
 from pcsubq.language.clauses import Clause, Mention, text_of
 from pcsubq.language.errors import Unclear, quote
-from pcsubq.language.lexicon import POPULATIONS, PREPOSITIONS, STUDY_WORDS
+from pcsubq.language.lexicon import POPULATIONS, PREPOSITIONS, STUDY_WORDS, words_of
 from pcsubq.language.tokens import NUMBER, Token, is_symbol
 
 _ROLE = re.compile(
     r"(?i)\b(?:confounder|collider|mediator|common (?:cause|effect|ancestor|descendant)"
     r"|unknown (?:\w+ )?(?:factor|cause)|third factor)s?\b"
+    r"|^(?:association|relation|relationship|link|effect|finding|difference|coefficient)s?$"
+)
+_NO_VARIABLE = re.compile(
+    r"(?i)(?:enough |available |observed )?(?:data|evidence|results|facts|information)|\w(?: \w)+"
 )
 _PERIOD = re.compile(r"(?i) (?:last|next) (?:year|quarter|month|week|night|summer|winter|time)$")
-_UNIT_OR_TYPE = lexicon.UNITS.union(
-    "binary continuous discrete categorical ordinal numeric yes no in per log".split()
+_UNIT_OR_TYPE = lexicon.UNITS | words_of(
+    "binary continuous discrete categorical ordinal numeric yes no in per log"
 )
-_ANY_DATA = STUDY_WORDS | lexicon.ARTICLES | PREPOSITIONS
-_ANY_DATA |= {"our", "my", "this", "these", "all", "whole", "full", "entire", "same", "set"}
-_ANY_DATA |= {"daily", "weekly", "monthly", "quarterly", "annual", "own", "observational"}
+# A population named in these words alone is no part of the data, but all of it.
+_ANY_DATA = (STUDY_WORDS | lexicon.ARTICLES | PREPOSITIONS) | words_of("""
+    our my this these all whole full entire same set daily weekly monthly quarterly annual own
+    observational general overall period large wider over across level
+""")
+_EVENTS = STUDY_WORDS | words_of("birth baseline start end began started ended outcome follow-up")
 _LIMITING = lexicon.NEGATIONS | lexicon.RESTRICTIONS | lexicon.HEDGES | lexicon.BEARING
 
 
 def is_unit(gloss: str) -> bool:
     """Whether the words in brackets say how a variable is measured, as in "height (cm)"."""
-    return all(word in _UNIT_OR_TYPE for word in re.split("[ /]", gloss.lower()))
+    words = gloss if len(gloss) == 1 else gloss.lower()  # "(m)" is a unit, and "(M)" a symbol.
+    return all(word in _UNIT_OR_TYPE for word in re.split("[ /]", words))
 
 
 def check_gloss(gloss: str, sentence: str) -> None:
@@ -50,6 +58,10 @@ def check_name(mention: Mention, sentence: str, *, is_settled: bool) -> None:
     if _ROLE.search(text):
         check_assumptions(sentence)
         raise Unclear(f"{quote(text)} is a role, not a variable. Name the variable.")
+    if not is_settled and _NO_VARIABLE.fullmatch(text):
+        raise Unclear(
+            f"{quote(text)} does not look like a variable. If it is one, put it in quotes."
+        )
     if not is_settled and (period := _PERIOD.search(text)):
         raise _may_restrict(period[0], text)
     words = text.split()
@@ -61,6 +73,17 @@ def check_name(mention: Mention, sentence: str, *, is_settled: bool) -> None:
             raise _may_restrict(" ".join(words[index:]), text)
         if word in lexicon.ARTICLES and tail and not (before in PREPOSITIONS or "ing" in before):
             raise Unclear(f"{quote(text)} does not look like one name. If it is, put it in quotes.")
+
+
+def check_lone_name(mention: Mention, clause: Clause) -> None:
+    """Refuse a name that comes only once, in a place that holds other things too."""
+    if mention.quoted or is_symbol(mention.text):
+        return
+    doubt = f"it is not clear that {quote(mention.text)} is a variable."
+    if any("bare" in group.flags and group.items[-1] is mention for group in clause.groups):
+        raise Unclear(f'{doubt} If it is, join it to the list with "and".')  # ", a known result"
+    if clause.has("earlier") and not _EVENTS.isdisjoint(mention.text.lower().split()[-1:]):
+        raise Unclear(f'{doubt} Order the variables themselves: "A comes before B."')
 
 
 def _may_restrict(part: str, name: str) -> Unclear:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations, permutations, product
 
+from pcsubq.causal.limits import MAX_STATEMENTS
 from pcsubq.causal.statements import Claim, Dependence, Independence, Relation, Statement
 from pcsubq.errors import LimitError
 from pcsubq.language import scope
@@ -12,8 +13,6 @@ from pcsubq.language.clauses import Clause
 from pcsubq.language.errors import Unclear, quote
 from pcsubq.language.references import Discourse, Names, Pair, Said
 from pcsubq.language.variables import Variables
-
-MOST_STATEMENTS = 500_000
 
 NOT_SIGNIFICANT = (
     "A weak or non-significant result was read as independence, and the verdict rests on that."
@@ -27,7 +26,7 @@ STATING = _CAUSAL | {"dependent", "independent", "repeat"}
 # What "and so is C" takes over from the clause before.
 _PREDICATE = (STATING - {"repeat"}) | {
     *_PATHS,
-    *("only_indirect", "reverse", "either_way", "signed", "degree", "significance", "gone"),
+    *("only_indirect", "reverse", "either_way", "signed", "strength", "significance", "gone"),
 }
 
 
@@ -53,8 +52,8 @@ class Interpreter:
             said.negated = not said.negated
             said.independent = None if isinstance(made[0], Claim) else made[0].independent
         self.statements += made
-        if len(self.statements) > MOST_STATEMENTS:
-            raise LimitError(f"The text makes more than {MOST_STATEMENTS:,} statements, the limit.")
+        if len(self.statements) > MAX_STATEMENTS:
+            raise LimitError(f"The text makes more than {MAX_STATEMENTS:,} statements, the limit.")
         self.discourse.remember(said)
 
     def conclude(self) -> list[Statement]:
@@ -67,16 +66,15 @@ class Interpreter:
             later.setdefault(first, []).append(second)
         claims = []
         for start in later:
-            reached = {name: [self._earlier[start, name]] for name in later[start]}
+            reached = {name: self._earlier[start, name] for name in later[start]}
             for name in (queue := list(reached)):
                 for end in later.get(name, ()):
                     if end == start:
                         raise Unclear(f"it puts {quote(start)} before itself in time.")
                     if end not in reached:
-                        reached[end] = [*reached[name], self._earlier[name, end]]
+                        reached[end] = _one_after(reached[name], self._earlier[name, end])
                         queue.append(end)
-                        source = " ".join(dict.fromkeys(reached[end]))
-                        claims.append(Claim(Relation.CAUSE, end, start, True, source))
+                        claims.append(Claim(Relation.CAUSE, end, start, True, reached[end]))
         return claims
 
     def _resolved(self, clause: Clause, sentence: int) -> Said:
@@ -160,7 +158,9 @@ class Interpreter:
 
     def _check_strength(self, said: Said, clause: Clause) -> None:
         flags, independent = said.flags, said.independent
-        if "degree" in flags and (said.negated or (independent and "gone" not in flags)):
+        if flags & {"degree", "strength"} and (
+            said.negated or (independent and "gone" not in flags)
+        ):
             raise Unclear(
                 "that a correlation is not strong, positive or linear leaves open whether there is "
                 'one. Write "A is independent of B." if there is none.'
@@ -183,6 +183,8 @@ class Interpreter:
         flags, negated = said.flags, said.negated
         if said.givens or flags & {"was", "changed", "further"}:
             raise Unclear('a causal relation takes no condition. Write "A directly causes B."')
+        if negated and any(figure.significant is not None for figure in clause.figures):
+            raise Unclear('a p-value tests an association. Write "A is independent of B." if so.')
         pairs = [(b, a) if "reverse" in flags else (a, b) for a, b in said.pairs]
         for pair in pairs:
             _check_distinct(pair)
@@ -212,6 +214,13 @@ class Interpreter:
 
 
 _NO_DIRECTION = 'it does not say which way the cause runs. Write "A directly causes B."'
+
+
+def _one_after(sentences: str, sentence: str) -> str:
+    """The source of a longer chain. Past a few lines, nobody would read it."""
+    if sentences.endswith((sentence, "…")):
+        return sentences
+    return f"{sentences} {sentence if len(sentences) < 500 else '…'}"
 
 
 def _repeated_object(x: Names, clause: Clause, last: Said) -> Names:

@@ -10,9 +10,8 @@ from collections.abc import Sequence
 from pcsubq.language import guards, lexicon
 from pcsubq.language.assumptions import check_measured
 from pcsubq.language.clauses import Clause, Mention, Parsed
-from pcsubq.language.errors import Unclear, quote, quoting
+from pcsubq.language.errors import Unclear, quoting
 from pcsubq.language.spelling import name_key, spell
-from pcsubq.language.tokens import is_symbol
 from pcsubq.language.variables import Variables
 
 _WHO_STUDIES = lexicon.STUDY_WORDS | lexicon.RESEARCH_WORDS | lexicon.POPULATIONS
@@ -22,45 +21,51 @@ _WHO_IS_STUDIED = lexicon.STUDY_WORDS | lexicon.POPULATIONS | lexicon.SUBGROUPS
 def settle_names(sentences: Sequence[Parsed], variables: Variables) -> None:
     """Teach `variables` every name. A sentence that proves to declare nothing loses its clauses."""
     clauses = [(sentence, clause) for sentence in sentences for clause in sentence.clauses]
-    mentions = [mention for _, clause in clauses for mention in clause.mentions]
-    # A name is trusted if it comes twice, or ends a subject, where nothing can have run into it.
-    uses = Counter(name_key(mention.text) for mention in mentions)
-    uses.update(name_key(m.text) for _, c in clauses if c.x and c.y for m in c.x.mentions[-1:])
-    typed = {mention.text for mention in mentions}
-    cores = {spell(text).core for text in typed}
+    usage = _Usage([clause for _, clause in clauses])
     for sentence, clause in clauses:
         if clause.noted and not clause.listing:
             with quoting(sentence.source):
-                _take_note(sentence, clause, cores, variables)
+                _take_note(sentence, clause, usage.cores, variables)
         if not variables.is_complete:
             variables.notice(clause)
-    learnt: set[Mention] = set()
     for sentence, clause in clauses:
         with quoting(sentence.source):
-            for symbol in clause.defined:
-                check_measured(symbol.gloss, sentence.source)
-                variables.define(symbol)
-            known = [m for g in clause.groups if "known" in g.flags for m in g.mentions]
-            for group in clause.groups:
-                if "bare" in group.flags and not variables.is_complete:
-                    _check_bare_pair(group.mentions, uses)
-            for mention in clause.mentions + ([] if clause.listing else clause.noted):
-                if mention in learnt:
-                    continue
-                learnt.add(mention)
-                is_new = not variables.knows(mention.text)
-                if is_new or mention.gloss:
-                    is_settled = uses[name_key(mention.text)] > 1 or mention in clause.noted
-                    guards.check_name(mention, sentence.source, is_settled=is_settled)
-                plain = _without_sentence_case(mention, typed) if is_new else mention
-                variables.learn(_without_unit(plain), must_exist=mention in known)
+            _learn(clause, sentence.source, usage, variables)
 
 
-def _check_bare_pair(mentions: Sequence[Mention], uses: Counter[str]) -> None:
-    """In "correlated with cancer, a known result", the last words are no second variable."""
-    for last in mentions[-1:]:
-        if uses[name_key(last.text)] < 2 and not (last.quoted or is_symbol(last.text)):
-            raise Unclear(f'if {quote(last.text)} is a variable, join it to the list with "and".')
+class _Usage:
+    """How the whole text uses its names."""
+
+    def __init__(self, clauses: Sequence[Clause]) -> None:
+        texts = [mention.text for clause in clauses for mention in clause.mentions]
+        self.typed = set(texts)
+        self.cores = {spell(text).core for text in self.typed}
+        self._counts = Counter(map(name_key, texts))
+        self._subjects = {m for c in clauses if c.x and c.y for m in c.x.mentions[-1:]}
+
+    def is_repeated(self, mention: Mention) -> bool:
+        return self._counts[name_key(mention.text)] > 1
+
+    def is_settled(self, mention: Mention) -> bool:
+        """Whether it comes twice, or ends a subject, where nothing can have run into it."""
+        return self.is_repeated(mention) or mention in self._subjects
+
+
+def _learn(clause: Clause, source: str, usage: _Usage, variables: Variables) -> None:
+    for symbol in clause.defined:
+        check_measured(symbol.gloss, source)
+        variables.define(symbol)
+    must_exist = [m for group in clause.groups if "known" in group.flags for m in group.mentions]
+    if clause.x and clause.has("known_subject"):  # "The clinic tracks weight" relates nothing.
+        must_exist += clause.x.mentions
+    for mention in clause.mentions + ([] if clause.listing else clause.noted):
+        if mention.gloss or not variables.knows(mention.text):
+            is_settled = usage.is_settled(mention) or mention in clause.noted
+            guards.check_name(mention, source, is_settled=is_settled)
+            if not (variables.is_complete or usage.is_repeated(mention)):
+                guards.check_lone_name(mention, clause)
+            mention = _without_sentence_case(mention, usage.typed)
+        variables.learn(_without_unit(mention), must_exist=mention in must_exist)
 
 
 def _take_note(
@@ -79,7 +84,7 @@ def _take_note(
         sentence.clauses, clause.noted = [], []
     elif not (in_use or refers or not used):
         raise Unclear(
-            'it is not clear whether it names variables. If so, list them all: "Variables: A, B, C."'
+            'it is not clear whether it names variables. If so, write "Variables: A, B, C."'
         )
     elif variables.is_complete or (clause.has("measured") and not clause.has("also")):
         for mention in noted:
@@ -101,4 +106,6 @@ def _without_sentence_case(mention: Mention, typed: set[str]) -> Mention:
 
 
 def _without_unit(mention: Mention) -> Mention:
-    return mention._replace(gloss="") if guards.is_unit(mention.gloss) else mention
+    return (
+        mention._replace(gloss="") if mention.gloss and guards.is_unit(mention.gloss) else mention
+    )

@@ -13,17 +13,20 @@ _GREEK = (
 # Applied in order.
 _LATEX = [
     (r"\\(?:begin|end)\{\w+\*?\}|\\\\(?:\[\w+\])?|\\item\b|\\newline\b", " ; "),
+    (r"((?:perp|indep|ci|bot|[⊥⫫])[^$()]{1,80}(?:\$|\\\))),(?= ?(?:\$|\\\())", r"\1;"),
     (r"\\q?quad\b", " ; "),
     (r"\\m?kern ?-?[\d.]+ ?(?:mu|em|pt)|\\hspace\{[^{}]*\}", " "),
     (r"\\(?:left|right|[Bb]igg?[lrm]?|middle|displaystyle)\b|\\[][(),;:! ]|\$", " "),
     (r"\\(?:text\w*|math\w+|operatorname|emph|mbox|bm|boldsymbol)\s*\{([^{}]*)\}", r"\1"),
     (r"\\(?:cancel|centernot|not)\s*\{([^{}]*)\}", r"\\not \1"),
     (r"_\{(\w+)\}", r"_\1"),
+    (r"\^\{\(?(\w+)\)?\}", r"^\1"),
+    (r"; *(and|but) *;", r"; \1 "),
     (r"_\{(\w+)([-+])(\w+)\}", r"_\1\2\3"),
     (r"&(?=\s*\\)|(?<=;)\s*&", " "),
     (r"(?<=\w)~(?=\w)", " "),
     (r"\\(?:nperp|nPerp|nVbar|nupmodels|(?:n|not)(?:indep\w*|perp|ci|CI)|dep)(?![a-zA-Z])", "∦"),
-    (r"\\(?:[Pp]erp|bot|ind|indep\w*?|ci|CI|upmodels|Vbar|Bot|amalg|dsep)(?![a-zA-Z])", "⊥"),
+    (r"\\(?:[Pp]erp|bot|ind|indep\w*?|ci|CI|upmodels|Vbar|Bot|amalg|coprod|dsep)(?![a-zA-Z])", "⊥"),
     (r"\\(?:mid|vert|given)(?![a-zA-Z])", "|"),
     (r"\\(?:to|(?:long)?rightarrow)(?![a-zA-Z])", "→"),
     (r"\\(?:gets|(?:long)?leftarrow)(?![a-zA-Z])", "←"),
@@ -45,6 +48,7 @@ _LATEX = [
 
 _SIGNS = [
     (r"_(?:/\|\||\|/\||\|\|/|/\||\|/|!\|\|)_", "∦"),
+    ("\u0337", _STRUCK),
     (r"_\|\|?_|[⫫⟂╨∐⨿ㅛ]", "⊥"),
     (rf"⊥ ?[{_STRUCK}/] ?⊥?", "∦"),
     (r"⊥ *⊥", "⊥"),

@@ -1,7 +1,7 @@
 """A whole text, in three passes: parse each sentence, settle the names, draw the statements."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations, takewhile
+from itertools import combinations
 
 from pcsubq.causal.statements import Claim, Independence, Statement
 from pcsubq.language import advice, guards
@@ -9,7 +9,8 @@ from pcsubq.language.asides import can_set_aside, is_about_the_work
 from pcsubq.language.assumptions import check_assumptions, check_unselected
 from pcsubq.language.clauses import Clause, Parsed, parse, text_of
 from pcsubq.language.declarations import declared_in
-from pcsubq.language.errors import Unclear, quote, quoting
+from pcsubq.language.errors import Tangled, Unclear, quote, quoting, unreadable
+from pcsubq.language.headings import with_headings_applied
 from pcsubq.language.known import KnownNames
 from pcsubq.language.meaning import STATING, Interpreter
 from pcsubq.language.naming import settle_names
@@ -50,16 +51,7 @@ class Passage:
         ]
 
     def _parse(self, sentences: Sequence[Sentence]) -> Iterator[Parsed]:
-        index = 0
-        while index < len(sentences):
-            source = sentences[index].text
-            index += 1
-            if source.endswith(":") and (items := self._bare_items(sentences, index)):
-                for separator in ("; ", ", "):
-                    merged = f"{source} {separator.join(item.rstrip('.,;') for item in items)}"
-                    if self._parsed(merged).clauses:
-                        source, index = merged, index + len(items)
-                        break
+        for source in with_headings_applied(sentences, lambda text: self._parsed(text).clauses):
             parsed = self._parsed(source)
             for clause in parsed.clauses:
                 if clause.listing:
@@ -71,6 +63,8 @@ class Passage:
         tokens, figures = self._tokenizer.split(source)
         try:
             return Parsed(source, tokens, figures, parse("SENTENCE", tokens, figures))
+        except Tangled as reason:
+            raise unreadable(source, reason) from None
         except Unclear:
             return Parsed(source, tokens, figures, [])  # It gets a second try.
 
@@ -93,17 +87,6 @@ class Passage:
                 if not any(clause.listing for clause in clauses):
                     sentence.clauses = clauses
 
-    def _bare_items(self, sentences: Sequence[Sentence], start: int) -> list[str]:
-        """The lines under a heading that state nothing by themselves: names, or pairs of them."""
-
-        def is_bare(index: int) -> bool:
-            item = sentences[index]
-            if item.text.endswith(":") or item.bulleted != sentences[start].bulleted:
-                return False
-            return all(clause.defined for clause in self._parsed(item.text).clauses)
-
-        return [sentences[i].text for i in takewhile(is_bare, range(start, len(sentences)))]
-
     def _declare(self, clause: Clause, source: str) -> None:
         with quoting(source):
             clause.noted = declared_in(clause, source, self._text)
@@ -120,7 +103,7 @@ class Passage:
         for clause in sentence.clauses:
             for place in clause.places:
                 guards.check_place(place, clause, names, source, opening=not interpreter.statements)
-            if clause.opener and not self._is_aside(clause.opener, source, must_be_anchored=True):
+            if clause.opener and not self._can_open(clause.opener, source):
                 raise Unclear(f"it is not clear what {quote(text_of(clause.opener))} adds to it.")
             if clause.preamble:
                 check_assumptions(text_of(clause.preamble))
@@ -145,13 +128,18 @@ class Passage:
         if not (sentence.clauses and sentence.source.endswith(":")):
             self.set_aside.append(sentence.source)
 
-    def _is_aside(self, tokens: Sequence[Token], source: str, *, must_be_anchored: bool = False) -> bool:
+    def _is_aside(self, tokens: Sequence[Token], source: str) -> bool:
         check_assumptions(source)
         forms = [*self.variables.names, *self.variables.aliases]
         is_opening = not self._interpreter.statements
-        return can_set_aside(tokens, forms, source, is_opening=is_opening) and (
-            is_about_the_work(tokens) or (is_opening and not must_be_anchored and len(tokens) > 3)
-        )
+        return can_set_aside(tokens, forms, source, is_opening=is_opening)
+
+    def _can_open(self, tokens: Sequence[Token], source: str) -> bool:
+        """Whether words before a colon only say where the facts are from: "From the logs:"."""
+        # "DAG: A → B" may mean that there is no other edge.
+        is_graph = any(token.word in ("graph", "dag", "model", "network") for token in tokens)
+        is_first = not (self._interpreter.statements or is_graph)
+        return is_first and is_about_the_work(tokens) and self._is_aside(tokens, source)
 
     def _close(self, clause: Clause) -> None:
         """Take the text at its word that it is complete, unless it may mean something less."""

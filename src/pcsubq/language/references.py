@@ -62,7 +62,7 @@ class Discourse:
                 continue
             taken = {*beside, *(self.variables[mention] for mention in clause.mentions)}
             found = self._resolve(item, taken, clause, is_subject=group is clause.x)
-            if not item.flags.isdisjoint(_ORDINALS):
+            if not item.flags.isdisjoint((*_ORDINALS, "former", "latter")):
                 clause.flags.append("ordinal")
             is_each_other = "others" in item.flags and not found and len(beside) > 1
             if not is_each_other and (item.number not in (None, len(found)) or not found):
@@ -106,8 +106,11 @@ class Discourse:
         last = self.last
         both_sides = last.x + last.y
         if not kinds.isdisjoint(("former", "latter")):
-            sides = [side for side in (last.x, last.y, both_sides) if len(side) == 2]
-            return (_only(sides)["latter" in kinds],)
+            if "ordinal" not in last.flags or len(self._list) != 2:
+                self._list = _only([s for s in (last.x, last.y, both_sides) if len(s) == 2])
+            return (self._list["latter" in kinds],)
+        if "object" in kinds and "listing" in last.flags:
+            return last.x
         if "object" in kinds:
             return last.y if not last.givens and (len(last.y) == 1 or not clause.y) else ()
         if "objects" in kinds:
@@ -126,12 +129,21 @@ class Discourse:
         size = 2 if "both" in kinds else word.number
         candidates = [last.x, last.y]
         if len(last.x) == 1 == len(last.y) or size == len(both_sides):
-            candidates.append(both_sides)
+            candidates += [both_sides, *self._in_parallel(clause)]
         fitting = [c for c in candidates if len(c) == (size or max(2, len(c)))]
         if is_subject and not clause.y and last.y and len(both_sides) > 2 and not size:
             # "They are independent given D" after "A and B are correlated with C": which pairs?
             fitting = fitting if clause.has("each_other") or not clause.conditions else []
         return _only([names for names in fitting if taken.isdisjoint(names)])
+
+    def _in_parallel(self, clause: Clause) -> list[Names]:
+        """After "A is linked to C. B is linked to C.", "both" may as well be A and B."""
+        last, before = self.last, self.recent[-2:][0]
+        goes_on = clause.has("comma", "but", "and") and before.sentence != last.sentence
+        if goes_on or before is last or len(before.x + before.y) != 2 or not last.y:
+            return []
+        differing = tuple({*before.x, *before.y} ^ {*last.x, *last.y})
+        return [differing] if before.x == last.x or before.y == last.y else []
 
     def _it(self, taken: set[str], is_subject: bool) -> Names:
         last = self.last

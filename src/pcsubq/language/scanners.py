@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 
 from pcsubq.language import lexicon
 from pcsubq.language.grammar import Match, Matches, Scanner
-from pcsubq.language.lexicon import ARTICLES, NUMBER_WORDS, PREPOSITIONS, RESERVED
+from pcsubq.language.lexicon import ARTICLES, NUMBER_WORDS, PREPOSITIONS, RESERVED, words_of
 from pcsubq.language.tokens import ADVERB, NAME, NUMBER, POSSESSIVE, SYMBOL, is_adverb
 
 Spans = tuple[tuple[int, int], ...]  # where each of some phrases starts and ends
@@ -16,21 +16,25 @@ Spans = tuple[tuple[int, int], ...]  # where each of some phrases starts and end
 LONGEST_NAME = 7
 _LONGEST_PLACE = 14
 _LONGEST_PREAMBLE = 30
+_LONGEST_LATE_SUBJECT = 30
 
 _LETTERS = frozenset({SYMBOL, *"aihqrvρ"})  # The rules spell out these few.
 _POINTING = frozenset({"our", "my", "this", "these"})
 _COUNTING = frozenset({NUMBER, *NUMBER_WORDS})
 _IN_A_PLACE = _POINTING | _COUNTING | {"all", "across", "over", "about", "several", "many", "each"}
 _ENDS_A_PLACE = lexicon.STUDY_WORDS | {word for word in lexicon.POPULATIONS if word[-1] == "s"}
-_GOES_ON = (lexicon.STUDY_WORDS | lexicon.POPULATIONS | PREPOSITIONS).union(
-    "set over across followed aged collected recruited enrolled surveyed studied covering".split()
-)
-_NEVER_ALONE = frozenset({"the", "an", "first", "second", "third", "last", "more", "less"})
+_GOES_ON = (lexicon.STUDY_WORDS | lexicon.POPULATIONS | PREPOSITIONS) | words_of("""
+    set over across followed aged collected recruited enrolled surveyed studied covering period
+    level
+""")
+_NO_SOURCE = (lexicon.BEARING | lexicon.BELIEFS | lexicon.SUBGROUPS | {"model"}) - words_of("""
+    randomised randomized controlled prior earlier later further additional independence
+""")
+_NEVER_ALONE = words_of("first second third last more less")
 # Reserved words that a declared name may hold, since commas mark where it ends.
-_IN_A_LISTING = frozenset(NUMBER_WORDS).union(
-    "and over under through before after within about whether how much many was is has had "
-    "cause causes variable alone".split()
-)
+_IN_A_LISTING = frozenset(NUMBER_WORDS) | words_of("""
+    and over under through before after within about whether how much many variable alone
+""")
 _NOT_IN_A_PREAMBLE = (
     lexicon.BEARING | lexicon.NEGATIONS | lexicon.HEDGES | lexicon.RESTRICTIONS
 ) - {"only", "random", "then"}
@@ -86,14 +90,18 @@ def _name_words(words: Sequence[str], at: int) -> Matches:
 
 
 def _goes_on(words: Sequence[str], end: int) -> bool:
-    """Whether a name is unlikely to stop here: "time" before "on site", but not before "in our data"."""
-    if words[end - 1] in ("the", "an"):
-        return True
+    """Whether a name is unlikely to stop here: "time" before "on site", not "in our data"."""
     if not _takes(words[end - 1], words[end]):
         return False
     following = words[end + 1 : end + 3]
     is_place = following[0] in _POINTING | _COUNTING or not {"data", "sample"}.isdisjoint(following)
     return not is_place and words[end] in ("in", "on", "from", "for")
+
+
+def _source_words(words: Sequence[str], at: int) -> Matches:
+    """Who or what vouches for a fact. "The adjusted model" and "the rumour" don't."""
+    found = _name_words(words, at).items()
+    return {end: name for end, name in found if _NO_SOURCE.isdisjoint(words[at:end])}
 
 
 def _quoted_name(words: Sequence[str], at: int) -> Matches:
@@ -130,7 +138,7 @@ def _preposition(words: Sequence[str], at: int) -> Matches:
         words[at] in ("with", "of", "to", "from", "on", "by")
         and words[at] in words[max(0, at - 200) : at]
     )
-    return {at + 1: Match(0, ())} if is_echo else {}
+    return _at(at + 1) if is_echo else {}
 
 
 def _population_word(words: Sequence[str], at: int) -> Matches:
@@ -158,7 +166,7 @@ def _place(words: Sequence[str], at: int) -> Matches:
 
 
 def _after_a_place(words: Sequence[str], at: int) -> Matches:
-    return {at: Match(0, ())} if words[at - 1] in _ENDS_A_PLACE else {}
+    return _at(at) if words[at - 1] in _ENDS_A_PLACE else {}
 
 
 def _preamble(words: Sequence[str], at: int) -> Matches:
@@ -204,21 +212,33 @@ def _fits_a_listing(words: Sequence[str], index: int) -> bool:
     return _is_plain(word) or word in _IN_A_LISTING or word in (NAME, ",", ";", ":", "=", ")")
 
 
+def _verb_ahead(words: Sequence[str], at: int) -> Matches:
+    """No clause starts deep inside a long list of names. This keeps lists from taking n² steps."""
+    ahead = words[at : at + _LONGEST_LATE_SUBJECT]
+    names = (w in (",", NAME) or (_is_plain(w) and w not in lexicon.NOUN_OR_VERB) for w in ahead)
+    return {} if ahead.count(",") > 5 and all(names) else _at(at)
+
+
+def _at(place: int, cost: int = 0) -> Matches:
+    """A match that records nothing."""
+    return {place: Match(cost, ())}
+
+
 def _noun_cost(words: Sequence[str], at: int) -> Matches:
     """As a verb, "impact" in "and impact speed" costs what it does in a name: neither wins."""
-    return {at: Match(int(words[at] in lexicon.STARTS_NAMES), ())}
+    return _at(at, words[at] in lexicon.STARTS_NAMES)
 
 
 def _start(words: Sequence[str], at: int) -> Matches:
-    return {at: Match(0, ())} if not at or words[at - 1] in (":", ";") else {}
+    return _at(at) if not at or words[at - 1] in (":", ";") else {}
 
 
 def _end(words: Sequence[str], at: int) -> Matches:
-    return {at: Match(0, ())} if words[at : at + 2] in (("",), (":", "")) else {}
+    return _at(at) if words[at : at + 2] in (("",), (":", "")) else {}
 
 
 def _last_resort(words: Sequence[str], at: int) -> Matches:
-    return {at: Match(3, ())}
+    return _at(at, 3)
 
 
 def scanners(known: Spans) -> dict[str, Scanner]:
@@ -231,6 +251,7 @@ def scanners(known: Spans) -> dict[str, Scanner]:
 
 _SCANNERS: dict[str, Scanner] = {
     "NAME_WORDS": _name_words,
+    "SOURCE_WORDS": _source_words,
     "QUOTED_NAME": _quoted_name,
     "POSSESSOR": _possessor,
     "SYMBOL": _symbol,
@@ -244,6 +265,7 @@ _SCANNERS: dict[str, Scanner] = {
     "PREAMBLE": _preamble,
     "LISTING": _listing,
     "NOUN_COST": _noun_cost,
+    "VERB_AHEAD": _verb_ahead,
     "START": _start,
     "END": _end,
     "LAST_RESORT": _last_resort,

@@ -1,4 +1,4 @@
-"""How far a condition or a negation reaches. Where English leaves that open, the text is refused."""
+"""How far a condition or a negation reaches. Where English leaves that open, it is refused."""
 
 from pcsubq.language.clauses import Clause
 from pcsubq.language.errors import Unclear
@@ -70,11 +70,17 @@ def _check_reach_back(said: Said, clause: Clause, before: Said) -> None:
 def _carried_over(said: Said, clause: Clause, before: Said) -> list[Names]:
     if any(name in _variables(said) for given in before.givens for name in given):
         return []  # Nothing is said of a variable given itself.
+    if any(
+        token.word.startswith(("model", "analys")) for place in clause.places for token in place
+    ):
+        raise Unclear(_CONDITION)
     same_sentence = before.sentence == said.sentence
     if same_sentence and _variables(said) == _variables(before) and clause.has("but"):
         return []  # "Independent given C, but correlated."
     continues = clause.has("was", "gone", "still", "changed")
     if clause.has("repeat") and (clause.x or clause.has("opposite")):
+        return before.givens
+    if continues and not same_sentence:  # "Given C, A was not linked to B. D remained linked."
         return before.givens
     if same_sentence and "fronted" in before.flags:
         if continues or (clause.has("repeat", "same_subject") and not clause.has("stop")):
@@ -94,7 +100,11 @@ def is_negated(clause: Clause, before: Said | None) -> bool:
     if clause.has("repeat") and before:
         if clause.has("opposite") if before.negated else clause.has("negative_too"):
             raise Unclear(_NEGATION)
-        count += before.negated or clause.has("opposite")
+        # "Not with B but with C", "A is not, but B is".
+        affirms = clause.has("affirming") or (clause.has("elided") and clause.has("but"))
+        if clause.has("affirming") and not before.negated:
+            raise Unclear(_NEGATION)
+        count += (before.negated and not affirms) or clause.has("opposite")
     if count > 1 or (clause.has("not") and "distributed" in _after("not", clause.flags)):
         raise Unclear(_NEGATION)
     return bool(count)
@@ -119,9 +129,11 @@ def check_lists(said: Said) -> None:
         is_joint = said.independent and not said.y_flags & {"both", "distributed"}
         if not (is_joint or said.y_flags & {"others"} or "set" in said.y_flags):
             raise Unclear(_NEGATION)
-    if not said.y and len(said.x) > 2 and said.negated and "none" not in said.x_flags:
-        if "pairwise" not in said.flags and (says_independent or "reference" in said.x_flags):
-            raise Unclear(_NEGATION)
+    # "A, B and C are not independent" holds as soon as one pair is not.
+    is_of_all = not said.y and len(said.x) > 2 and "pairwise" not in said.flags
+    denies_all = is_of_all and said.negated and "none" not in said.x_flags
+    if denies_all and (says_independent or "reference" in said.x_flags):
+        raise Unclear(_NEGATION)
     is_set = "jointly" in said.flags or "set" in said.x_flags | said.y_flags
     if is_set and len(said.pairs) > 1 and said.independent is False:
         raise Unclear(

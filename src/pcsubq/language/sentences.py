@@ -14,7 +14,8 @@ _HEADING = re.compile(r"#{1,6} +")
 _BARE_HEADINGS = ("variables", "facts", "findings", "results", "observations", "knowledge")
 _END = re.compile(r"(?<!\\)[.!?][\"”')\]$*]{0,3}(?:\\[])])?(?=\s)|(?<=[a-z]{3})\.(?=[A-Z][a-z]+ )")
 _ABBREVIATION = re.compile(
-    r"(?:\b(?:e\.g|i\.e|et al|vs|cf|[Ff]ig|approx|avg|Dr|Prof|St|indep|corr|cond|U\.S|U\.K)|\.\.)\.$"
+    r"(?:\b(?:e\.g|i\.e|et al|vs|cf|[Ff]ig|approx|avg|Dr|Prof|St|U\.S|U\.K"
+    r"|indep|dep|corr|cond)|\.\.)\.$"
 )
 _NUMBER_ALONE = re.compile(r"(?:^|(?<=: ))\d{1,3}\.$")
 _SIGN = re.compile(r"[⊥⫫⟂→←|\\=]|->|<-")

@@ -95,7 +95,9 @@ def look_alike(one: Spelling, other: Spelling) -> bool:
     if len(only_here) != 1 or len(only_there) != 1:
         return False
     short, long = sorted([*only_here, *only_there], key=len)
-    if {short, long} <= lexicon.LEVELS or (len(short) == 3 and short[0] + short[:0:-1] == long):
+    if {short, long} <= lexicon.LEVELS or (
+        len(short) == 3 and short.isalpha() and short[0] + short[:0:-1] == long
+    ):
         return True
     if len(short) < 4 or not (short + long).isalpha():
         return False  # X1 and X10, or "group A" and "group B", differ on purpose.

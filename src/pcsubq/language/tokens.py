@@ -2,24 +2,26 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from pcsubq.language.grammar import vocabulary
-from pcsubq.language.lexicon import FIXED_PHRASES, NOT_ADVERBS, NOTED_WORDS
+from pcsubq.language.lexicon import FIXED_PHRASES, NOT_ADVERBS, NOTED_WORDS, words_of
 from pcsubq.language.notation import plain_signs
 from pcsubq.language.sentences import QUOTED
 
 # The classes that stand for whatever the rules don't spell out.
 NAME, WORD, NUMBER, POSSESSIVE = "<name>", "<word>", "<number>", "<possessive>"
-ADVERB, SYMBOL = "<adverb>", "<symbol>"
+ADVERB, SYMBOL, TINY = "<adverb>", "<symbol>", "<tiny>"
 
 _LETTER = r"[\w\u0300-\u0337%°#@]"
 _TOKEN = re.compile(
-    rf"(?:[A-Z]\.){{2,}}|(?:i\.e|e\.g)\.|\d{{1,3}}(?:,\d{{3}})+\b"
-    rf"|{_LETTER}+(?:(?:[-/&'.+^]|–(?=\d)){_LETTER}+)*(?:(?<=s)'|\+{{1,2}}(?!\S)|[′*](?!\S))?|\S"
+    rf"(?:[A-Z]\.){{2,}}|(?<![\w.])\.\d+|(?:i\.e|e\.g)\.|\d{{1,3}}(?:,\d{{3}})+\b"
+    rf"|{_LETTER}+(?:(?:[-/&'.+^]|–(?=\d)){_LETTER}+)*(?:(?<=s)'|(?<=\b[A-Z])'|\+{{1,2}}(?!\S)|[′*](?!\S))?|\S"
 )
-_NUMBER = re.compile(r"\d[\d,.–-]*[%kKM]?")
+_NUMBER = re.compile(r"\.?\d[\d,.–-]*[%kKM]?")
 
+# Patterns that few sentences need are compiled when they are first used.
 _SPELT_OUT = [
     (r"[’ʼ‘]", "'"),
     (r"[\u2010\u2011]", "-"),
@@ -34,35 +36,34 @@ _SPELT_OUT = [
     (r"'ve\b", " have"),
     (r"\bI'm\b", "I am"),
     (r"\bw/(?= )", "with"),
-    (r"\b(indep|corr|assoc|cond|vs|approx|avg|no)\.(?= )", r"\1"),
+    (r"\b(indep|dep|corr|assoc|cond|vs|approx|avg|no)\.(?= )", r"\1"),
     (r"(?<![\w-])([A-Z]\d?)-([A-Z]\d?)(?![\w-])", r"\1–\2"),
     # "the smoking-cancer link" names two variables.
     (r"\b([Tt]he \w+)-((?:\w+ ){1,2}(?:association|correlation|link|relationship)\b"
      r"(?! (?:between|of|with)\b))", r"\1–\2"),
 ]  # fmt: skip
-_SPELLINGS = [(re.compile(old), new) for old, new in _SPELT_OUT]
-_MAY_NEED_SPELLING = re.compile(r"[^a-zA-Z0-9 ,]|annot")
+_MAY_NEED_SPELLING = re.compile(r"[^a-zA-Z0-9 ,:]|annot")
 
 _BRACKETED = re.compile(r"\((?:[^()]|\([^()]{0,40}\)){1,160}\)|\[[^][]{1,80}\]")
-_STATISTIC = r"(?:[a-zA-Zβρτχη]{1,4}[²2]?|β|beta|rho)(?:\([\d, ]+\))? ?[=<>≤≥≈] ?[-−+]?\d*\.?\d+"
-_BARE_STATISTIC = re.compile(r",? (?:with |at )?\b([prn] ?[=<>≤≥≈] ?[-−]?\d*\.?\d+)(?=[,;]|\.?$)")
-_WORDS_OF_STATISTICS = frozenset(
-    "r p n t z f b d q β ρ τ χ χ² r² rho tau beta se sd ci or rr hr df to ns s e all both each "
-    "pearson spearman kendall chi square squared test value slope coefficient odds hazard risk "
-    "ratio confidence interval correlation per and about respectively partial adjusted aor".split()
+_BARE_STATISTIC = (
+    r",? (?:with |at )?\b([prntF](?:\([\d, ]+\))? ?[=<>≤≥≈] ?[-−]?\d*\.?\d+)(?=[,;]|\.?$)"
 )
-_POINTER = re.compile(
+_WORDS_OF_STATISTICS = words_of("""
+    r p n t z f b d q β ρ τ χ χ² r² rho tau beta se sd ci or rr hr df to ns s e all both each
+    pearson spearman kendall chi square squared test value slope coefficient odds hazard risk
+    ratio confidence interval correlation per and about respectively partial adjusted aor
+""")
+_ON_A_FIGURE = ("ns", "n.s.", "positively", "negatively", "inversely", "strongly", "weakly")
+_POINTER = (
     r"(?i:(?:see )?(?:supplementary )?(?:table|fig\.?|figure|appendix|section) ?\w{1,3})"
     r"|[A-Z][\w-]+(?: et al\.?| (?:and|&) [A-Z][\w-]+)?,? (?:19|20)\d\d[a-z]?"
 )
-_ITEM_MARK = re.compile(
-    r"(?:^|(?<=[:;,] )|(?<=and )|(?<=that ))\(?(?:\d{1,2}|[a-h]|[ivx]{1,4})\) (?=[\w$\\])"
-)
+_ITEM_MARK = r"(?:^|(?<=[:;,] )|(?<=and )|(?<=that ))\(?(?:\d{1,2}|[a-h]|[ivx]{1,4})\) (?=[\w$\\])"
 _RANGE = re.compile(
     r"\b([A-Za-z]_?)(\d{1,2})(?:, ?\1\d+)?(?:,? ?(?:…|\.\.\.),? ?| to | through |[-–])\1(\d{1,2})\b"
 )
 _LISTS = ("ariables ", "ariables, ", "ariables: ", "odes ", "odes: ")
-_P_VALUE = re.compile(r"\bp(?:-value)? ?([=<>≤≥≈]) ?(\d*\.?\d+(?:e-\d+)?)", re.IGNORECASE)
+_P_VALUE = r"\b[pP](?:-value)? ?([=<>≤≥≈]) ?(\d*\.?\d+(?:e-\d+)?)"
 
 
 class Token(NamedTuple):
@@ -101,6 +102,7 @@ class Tokenizer:
         return _trimmed(tokens), figures
 
 
+@lru_cache(maxsize=1024)
 def _is_awkward(name: str) -> bool:
     """Whether the rules might not take the name in one piece."""
     words = [_word_class(word) for word in _TOKEN.findall(name)]
@@ -117,10 +119,10 @@ def _unquoted(text: str) -> str:
 
 def _spelt_out(text: str) -> str:
     text = " ".join(text.split())
-    if _MAY_NEED_SPELLING.search(text.removesuffix(".")):
-        for pattern, replacement in _SPELLINGS:
-            text = pattern.sub(replacement, text)
-        text = _BARE_STATISTIC.sub(r" (\1)", plain_signs(_ITEM_MARK.sub("", text)))
+    if _MAY_NEED_SPELLING.search(text.rstrip(".?")):
+        for pattern, replacement in _SPELT_OUT:
+            text = re.sub(pattern, replacement, text)
+        text = re.sub(_BARE_STATISTIC, r" (\1)", plain_signs(re.sub(_ITEM_MARK, "", text)))
     return _RANGE.sub(_in_full, text)
 
 
@@ -144,12 +146,15 @@ def _with_spaces(phrase: re.Match[str]) -> str:
     return phrase[0].replace("_", " ")
 
 
+@lru_cache(maxsize=8192)
 def _word_class(text: str) -> str:
     word = text.lower()
     if text in ("US", "IT", "WHO"):
         return SYMBOL
     if word in vocabulary() or word in NOTED_WORDS or not re.search(r"[\w%°]", word):
         return word
+    if text.lstrip("0").startswith(".0"):  # Is a correlation of 0.03 one or none? It is not read.
+        return TINY if text.strip("0.") else "0"
     if _NUMBER.fullmatch(text):
         return NUMBER
     if word.endswith(("'s", "s'")):
@@ -181,7 +186,7 @@ def _around_figures(text: str) -> Iterator[tuple[str, str]]:
 
 def _is_figure(text: str) -> bool:
     text = text.strip()
-    if _POINTER.fullmatch(text) or text.lower() in ("ns", "n.s."):
+    if re.fullmatch(_POINTER, text) or text.lower() in _ON_A_FIGURE:
         return True
     words = re.findall(r"[^\W\d_]+", text.lower().replace("'s", ""))
     has_number = re.search(r"(?<![^\W\d])(?<!_)\d", text) and not re.search("[⊥∦→←↛|]", text)
@@ -191,7 +196,9 @@ def _is_figure(text: str) -> bool:
 def _significant(figures: str) -> bool | None:
     if re.search(r"\bn\.?s\b", figures, re.IGNORECASE):
         return False
-    found = {sign not in ">≥" and float(value) <= 0.05 for sign, value in _P_VALUE.findall(figures)}
+    found = {
+        sign not in ">≥" and float(value) <= 0.05 for sign, value in re.findall(_P_VALUE, figures)
+    }
     return found.pop() if len(found) == 1 else None
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from itertools import combinations
 
+from pcsubq.causal.limits import MAX_VARIABLES
 from pcsubq.errors import LimitError
 from pcsubq.language.clauses import Clause, Mention
 from pcsubq.language.errors import Unclear, quote
-from pcsubq.language.lexicon import PREPOSITIONS
+from pcsubq.language.lexicon import DIRECTIONS, PREPOSITIONS
 from pcsubq.language.spelling import (
     is_acronym,
     is_contrasted,
@@ -16,7 +17,6 @@ from pcsubq.language.spelling import (
 )
 from pcsubq.language.writer import join_names
 
-MOST_NAMES = 1000
 _DECLARE = 'Use one spelling throughout, or list the variables first ("Variables: A, B, C.").'
 
 
@@ -123,7 +123,7 @@ class Variables:
             and not is_contrasted(spell(name), said)
         ]
         if not doubtful:
-            return self._add(text)
+            return self._add(text if alike else _without_direction(text))
         name = doubtful[0]
         full = spell(name)
         acronym = is_acronym(text, name) or is_acronym(name, text)
@@ -145,12 +145,18 @@ class Variables:
         short, long = sorted((text, name), key=len)
         is_initial = len(short) == 1 and len(long) > 3 and short == long[0].upper()
         is_initial = is_initial and long[1:].replace(" ", "").isalpha()
-        return is_initial or is_acronym(short, long) or look_alike(spell(text), spell(name))
+        is_run_together = len(short) == 1 and long.isalpha() and long.isupper() and short in long
+        return (
+            is_initial
+            or is_run_together
+            or is_acronym(short, long)
+            or look_alike(spell(text), spell(name))
+        )
 
     def _add(self, name: str) -> str:
-        if len(self.names) == MOST_NAMES:
+        if len(self.names) == MAX_VARIABLES:
             raise LimitError(
-                f"The text has more than {MOST_NAMES:,} variables, which is the limit."
+                f"The text has more than {MAX_VARIABLES:,} variables, which is the limit."
             )
         self.names.append(name)
         self._exact[name] = name
@@ -172,3 +178,10 @@ def _holds_a_clause(name: str) -> bool:
     words = name.lower().split()
     is_phrase = len(words) < 3 or not PREPOSITIONS.isdisjoint(words)
     return not is_phrase and (words[0].endswith("s") or words[1].endswith(("s", "ed")))
+
+
+def _without_direction(name: str) -> str:
+    """The variable in "higher income" is income. "Higher education" is a name of its own."""
+    first, _, rest = name.partition(" ")
+    is_fixed = rest.lower().startswith(("education", "back", "limb", "body", "bound", "of "))
+    return rest if first.lower() in DIRECTIONS and rest and not is_fixed else name
