@@ -101,3 +101,10 @@ def test_each_demonstration_passes_the_checks():
         for worked in TOOL.work(example):
             known[worked.step.name] = worked.step.parse(worked.reply, known)
             assert known[worked.step.name] == worked.truth
+
+
+def test_an_empty_key_may_be_left_out_though_the_schema_requires_it():
+    terse = {key: value for key, value in json.loads(reading()).items() if value}
+    outcome, model = ask(json.dumps(terse), ASKED)
+    assert outcome.verdict == "always"
+    assert {"complete", "obstacles"} <= set(model.requests[0].schema["required"]) - terse.keys()

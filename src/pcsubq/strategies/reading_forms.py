@@ -24,9 +24,13 @@ def _one_of(*kinds: str) -> tuple[Any, Any]:
     return Field(json_schema_extra={"enum": list(kinds)}), AfterValidator(check)
 
 
-# Strict structured output wants every key required, and no other allowed.
 class Form(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+    model_config = ConfigDict(extra="forbid", json_schema_serialization_defaults_required=True)
+
+    @classmethod
+    def strict_schema(cls) -> dict[str, Any]:
+        """Structured output wants every key required, though a reply may leave out an empty one."""
+        return cls.model_json_schema(mode="serialization")
 
     @classmethod
     def found_in(cls, reply: str) -> Self:
@@ -47,15 +51,15 @@ class Entry(Form):
     kind: Annotated[str, *_one_of("dependent", "independent", *CLAIM_KINDS)]
     x: str
     y: str
-    given: list[str]
+    given: list[str] = Field(default_factory=list)
 
 
 class PremiseForm(Form):
     variables: list[str]
     statements: list[Entry]
-    complete: str
-    background: list[str]
-    obstacles: list[str]
+    complete: str = Field(default_factory=str)
+    background: list[str] = Field(default_factory=list)
+    obstacles: list[str] = Field(default_factory=list)
 
 
 class HypothesisForm(Form):

@@ -101,7 +101,7 @@ obstacles: each sentence that is hedged, holds for a subgroup only, or speaks of
 feedback or a selected sample, and any other that you can't put in this form.
 Every sentence of the text must be quoted from somewhere."""
     question = "What does the text state?\nText: {{text}}"
-    schema = PremiseForm.model_json_schema()
+    schema = PremiseForm.strict_schema()
 
     def solve(self, text: Problem) -> Transcript | None:
         """The grammar's reading, or the file's."""
@@ -152,7 +152,7 @@ class ReadHypothesis(ReadingStep[Asked]):
         f'facts do. "kind" is one of these. {KINDS} For anything else the kind is {UNSUPPORTED}.'
     )
     question = "What does the hypothesis claim?\nFacts: {{reading}}\nHypothesis: {{hypothesis}}"
-    schema = HypothesisForm.model_json_schema()
+    schema = HypothesisForm.strict_schema()
 
     def solve(self, reading: Transcript, hypothesis: Claim) -> Asked:
         return Asked.of(hypothesis)

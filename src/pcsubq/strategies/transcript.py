@@ -102,7 +102,7 @@ def parse_claim(reply: str, variables: Sequence[str]) -> Claim | None:
     data = HypothesisForm.found_in(reply)
     if data.kind == UNSUPPORTED:
         return None
-    claim = _statement(Entry(quote="", kind=data.kind, x=data.x, y=data.y, given=[]), variables)
+    claim = _statement(Entry(quote="", kind=data.kind, x=data.x, y=data.y), variables)
     assert isinstance(claim, Claim)  # the schema allows no other kind
     return claim
 
