@@ -17,6 +17,7 @@ from pcsubq.causal.statements import Claim, Relation
 from pcsubq.language.spelling import name_key
 
 TEXTS = Path(__file__).with_name("texts")
+NAMES = (TEXTS / "variables.list").read_text(encoding="utf-8").splitlines()
 
 
 def groups(path):

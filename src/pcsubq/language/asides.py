@@ -8,7 +8,8 @@ import re
 from collections.abc import Sequence
 
 from pcsubq.language import lexicon
-from pcsubq.language.assumptions import check_unselected
+from pcsubq.language.assumptions import check_studied
+from pcsubq.language.clauses import text_of
 from pcsubq.language.lexicon import (
     POPULATIONS,
     PROCEDURE_WORDS,
@@ -90,10 +91,10 @@ def can_set_aside(
     words = set(re.sub(_HARMLESS, "", text).split())
     if words & _NEVER_SET_ASIDE or (words & _ONLY_AT_THE_OPENING and not is_opening):
         return False
+    check_studied(text_of(tokens), names, sentence)
     is_description = bool(re.search(_ABOUT_ONE_VARIABLE, text))
     if mentioned := _mentioned(names, tokens, text):
         return len(mentioned) == 1 and is_description
-    check_unselected(text, names, sentence)
     if is_opening:
         return len(tokens) > 3 or is_about_the_work(tokens)
     # What follows a statement can withdraw it in any words, so here only routine ones will do.

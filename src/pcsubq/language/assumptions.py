@@ -5,13 +5,13 @@ from collections.abc import Iterable
 
 from pcsubq.errors import InputError
 from pcsubq.language.errors import quote
-from pcsubq.language.lexicon import POPULATIONS, STUDY_WORDS, any_of
-from pcsubq.language.spelling import spell, stem
+from pcsubq.language.lexicon import HIDDEN, LEVELS, NOTED_WORDS, POPULATIONS, any_of, words_of
+from pcsubq.language.spelling import Spelling, name_key, spell, stem
 
 NO_HIDDEN_CAUSES = "no hidden common causes"
 NO_FEEDBACK = "no feedback loops"
 
-_HIDDEN = "hidden|unmeasured|unobserved|unobservable|unrecorded|unseen|latent|lurking|omitted"
+_HIDDEN = "|".join(sorted(HIDDEN))
 _CAUSES = "(?:confound|variable|factor|cause|trait|driver|influence)"
 _SAMPLED = "includ|sampl|enrol|recruit|stud|survey|kept|keep|contain|consist|cover|analy[sz]"
 _SIGNS = {
@@ -51,12 +51,9 @@ _HIDDEN_IN_A_NAME = (
     rf"(?i)\b(?:{_HIDDEN}|not (?:measured|observed|recorded))\b"
     r"(?![ -](?:layer|unit|size|state|dim|heat|fee|cost|tb|tuberc|infection))"
 )
-# What a study is about says nothing of who is in it: "a sleep lab", "data on diet".
-_TOPIC = (
-    r"(?<![\w-])[\w-]+ (?:study|survey|lab|team|project|researchers?|scientists?|experiment|data|dataset"
-    r"|logs?|trial|company|shop|app|class|course|department)\b"
-    r"|\b(?:study|survey|data|research|project|paper) (?:on|about|into) (?!\d).*"
-)
+_GROUPS = POPULATIONS | words_of("cohort sample population case sufferer survivor carrier group")
+# Where a sentence starts to say who was studied, and not who did the study.
+_WHOM = r"(?i)\b(?:in|among|of|on|for|from|with|across|\d|surveyed|recruited|enrolled|sampled).*"
 
 
 def given_up(sentence: str, assumption: str) -> InputError:
@@ -79,26 +76,41 @@ def check_measured(name: str, sentence: str) -> None:
         raise given_up(sentence, NO_HIDDEN_CAUSES)
 
 
+def check_studied(text: str, names: Iterable[str], sentence: str) -> None:
+    """Refuse words such as "We surveyed 500 smokers", where smoking is a variable."""
+    if whom := re.search(_WHOM, text):
+        check_unselected(whom[0], names, sentence)
+
+
 def check_unselected(population: str, names: Iterable[str], sentence: str) -> None:
     """Refuse a population that is defined by one of the variables: "among smokers"."""
-    said = spell(re.sub(_TOPIC, "", population.lower()).strip() or "-").core
-    stems = {stem(word) for word in said}
-    by_sex = len(said & {"women", "men", "girl", "boy", "female", "male"}) == 1
-    by_age = not said.isdisjoint(("older", "younger", "elderly", "aged"))
+    words = [name_key(word) for word in re.findall(r"\w+", population)]
+    by_sex = len({"women", "men", "girl", "boy", "female", "male"}.intersection(words)) == 1
+    by_age = not {"older", "younger", "elderly", "aged"}.isdisjoint(words)
+    # "Patients with diabetes" and "diabetes patients" are selected. "A study of diabetes" is not.
+    traits = {
+        stem(word)
+        for before, word, after in zip(["", *words], words, [*words[1:], ""], strict=False)
+        if after in _GROUPS or before in ("with", "among") or before in LEVELS
+    }
+    stems = set(map(stem, words))
     for name in names:
         variable = spell(name)
-        is_a_measure = variable.words[-1] in ("amount", "value")  # Every loan has an amount.
-        others = said - variable.core - POPULATIONS - STUDY_WORDS - {"measured", "recorded"}
+        is_trait = variable.stems <= stems and variable.stems & traits and len(variable.key) > 1
         if (
-            (variable.stems <= stems and len(variable.key) > 1 and not is_a_measure)
-            or any(_is_derived(word, root) for word in others for root in variable.stems)
+            is_trait
+            or any(_is_derived(word, variable) for word in words)
             or (by_sex and variable.key in ("sex", "gender"))
             or (by_age and variable.key == "age")
         ):
             raise given_up(sentence, f"a sample that was not selected on {quote(name)}")
 
 
-def _is_derived(word: str, root: str) -> bool:
-    """Whether the word names people by the root: "smoker", "admitted", "diabetic", "obese"."""
-    names_people = word.endswith(("er", "ed", "ic", "ese", "ive", "ant", "or", "ful", "y", "ee"))
-    return names_people and len(root) > 3 and word[:4] == root[:4]
+def _is_derived(word: str, variable: Spelling) -> bool:
+    """Whether the word names people by the variable: "smoker", "admitted", "diabetic", "obese"."""
+    return (
+        word.endswith(("er", "ed", "ic", "ese", "ive", "ant", "ful", "thy", "ee"))
+        and word not in variable.core
+        and word not in NOTED_WORDS
+        and any(len(own) > 4 and own[:4] == word[:4] for own in variable.core)
+    )

@@ -85,7 +85,7 @@ def parse(
     """The clauses, or none if no wording fits. `known` are the places of names met elsewhere."""
     if len(tokens) > LONGEST_SENTENCE:
         raise Unclear(f"it has more than {LONGEST_SENTENCE:,} words. Break it into sentences.")
-    match = _match(rule, tuple(token.word for token in tokens), known)
+    match = best_match(rule, tuple(token.word for token in tokens), known)
     if match is None:
         return []
     readings = [_clauses(marks, tokens, figures) for marks in match.readings]
@@ -134,7 +134,7 @@ def _clauses(marks: Marks, tokens: Sequence[Token], figures: Sequence[Figure]) -
 
 
 @lru_cache(maxsize=4096)
-def _match(rule: str, words: tuple[str, ...], known: Spans) -> Match | None:
+def best_match(rule: str, words: tuple[str, ...], known: Spans) -> Match | None:
     """Sentences that differ only in their names have the same words here, and share one parse."""
     return Parser(words, scanners(known), _STEPS_A_WORD * (len(words) + 10)).whole(rule)
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 
+from pcsubq.language.lexicon import RESERVED
 from pcsubq.language.scanners import Spans
 from pcsubq.language.tokens import Token
 
 
 class KnownNames:
     def __init__(self, names: Iterable[str]) -> None:
-        self._phrases = {_phrase(name.split()) for name in names}
+        self._phrases = {_phrase(name.split()) for name in names if name.lower() not in RESERVED}
         self._lengths: dict[str, set[int]] = {}
         for phrase in filter(None, self._phrases):
             self._lengths.setdefault(phrase[0], set()).add(len(phrase))

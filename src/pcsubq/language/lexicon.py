@@ -35,6 +35,13 @@ JOINING = words_of("of per")
 LOOSELY_JOINING = words_of("in at on to from for with by during since")
 PREPOSITIONS = JOINING | LOOSELY_JOINING
 
+# A full stop after one of these need not end a sentence.
+ABBREVIATIONS = words_of("al vs cf fig approx avg dr prof st indep dep corr cond")
+
+HIDDEN = words_of(
+    "hidden unmeasured unobserved unobservable unrecorded unseen latent lurking omitted"
+)
+
 NEGATIONS = words_of("""
     no not never none neither nor nothing nobody without hardly barely scarcely
 """)
@@ -125,11 +132,16 @@ STARTS_NAMES = words_of("""
 OCCASIONS = words_of("bed bedtime breakfast lunch dinner meals noon midnight dark tax taxes")
 
 # Every other word in -ly is taken for an adverb, which no name holds.
-NOT_ADVERBS = words_of("""
+_NOT_ADVERBS = words_of("""
     daily weekly monthly quarterly yearly hourly nightly early elderly family supply assembly
     anomaly monopoly oligopoly belly jelly fly butterfly firefly mayfly rally reply ally tally italy
     july bully friendly timely costly lonely bodily curly oily
 """)
+
+
+def is_adverb(word: str) -> bool:
+    return len(word) > 4 and word.endswith("ly") and word.isalpha() and word not in _NOT_ADVERBS
+
 
 # Nouns that take a preposition of their own, so that what follows is part of the name.
 TAKES_A_PREPOSITION = {

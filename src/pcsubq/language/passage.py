@@ -1,12 +1,13 @@
 """A whole text, in three passes: parse each sentence, settle the names, draw the statements."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from pcsubq.causal.statements import Claim, Independence, Statement
 from pcsubq.language import advice, guards
 from pcsubq.language.asides import can_set_aside, is_about_the_work
-from pcsubq.language.assumptions import check_assumptions, check_unselected
+from pcsubq.language.assumptions import check_assumptions, check_studied
 from pcsubq.language.clauses import Clause, Parsed, parse, text_of
 from pcsubq.language.declarations import declared_in
 from pcsubq.language.errors import Tangled, Unclear, quote, quoting, unreadable
@@ -69,7 +70,7 @@ class Passage:
             return Parsed(source, tokens, figures, [])  # It gets a second try.
 
     def _reconsider(self, sentences: Sequence[Parsed]) -> None:
-        """Parse again what failed, or cut a name in two, now that the other sentences are known."""
+        """Parse again what failed, or missed a name, now that the other sentences are known."""
         plain = [s.clauses[0] for s in sentences if s.clauses]
         names = [m.text for clause in plain for m in clause.mentions + clause.noted]
         known = KnownNames(self.variables.names + names)
@@ -77,11 +78,10 @@ class Passage:
             tokens, spans = sentence.tokens, known.spans(sentence.tokens)
             if any(clause.listing for clause in sentence.clauses):
                 continue
-            found = "\n".join(m.text for c in sentence.clauses for m in c.mentions + c.noted)
-            cuts = any(
-                end > start + 1 and text_of(tokens[start:end]) not in found for start, end in spans
-            )
-            if cuts or not sentence.clauses:
+            found = [m.text for c in sentence.clauses for m in c.mentions + c.noted]
+            typed = Counter(text_of(tokens[start:end]) for start, end in spans)
+            is_missed = any(sum(name in text for text in found) < n for name, n in typed.items())
+            if is_missed or not sentence.clauses:
                 with quoting(sentence.source):
                     clauses = parse("SENTENCE", tokens, sentence.figures, spans)
                 if not any(clause.listing for clause in clauses):
@@ -107,7 +107,7 @@ class Passage:
                 raise Unclear(f"it is not clear what {quote(text_of(clause.opener))} adds to it.")
             if clause.preamble:
                 check_assumptions(text_of(clause.preamble))
-                check_unselected(text_of(clause.preamble), names, source)
+                check_studied(text_of(clause.preamble), names, source)
             if clause.noted:
                 listed = tuple(self.variables[mention] for mention in clause.noted)
                 said = Said(listed, flags=frozenset({"listing"}), sentence=number)

@@ -8,8 +8,15 @@ from collections.abc import Callable, Sequence
 
 from pcsubq.language import lexicon
 from pcsubq.language.grammar import Match, Matches, Scanner
-from pcsubq.language.lexicon import ARTICLES, NUMBER_WORDS, PREPOSITIONS, RESERVED, words_of
-from pcsubq.language.tokens import ADVERB, NAME, NUMBER, POSSESSIVE, SYMBOL, is_adverb
+from pcsubq.language.lexicon import (
+    ARTICLES,
+    NUMBER_WORDS,
+    PREPOSITIONS,
+    RESERVED,
+    is_adverb,
+    words_of,
+)
+from pcsubq.language.tokens import ADVERB, NAME, NUMBER, POSSESSIVE, SYMBOL
 
 Spans = tuple[tuple[int, int], ...]  # where each of some phrases starts and ends
 
@@ -35,6 +42,7 @@ _NEVER_ALONE = words_of("first second third last more less")
 _IN_A_LISTING = frozenset(NUMBER_WORDS) | words_of("""
     and over under through before after within about whether how much many variable alone
 """)
+_MAY_END_A_LISTING = lexicon.NOUN_OR_VERB | words_of("; : in at for from on with using")
 _NOT_IN_A_PREAMBLE = (
     lexicon.BEARING | lexicon.NEGATIONS | lexicon.HEDGES | lexicon.RESTRICTIONS
 ) - {"only", "random", "then"}
@@ -199,8 +207,15 @@ def _listing(words: Sequence[str], at: int) -> Matches:
         can_stop = not _is_plain(following) or following in PREPOSITIONS
         if is_list and not depth and can_stop and (word == ")" or not _is_sign(word)):
             ends += [index + 1] * (word != "and" and not _goes_on(words, index + 1))
-    signs = {end: sum(_is_sign(w) or w == "and" for w in words[at:end]) for end in ends[-12:]}
-    return {end: _span(at, end, extra=-count) for end, count in signs.items()}
+    return {end: _span(at, end, 0, extra=_cost_of_listing(words, at, end)) for end in ends[-12:]}
+
+
+def _cost_of_listing(words: Sequence[str], at: int, end: int) -> int:
+    """Nothing if it ends the sentence and no clause can hide in it. Else as much as its names."""
+    listed = words[at:end]
+    if not words[end] and _MAY_END_A_LISTING.isdisjoint(listed):
+        return 0
+    return sum(word != "and" and not _is_sign(word) for word in listed)
 
 
 def _fits_a_listing(words: Sequence[str], index: int) -> bool:
@@ -242,10 +257,10 @@ def _last_resort(words: Sequence[str], at: int) -> Matches:
 
 
 def scanners(known: Spans) -> dict[str, Scanner]:
-    """All the scanners. A name that the text has elsewhere costs nothing, whatever its words."""
+    """All the scanners. A name that the text has elsewhere is preferred, whatever its words."""
     ends: dict[int, dict[int, Match]] = {}
     for start, end in known:
-        ends.setdefault(start, {})[end] = _span(start, end, 0)
+        ends.setdefault(start, {})[end] = _span(start, end, -1)
     return {**_SCANNERS, "KNOWN_NAME": lambda _, at: ends.get(at, {})}
 
 

@@ -4,19 +4,18 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from pcsubq.language.lexicon import ABBREVIATIONS
+
 QUOTED = r'"(?:[^"\\\n]|\\.){1,200}"|“[^“”\n]{1,200}”'
 
 _BULLET = re.compile(
-    r"(?:[-*+–—>](?= )|[•◦▪▸‣·●○■]|\\item\b|\(?(?:\d{1,3}|[a-h]|[ivx]{1,4})\)(?= )"
+    r"(?:> )*(?:[-*+–—>](?= )|[•◦▪▸‣·●○■]|\\item\b|\(?(?:\d{1,3}|[a-h]|[ivx]{1,4})\)(?= )"
     r"|\d{1,3}\.(?= )|\[\d{1,3}\](?= ))\s*"
 )
 _HEADING = re.compile(r"#{1,6} +")
 _BARE_HEADINGS = ("variables", "facts", "findings", "results", "observations", "knowledge")
 _END = re.compile(r"(?<!\\)[.!?][\"”')\]$*]{0,3}(?:\\[])])?(?=\s)|(?<=[a-z]{3})\.(?=[A-Z][a-z]+ )")
-_ABBREVIATION = re.compile(
-    r"(?:\b(?:e\.g|i\.e|et al|vs|cf|[Ff]ig|approx|avg|Dr|Prof|St|U\.S|U\.K"
-    r"|indep|dep|corr|cond)|\.\.)\.$"
-)
+_LAST_WORD = re.compile(r"(\w+)\.$")
 _NUMBER_ALONE = re.compile(r"(?:^|(?<=: ))\d{1,3}\.$")
 _SIGN = re.compile(r"[⊥⫫⟂→←|\\=]|->|<-")
 
@@ -50,7 +49,7 @@ def sentences_of(text: str, whole_names: re.Pattern[str]) -> Iterator[Sentence]:
         start = 0
         for end in _END.finditer(hidden):
             before = hidden[max(start, end.end() - 12) : end.end()]
-            if _ABBREVIATION.search(before):
+            if _is_abbreviated(before):
                 continue
             sentence = line[start : end.end()].strip()
             if sentence := _NUMBER_ALONE.sub("", sentence).strip():
@@ -58,6 +57,12 @@ def sentences_of(text: str, whole_names: re.Pattern[str]) -> Iterator[Sentence]:
             start = end.end()
         if rest := line[start:].strip():
             yield Sentence(rest, number, bulleted)
+
+
+def _is_abbreviated(text: str) -> bool:
+    word = _LAST_WORD.search(text)
+    is_short = word is not None and word[1].lower() in ABBREVIATIONS and not word[1].isupper()
+    return is_short or text.endswith(("e.g.", "i.e.", "U.S.", "U.K.", "..."))
 
 
 def _unwrapped(text: str) -> Iterator[tuple[str, bool]]:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from pcsubq.language.grammar import vocabulary
-from pcsubq.language.lexicon import FIXED_PHRASES, NOT_ADVERBS, NOTED_WORDS, words_of
+from pcsubq.language.lexicon import FIXED_PHRASES, NOTED_WORDS, is_adverb, words_of
 from pcsubq.language.notation import plain_signs
 from pcsubq.language.sentences import QUOTED
 
@@ -167,10 +167,6 @@ def _word_class(text: str) -> str:
 def is_symbol(text: str) -> bool:
     """Whether the text is an abbreviation or a letter: BMI, HbA1c, X2, x."""
     return " " not in text and (len(text) == 1 or not text[1:].islower() or text[-1].isdigit())
-
-
-def is_adverb(word: str) -> bool:
-    return word.endswith("ly") and word.isalpha() and word not in NOT_ADVERBS
 
 
 def _around_figures(text: str) -> Iterator[tuple[str, str]]:

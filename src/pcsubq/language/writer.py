@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Literal
 
 from pcsubq.causal.statements import Claim, Dependence, Independence, Premise, Relation, Statement
-from pcsubq.language.lexicon import ARTICLES, NOUN_OR_VERB, PREPOSITIONS, RESERVED
+from pcsubq.language import lexicon
 
 Wording = Literal["v1", "v2", "plain"]
 
@@ -60,6 +60,7 @@ BENCHMARK_WORDINGS: dict[str, dict[Relation, str]] = {
     },
 }
 
+_ALWAYS_QUOTED = lexicon.RESERVED | lexicon.NOUN_OR_VERB | lexicon.HIDDEN
 _BARE_NAME = re.compile(r"[^\W_]+(?:(?:[-_/& ]|'(?=s\b)|(?<=\d)\.(?=\d))[^\W_]+)*")
 
 
@@ -115,10 +116,10 @@ def write_name(name: str) -> str:
     words = name.lower().split(" ")
     if (
         _BARE_NAME.fullmatch(name)
-        and RESERVED.isdisjoint(words)
-        and NOUN_OR_VERB.isdisjoint(words)
-        and PREPOSITIONS.isdisjoint((words[0], words[-1]))
-        and (words[0] not in ARTICLES or words == ["a"])
+        and _ALWAYS_QUOTED.isdisjoint(words)
+        and not (words[-1] in lexicon.ABBREVIATIONS or any(map(lexicon.is_adverb, words)))
+        and lexicon.PREPOSITIONS.isdisjoint((words[0], words[-1]))
+        and (words[0] not in lexicon.ARTICLES or words == ["a"])
     ):
         return name
     return '"' + name.replace("\\", "\\\\").replace('"', '\\"') + '"'

@@ -1,0 +1,60 @@
+"""Whatever the writer emits, the reader reads back the same."""
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pcsubq.causal.statements import Claim, Dependence, Independence, Premise, Relation
+from pcsubq.language.data import (
+    claim_from_data,
+    claim_to_data,
+    premise_from_data,
+    premise_to_data,
+)
+from pcsubq.language.grammar import vocabulary
+from pcsubq.language.reader import read_hypothesis, read_premise, split_problem
+from pcsubq.language.writer import write_claim, write_premise
+from tests.language.corpus import NAMES
+
+GRAMMAR_WORDS = st.sampled_from(sorted(vocabulary()))
+A_NAME = st.one_of(
+    st.sampled_from(NAMES),
+    st.sampled_from(["A", "B", "I", "a", "X1", "X10", "X_1", "x", "X"]),
+    st.lists(GRAMMAR_WORDS | st.sampled_from(NAMES), min_size=1, max_size=3).map(" ".join),
+    st.text(min_size=1, max_size=12).filter(lambda text: text.isprintable() and text.strip()),
+)
+
+
+@st.composite
+def problems(draw):
+    names = draw(st.lists(A_NAME, min_size=2, max_size=5, unique=True))
+
+    def claim():
+        a, b, *_ = draw(st.permutations(names))
+        return Claim(draw(st.sampled_from(Relation)), a, b, draw(st.booleans()))
+
+    def statement():
+        kind = draw(st.sampled_from([Independence, Dependence, Claim]))
+        x, y, *others = draw(st.permutations(names))
+        return claim() if kind is Claim else kind(x, y, tuple(others[: draw(st.integers(0, 3))]))
+
+    statements = dict.fromkeys(statement() for _ in range(draw(st.integers(0, 4))))
+    return Premise(tuple(names), tuple(statements), draw(st.booleans())), claim()
+
+
+@settings(max_examples=400)
+@given(problems(), st.sampled_from(["plain", "v1", "v2"]))
+def test_through_english(problem, wording):
+    premise, claim = problem
+    text = f"Premise: {write_premise(premise)}\nHypothesis: {write_claim(claim, wording)}"
+    premise_text, hypothesis_text = split_problem(text)
+    reading = read_premise(premise_text)
+    assert reading.premise == premise
+    assert read_hypothesis(hypothesis_text, reading) == claim
+
+
+@given(problems())
+def test_through_data(problem):
+    premise, claim = problem
+    assert premise_from_data(premise_to_data(premise)).variables == premise.variables
+    assert set(premise_from_data(premise_to_data(premise)).statements) == set(premise.statements)
+    assert claim_from_data(claim_to_data(claim), premise) == claim
