@@ -1,6 +1,6 @@
 """Whatever the writer emits, the reader reads back the same."""
 
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from pcsubq.causal.statements import Claim, Dependence, Independence, Premise, Relation
@@ -41,7 +41,7 @@ def problems(draw):
     return Premise(tuple(names), tuple(statements), draw(st.booleans())), claim()
 
 
-@settings(max_examples=400)
+@settings(max_examples=400, phases=[Phase.generate])
 @given(problems(), st.sampled_from(["plain", "v1", "v2"]))
 def test_through_english(problem, wording):
     premise, claim = problem

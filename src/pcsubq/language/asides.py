@@ -31,12 +31,13 @@ _NEVER_SET_ASIDE = (
     | lexicon.BEARING
     | lexicon.BELIEFS
     | lexicon.DIRECTIONS
-    | lexicon.REPORTING
     | (lexicon.HEDGES - {"would"})
     | {"variable", "variables", "factor", "factors", "when", "if"}
-) - {"so", "older", "younger"}
+) - (lexicon.REPORTING - lexicon.BELIEFS | {"so", "older", "younger"})
 _RESULTS = {"result", "results", "finding", "findings"}
-_ONLY_AT_THE_OPENING = (lexicon.BACK_REFERENCES - {"also"}) | _RESULTS | {"older", "younger"}
+_ONLY_AT_THE_OPENING = (
+    (lexicon.BACK_REFERENCES - {"also"}) | _RESULTS | lexicon.REPORTING | {"older", "younger"}
+)
 _THE_WORK = STUDY_WORDS | RESEARCH_WORDS | PROCEDURE_WORDS
 # Wordings that are harmless as a whole, though a word in them is not.
 _NOUNS = (STUDY_WORDS | POPULATIONS | RESEARCH_WORDS | lexicon.UNITS) - _RESULTS

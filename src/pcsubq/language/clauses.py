@@ -47,6 +47,7 @@ class Clause:
     y: Group | None = None
     z: Group | None = None  # a mediator or common cause that is named
     unused: Group | None = None  # what it is not conditional on: "before adjusting for C"
+    excepted: Group | None = None  # of which the opposite holds: "except A and B", "unlike B"
     conditions: list[list[Group]] = field(default_factory=list)  # each with its `given` groups
     places: list[Sequence[Token]] = field(default_factory=list)
     figures: list[Figure] = field(default_factory=list)
@@ -64,7 +65,9 @@ class Clause:
     @property
     def groups(self) -> list[Group]:
         given = [group for condition in self.conditions for group in condition]
-        return [group for group in (self.x, self.y, self.z, self.unused, *given) if group]
+        return [
+            group for group in (self.x, self.y, self.z, self.unused, self.excepted, *given) if group
+        ]
 
     @property
     def mentions(self) -> list[Mention]:
@@ -146,13 +149,11 @@ def _starts(marks: Marks) -> Iterator[int]:
 
 def _record(clause: Clause, label: str, inside: Marks, tokens: Sequence[Token]) -> None:
     match label:
-        case "x" | "y" | "z":
+        case "x" | "y" | "z" | "unused" | "excepted":
             setattr(clause, label, _group(inside, tokens))
         case "condition":
             clause.conditions.append([_group(g, tokens) for key, g in inside if key == "given"])
             clause.flags += [key for key, _ in inside if key not in ("given", "words")]
-        case "unused":
-            clause.unused = _group(inside, tokens)
         case "place":
             clause.places.append(_tokens(inside, tokens))
         case "preamble" | "listing" | "opener":

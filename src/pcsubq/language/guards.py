@@ -45,6 +45,23 @@ def check_gloss(gloss: str, sentence: str) -> None:
         raise Unclear(f"it is not clear what {quote(f'({gloss})')} adds. Leave it out.")
 
 
+def check_definition(
+    symbol: Mention, clause: Clause, sentence: str, *, is_one_of_several: bool
+) -> None:
+    """Refuse what only looks like "X is age": "A is a proxy for B", "Z is fixed", "C = 1"."""
+    check_measured(symbol.gloss, sentence)
+    words = symbol.gloss.split()
+    if clause.has("loosely_defined"):
+        is_plain = _LIMITING.isdisjoint(words) and lexicon.LOOSELY_JOINING.isdisjoint(words)
+        is_definition = is_one_of_several and is_plain and len(words[-1]) > 1
+    else:
+        is_definition = len(symbol.gloss) > 1 and any(map(str.isalpha, symbol.gloss))
+    if not is_definition:
+        raise Unclear(
+            'no wording that pcsubq knows fits it. To name a variable, write "Let X be age."'
+        )
+
+
 def check_name(mention: Mention, sentence: str, *, is_settled: bool) -> None:
     """Refuse a name that may have swallowed something. A subject or a repeated name is settled."""
     text, gloss = mention.text, mention.gloss
@@ -69,6 +86,7 @@ def check_name(mention: Mention, sentence: str, *, is_settled: bool) -> None:
         before, tail = words[index - 1].lower(), [each.lower() for each in words[index + 1 :]]
         is_loose = word in lexicon.LOOSELY_JOINING
         belongs = before in lexicon.TAKES_A_PREPOSITION.get(word, ())
+        belongs = belongs or (word == "in" and words[-1] in lexicon.MEDIA)
         if is_loose and not belongs and (_restricts(tail) or not is_settled):
             raise _may_restrict(" ".join(words[index:]), text)
         if word in lexicon.ARTICLES and tail and not (before in PREPOSITIONS or "ing" in before):

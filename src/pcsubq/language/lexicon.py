@@ -148,7 +148,7 @@ TAKES_A_PREPOSITION = {
     "in": words_of("""
         time hours days years minutes weeks months nights spent change changes increase rise fall
         drop growth decline variation trust confidence interest belief participation investment
-        enrolment enrollment membership involvement success performance skill achievement living
+        enrolment enrollment membership involvement success performance stay skill achievement living
     """),
     "on": words_of("time hours days years minutes spent spending expenditure return tax clicks"),
     "at": words_of("time hours days years spent age weight height stage attendance"),
@@ -175,6 +175,19 @@ CONTRASTS = words_of("""
     predicted perceived competitor rival change growth family history pre post non passive
     secondhand second-hand volatility variability variance
 """)
+
+# Nouns that say how a thing is measured, so that a short form may leave them out: "asbestos" can
+# stand for "asbestos exposure", but "sleep" can't for "sleep apnoea".
+MEASURES = EMPTY_IN_A_NAME | words_of("""
+    exposure intake use usage consumption drinking eating dose duration time hour minute day year
+    length score result mark rate count frequency concentration content cover coverage density
+    index rating risk prevalence incidence severity intensity volume size quality ability type
+    spend spending price cost sale expression genotype abundance biomass ownership membership
+    attendance participation performance reading total presence supply activity cholesterol speed
+""")
+
+# What a substance can be in: "lead in the blood" is a name, and no part of the data.
+MEDIA = words_of("soil blood water air home diet serum plasma urine atmosphere food")
 
 # Words that raise or lower a variable: "higher income" is about income.
 DIRECTIONS = words_of("""

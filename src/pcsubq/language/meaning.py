@@ -146,12 +146,13 @@ class Interpreter:
 
     def _statistical(self, said: Said, clause: Clause, source: str) -> Iterator[Statement]:
         self._check_strength(said, clause)
-        kind = Independence if said.independent else Dependence
         earlier = _taken_for_granted(said) if any(said.givens) else None
-        for x, y in said.pairs:
+        exceptions = _exceptions(said, self.discourse.names(clause.excepted, clause))
+        for x, y in dict.fromkeys(said.pairs + exceptions):
             if earlier and frozenset((x, y)) not in self._spoken_of:
                 yield earlier(x, y, (), source)
             self._spoken_of.add(frozenset((x, y)))
+            kind = Independence if said.independent != ((x, y) in exceptions) else Dependence
             for given in said.givens or [()]:
                 _check_distinct((x, y, *given))
                 yield kind(x, y, given, source)
@@ -181,6 +182,8 @@ class Interpreter:
 
     def _claims(self, said: Said, clause: Clause, source: str) -> Iterator[Claim]:
         flags, negated = said.flags, said.negated
+        if clause.excepted:
+            raise Unclear("say of each variable, in its own sentence, whether it is a cause.")
         if said.givens or flags & {"was", "changed", "further"}:
             raise Unclear('a causal relation takes no condition. Write "A directly causes B."')
         if negated and any(figure.significant is not None for figure in clause.figures):
@@ -214,6 +217,17 @@ class Interpreter:
 
 
 _NO_DIRECTION = 'it does not say which way the cause runs. Write "A directly causes B."'
+
+
+def _exceptions(said: Said, names: Names) -> list[Pair]:
+    """The pairs of which a clause says the opposite: "A, unlike B,", "all pairs except A and B"."""
+    if not names:
+        return []
+    if "strength" in said.flags or ("instead" in said.flags and not said.y):
+        raise Unclear("it is not clear what holds of the exception. Give it its own sentence.")
+    if said.y:
+        return list(product(names, said.y) if "instead" in said.flags else product(said.x, names))
+    return [pair for pair in said.pairs if {*pair} == {*names}] or [(names[0], names[1])]
 
 
 def _one_after(sentences: str, sentence: str) -> str:

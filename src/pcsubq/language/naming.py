@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Sequence
 
 from pcsubq.language import guards, lexicon
-from pcsubq.language.assumptions import check_measured
 from pcsubq.language.clauses import Clause, Mention, Parsed
 from pcsubq.language.errors import Unclear, quoting
 from pcsubq.language.spelling import name_key, spell
@@ -40,6 +39,7 @@ class _Usage:
         texts = [mention.text for clause in clauses for mention in clause.mentions]
         self.typed = set(texts)
         self.cores = {spell(text).core for text in self.typed}
+        self.definitions = sum(len(clause.defined) for clause in clauses)
         self._counts = Counter(map(name_key, texts))
         self._subjects = {m for c in clauses if c.x and c.y for m in c.x.mentions[-1:]}
 
@@ -53,7 +53,7 @@ class _Usage:
 
 def _learn(clause: Clause, source: str, usage: _Usage, variables: Variables) -> None:
     for symbol in clause.defined:
-        check_measured(symbol.gloss, source)
+        guards.check_definition(symbol, clause, source, is_one_of_several=usage.definitions > 1)
         variables.define(symbol)
     must_exist = [m for group in clause.groups if "known" in group.flags for m in group.mentions]
     if clause.x and clause.has("known_subject"):  # "The clinic tracks weight" relates nothing.

@@ -42,7 +42,8 @@ _NEVER_ALONE = words_of("first second third last more less")
 _IN_A_LISTING = frozenset(NUMBER_WORDS) | words_of("""
     and over under through before after within about whether how much many variable alone
 """)
-_MAY_END_A_LISTING = lexicon.NOUN_OR_VERB | words_of("; : in at for from on with using")
+_MAY_END_A_LISTING = lexicon.NOUN_OR_VERB | {";", ":"}
+_BEFORE_A_PLACE = words_of("in at for from on using")
 _NOT_IN_A_PREAMBLE = (
     lexicon.BEARING | lexicon.NEGATIONS | lexicon.HEDGES | lexicon.RESTRICTIONS
 ) - {"only", "random", "then"}
@@ -103,7 +104,7 @@ def _goes_on(words: Sequence[str], end: int) -> bool:
         return False
     following = words[end + 1 : end + 3]
     is_place = following[0] in _POINTING | _COUNTING or not {"data", "sample"}.isdisjoint(following)
-    return not is_place and words[end] in ("in", "on", "from", "for")
+    return not is_place and words[end] in ("in", "on", "at", "from", "for")
 
 
 def _source_words(words: Sequence[str], at: int) -> Matches:
@@ -163,7 +164,13 @@ def _place(words: Sequence[str], at: int) -> Matches:
     # It stops at its noun, lest it take a name too: "In our data age, sex and…".
     stops = (end for end in run if words[end - 1] in _ENDS_A_PLACE and words[end] not in _GOES_ON)
     run = range(at + 1, next(stops, run.stop - 1) + 1)
-    anchors = lexicon.STUDY_WORDS, lexicon.POPULATIONS, lexicon.SUBGROUPS, _POINTING, _COUNTING
+    anchors = (
+        lexicon.STUDY_WORDS,
+        lexicon.POPULATIONS,
+        lexicon.SUBGROUPS - {"groups"},
+        _POINTING,
+        _COUNTING,
+    )
     return {
         end: _span(at, end, 0, extra=1)
         for end in run
@@ -211,9 +218,10 @@ def _listing(words: Sequence[str], at: int) -> Matches:
 
 
 def _cost_of_listing(words: Sequence[str], at: int, end: int) -> int:
-    """Nothing if it ends the sentence and no clause can hide in it. Else as much as its names."""
+    """Nothing if it ends the sentence and can hide no clause or place. Else its names' cost."""
     listed = words[at:end]
-    if not words[end] and _MAY_END_A_LISTING.isdisjoint(listed):
+    places = (_place(words, i + 1) for i in range(at, end) if words[i] in _BEFORE_A_PLACE)
+    if not words[end] and _MAY_END_A_LISTING.isdisjoint(listed) and not any(places):
         return 0
     return sum(word != "and" and not _is_sign(word) for word in listed)
 
@@ -222,7 +230,7 @@ def _fits_a_listing(words: Sequence[str], index: int) -> bool:
     word = words[index]
     if word in ("cause", "causes"):
         return words[index + 1] == "of"
-    if word in ("was", "is", "has", "had"):
+    if word in ("was", "is", "are", "has", "had", "it", "they", "or", "not"):
         return "whether" in words[max(0, index - 5) : index]
     return _is_plain(word) or word in _IN_A_LISTING or word in (NAME, ",", ";", ":", "=", ")")
 

@@ -22,7 +22,7 @@ class Spelling(NamedTuple):
     key: str  # equal for two spellings of one name
     core: frozenset[str]  # the words that carry meaning
     stems: frozenset[str]
-    head: frozenset[str]  # the words before any preposition: "distance" in "distance to college"
+    head: tuple[str, ...]  # the words before any preposition: "distance" in "distance to college"
 
 
 @lru_cache(maxsize=8192)
@@ -38,7 +38,7 @@ def spell(name: str) -> Spelling:
     core = frozenset(content) - _SOFT or frozenset(content)
     cut = next((i for i, word in enumerate(words) if i and word in lexicon.LOOSELY_JOINING), None)
     key = re.sub(r"(?<=[^\W\d])[-_](?=\w)", "", "".join(words))
-    return Spelling(words, key, core, frozenset(map(stem, core)), frozenset(words[:cut]))
+    return Spelling(words, key, core, frozenset(map(stem, core)), words[:cut])
 
 
 def name_key(name: str) -> str:
@@ -67,9 +67,10 @@ def stem(word: str) -> str:
 def is_short_for(short: Spelling, full: Spelling) -> bool:
     """Whether "smoking" can stand for "cigarette smoking". "Income" can't for "parental income"."""
     dropped = full.core - short.core
+    nouns = [word for word in full.head if word in short.core or word not in lexicon.MEASURES]
     return (
         short.core < full.core
-        and not short.core.isdisjoint(full.head)
+        and not short.core.isdisjoint(nouns[-1:])
         and not short.core <= lexicon.CONTRASTS - {"family", "history", "growth"}
         and dropped.isdisjoint(_NEVER_DROPPED)
     )
@@ -95,6 +96,8 @@ def look_alike(one: Spelling, other: Spelling) -> bool:
     if len(only_here) != 1 or len(only_there) != 1:
         return False
     short, long = sorted([*only_here, *only_there], key=len)
+    if {short, long} <= lexicon.CONTRASTS:
+        return False  # "maternal" and "paternal"
     if {short, long} <= lexicon.LEVELS or (
         len(short) == 3 and short.isalpha() and short[0] + short[:0:-1] == long
     ):

@@ -46,11 +46,11 @@ _MAY_NEED_SPELLING = re.compile(r"[^a-zA-Z0-9 ,:]|annot")
 
 _BRACKETED = re.compile(r"\((?:[^()]|\([^()]{0,40}\)){1,160}\)|\[[^][]{1,80}\]")
 _BARE_STATISTIC = (
-    r",? (?:with |at )?\b([prntF](?:\([\d, ]+\))? ?[=<>≤≥≈] ?[-−]?\d*\.?\d+)(?=[,;]|\.?$)"
+    r",? (?:with |at )?\b([prnNtF](?:\([\d, ]+\))? ?[=<>≤≥≈] ?[-−]?\d*\.?\d+)(?=[,;]|\.?$)"
 )
 _WORDS_OF_STATISTICS = words_of("""
     r p n t z f b d q β ρ τ χ χ² r² rho tau beta se sd ci or rr hr df to ns s e all both each
-    pearson spearman kendall chi square squared test value slope coefficient odds hazard risk
+    fisher exact wilcoxon pearson spearman kendall chi square squared test value slope coefficient odds hazard risk
     ratio confidence interval correlation per and about respectively partial adjusted aor
 """)
 _ON_A_FIGURE = ("ns", "n.s.", "positively", "negatively", "inversely", "strongly", "weakly")
