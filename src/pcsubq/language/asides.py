@@ -68,7 +68,8 @@ _ABOUT_ONE_VARIABLE = r"(?:is|are|was|were|remains?) (?:very |increasingly )?" +
     r"(?:common|widespread|costly|expensive|prevalent|rare)\b",
     r"(?:self-reported|binary|continuous|categorical)\b",
     r"an? (?:\w+ ){1,3}(?:problem|concern|issue|burden|challenge|topic|priority)\b",
-    r"(?:measured|recorded|assessed|reported|scored|coded|expressed) (?:in|with|using|by|on|as)\b",
+    r"(?:measured|recorded|assessed|reported|scored|coded|expressed) (?:with|using|by|on|as)\b",
+    r"(?:measured|recorded|reported|expressed) in (?!<number>)",
 )
 _ROUTINE = any_of(
     r"\b(?:figure|fig|table) <number>|sample size|standard errors|significance was set",

@@ -125,7 +125,8 @@ def check_place(
     if is_everyone or _ANY_DATA.issuperset(words):
         return
     check_unselected(text_of(place), names, sentence)
-    if clause.listing or clause.noted:
+    is_date = len(place) == 1 and place[0].word == NUMBER  # Dates would give an order in time.
+    if clause.listing or len(clause.noted) > is_date:
         return
     counted = any(token.word == NUMBER or token.word in lexicon.NUMBER_WORDS for token in place)
     is_study = not STUDY_WORDS.isdisjoint(words) or words[0] in ("our", "my", "this")

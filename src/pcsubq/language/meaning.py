@@ -223,7 +223,7 @@ def _exceptions(said: Said, names: Names) -> list[Pair]:
     """The pairs of which a clause says the opposite: "A, unlike B,", "all pairs except A and B"."""
     if not names:
         return []
-    if "strength" in said.flags or ("instead" in said.flags and not said.y):
+    if "strength" in said.flags or (not said.y and len(names) != 2):
         raise Unclear("it is not clear what holds of the exception. Give it its own sentence.")
     if said.y:
         return list(product(names, said.y) if "instead" in said.flags else product(said.x, names))
@@ -272,7 +272,7 @@ def _relations(said: Said) -> list[Relation]:
         if "direct" in flags or said.negated:
             raise Unclear('it is not clear what is denied. Write "A does not directly cause B."')
         return [Relation.ONLY_INDIRECT]
-    if said.negated and ("signed" in flags or len(relations) > 1):
+    if said.negated and (flags & {"signed", "strength"} or len(relations) > 1):
         raise Unclear('it denies only one kind of effect. Write "A does not cause B." if so.')
     return relations or [Relation.CAUSE]
 

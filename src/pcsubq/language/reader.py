@@ -65,7 +65,7 @@ def read_hypothesis(text: str, reading: Reading, *, benchmark: bool = False) -> 
     one." means what Corr2Cause's labels take it to mean: that some path has a mediator.
     """
     _check_length(text, LONGEST_HYPOTHESIS, "hypothesis")
-    text = text.strip()
+    text = _unquoted(text.strip())
     if not text:
         raise InputError('The hypothesis is empty. Ask, for instance, "Does A cause B?"')
     claim = template.read_claim(text, reading.premise.variables)
@@ -94,7 +94,14 @@ def split_problem(text: str) -> tuple[str, str | None]:
 def _without_label(text: str) -> str:
     text = text.lstrip("\ufeff").strip()
     label = _PREMISE_LABEL.match(text)
-    return text[label.end() :].lstrip() if label else text
+    return _unquoted(text[label.end() :].lstrip() if label else text)
+
+
+def _unquoted(text: str) -> str:
+    """Without quotation marks that were pasted around the whole of it."""
+    inside = text[1:-1]
+    is_quoted = text[:1] + text[-1:] in ('""', "“”") and not any(mark in inside for mark in '"“')
+    return inside.strip() if is_quoted else text
 
 
 def _check_length(text: str, limit: int, what: str) -> None:

@@ -107,7 +107,7 @@ def is_negated(clause: Clause, before: Said | None) -> bool:
         count += (before.negated and not affirms) or clause.has("opposite")
     if count > 1 or (clause.has("not") and "distributed" in _after("not", clause.flags)):
         raise Unclear(_NEGATION)
-    return bool(count)
+    return bool(count) or clause.has("neither_way")
 
 
 def _after(flag: str, flags: list[str]) -> list[str]:
