@@ -75,8 +75,9 @@ def test_a_word_that_changes_the_meaning_is_never_ignored(words):
         parts = text.split(" ")
         parts.insert(random.randrange(len(parts)), words)
         with suppress(InputError):
-            premise = read_premise(" ".join(parts)).premise
-            assert facts_of_premise(premise) != expected_facts(heading), " ".join(parts)
+            reading = read_premise(" ".join(parts))
+            is_unchanged = facts_of_premise(reading.premise) == expected_facts(heading)
+            assert not is_unchanged or words in " ".join(reading.set_aside), " ".join(parts)
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,7 @@ def test_no_rule_is_written_as_if_it_were_a_word():
 
 def test_the_code_knows_every_flag():
     code = " ".join(
-        p.read_text("utf-8") for p in Path(pcsubq.language.__file__).parent.glob("*.py")
+        p.read_text("utf-8") for p in Path(pcsubq.language.__file__).parent.rglob("*.py")
     )
     flags = set(re.findall(r"\+(\w+)", TEXT))
     relations = {flag for flag in flags if flag.startswith("common_")}

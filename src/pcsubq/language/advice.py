@@ -79,6 +79,10 @@ def not_one_causal_claim() -> str:
 
 
 def _reason(tokens: Sequence[Token]) -> str:
+    if not all(token.text.isprintable() for token in tokens):
+        return "it holds a control character, such as a terminal's colour code."
+    if all(token.word.startswith("<") for token in tokens):
+        return "none of its words is one that pcsubq knows. It reads English and notation."
     for words, reason in _REASONS:
         for token in tokens:
             if token.word in words:

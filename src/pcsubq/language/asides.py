@@ -1,7 +1,7 @@
 """Whether a sentence that no wording fits can be set aside: only if it surely says nothing.
 
-It must be recognised as scene-setting, procedure or courtesy, and also be free of every word that
-could state, limit or withdraw a fact. Anything else is refused.
+It must be free of every word that could state, limit or withdraw a fact. After the first statement
+it must also be recognised as procedure or courtesy. Anything else is refused.
 """
 
 import re
@@ -26,6 +26,7 @@ _NEVER_IN_AN_AIM = (
     | lexicon.REPORTING
     | {"but", "however", "although", "given", "because", "since", "so", "which", ";", "—"}
 )
+_CONDITIONING = {"adjusting", "adjustment", "controlling", "conditional", "independently", "after"}
 _NEVER_SET_ASIDE = (
     _NEVER_IN_AN_AIM
     | lexicon.BEARING
@@ -89,7 +90,10 @@ def can_set_aside(
     if len(text) > _LONGEST or re.search(_SIGNS, text):
         return False
     if aim := re.match(_AIM, text):
-        return _NEVER_IN_AN_AIM.isdisjoint(text[aim.end() :].split()) and " , and " not in text
+        if whom := re.search(r" (?:in|among) .*", text):
+            check_studied(whom[0], names, sentence)
+        asked = set(text[aim.end() :].split())
+        return not (asked & (_NEVER_IN_AN_AIM | _CONDITIONING) or " , and " in text)
     words = set(re.sub(_HARMLESS, "", text).split())
     if words & _NEVER_SET_ASIDE or (words & _ONLY_AT_THE_OPENING and not is_opening):
         return False

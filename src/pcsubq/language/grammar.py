@@ -213,6 +213,8 @@ def rules() -> dict[str, list[str]]:
         for line in path.read_text(encoding="utf-8").splitlines():
             if line[:1].isupper():
                 alternatives = found.setdefault(line.strip(), [])
+            elif line.startswith(" " * 8):
+                alternatives[-1] += line
             elif line.strip() and not line.lstrip().startswith("#"):
                 alternatives.append(line)
     return found

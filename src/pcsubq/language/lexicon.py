@@ -148,7 +148,8 @@ TAKES_A_PREPOSITION = {
     "in": words_of("""
         time hours days years minutes weeks months nights spent change changes increase rise fall
         drop growth decline variation trust confidence interest belief participation investment
-        enrolment enrollment membership involvement success performance stay skill achievement living
+    enrolment enrollment membership involvement success performance stay skill achievement
+    living
     """),
     "on": words_of("time hours days years minutes spent spending expenditure return tax clicks"),
     "at": words_of("time hours days years spent age weight height stage attendance"),

@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations, permutations, product
+from itertools import combinations, product
 
 from pcsubq.causal.limits import MAX_STATEMENTS
-from pcsubq.causal.statements import Claim, Dependence, Independence, Relation, Statement
+from pcsubq.causal.statements import Claim, Dependence, Independence, Statement
 from pcsubq.errors import LimitError
 from pcsubq.language import scope
-from pcsubq.language.assumptions import NO_FEEDBACK, given_up
+from pcsubq.language.claims import CAUSAL, PATHS, claims_of
 from pcsubq.language.clauses import Clause
-from pcsubq.language.errors import Unclear, quote
-from pcsubq.language.references import Discourse, Names, Pair, Said
+from pcsubq.language.errors import Unclear
+from pcsubq.language.references import Discourse, Names, Pair, Said, check_distinct
+from pcsubq.language.timeline import Timeline
 from pcsubq.language.variables import Variables
 
 NOT_SIGNIFICANT = (
@@ -19,13 +20,10 @@ NOT_SIGNIFICANT = (
 )
 DEPENDS = '"Depends on" was read as statistical dependence, not as a cause.'
 
-_SHARED = {relation.value: relation for relation in Relation if relation.symmetric}
-_PATHS = {"direct": Relation.DIRECT_CAUSE, "mediated": Relation.MEDIATED}
-_CAUSAL = frozenset({"cause", "earlier", "in_order", "uncaused", "inert", *_SHARED})
-STATING = _CAUSAL | {"dependent", "independent", "repeat"}
+STATING = CAUSAL | {"dependent", "independent", "repeat"}
 # What "and so is C" takes over from the clause before.
 _PREDICATE = (STATING - {"repeat"}) | {
-    *_PATHS,
+    *PATHS,
     *("only_indirect", "reverse", "either_way", "signed", "strength", "significance", "gone"),
 }
 
@@ -38,13 +36,15 @@ class Interpreter:
         self.statements = list(statements)
         self.caveats: dict[str, None] = {}
         self._spoken_of = {frozenset((s.x, s.y)) for s in statements if not isinstance(s, Claim)}
-        self._earlier: dict[Pair, str] = {}  # order in time, with the sentence that gives it
+        self._timeline = Timeline()
 
     def read(self, clause: Clause, sentence: int, source: str) -> None:
         said = self._resolved(clause, sentence)
         scope.check_lists(said)
         if said.independent is None:
-            made: list[Statement] = list(self._claims(said, clause, source))
+            made: list[Statement] = list(
+                claims_of(said, clause, source, self.discourse, self._timeline)
+            )
         else:
             made = list(self._statistical(said, clause, source))
         if clause.has("denied"):
@@ -57,25 +57,7 @@ class Interpreter:
         self.discourse.remember(said)
 
     def conclude(self) -> list[Statement]:
-        return list(dict.fromkeys(self.statements + self._order_in_time()))
-
-    def _order_in_time(self) -> list[Claim]:
-        """What follows from two steps in time and more: A before B, and B before C."""
-        later: dict[str, list[str]] = {}
-        for first, second in self._earlier:
-            later.setdefault(first, []).append(second)
-        claims = []
-        for start in later:
-            reached = {name: self._earlier[start, name] for name in later[start]}
-            for name in (queue := list(reached)):
-                for end in later.get(name, ()):
-                    if end == start:
-                        raise Unclear(f"it puts {quote(start)} before itself in time.")
-                    if end not in reached:
-                        reached[end] = _one_after(reached[name], self._earlier[name, end])
-                        queue.append(end)
-                        claims.append(Claim(Relation.CAUSE, end, start, True, reached[end]))
-        return claims
+        return list(dict.fromkeys(self.statements + self._timeline.implied()))
 
     def _resolved(self, clause: Clause, sentence: int) -> Said:
         discourse = self.discourse
@@ -87,7 +69,7 @@ class Interpreter:
         said.sentence, said.negated = sentence, scope.is_negated(clause, before)
         said.givens = scope.own_conditions(clause, discourse, said.x + said.y)
         said.flags = flags.union(clause.flags)
-        if flags.isdisjoint(_CAUSAL):
+        if flags.isdisjoint(CAUSAL):
             said.independent = ("independent" in flags) ^ said.negated ^ ("gone" in flags)
         if clause.has("same_link", "same_links"):
             links = discourse.links(clause, sum(said.givens, ()))
@@ -114,7 +96,7 @@ class Interpreter:
             raise Unclear("it is not clear what its second part is about. Repeat the names.")
         if clause.has("swapped"):
             said.x, said.y = discourse.last.y, discourse.last.x
-        elif clause.has("same_pair") or (inherits and not y and not clause.has(*_CAUSAL)):
+        elif clause.has("same_pair") or (inherits and not y and not clause.has(*CAUSAL)):
             last = discourse.last
             if not (clause.has("each_other") and len(x) > 1):
                 if len(last.pairs) > 1 and last.y and not clause.has("repeat"):
@@ -154,7 +136,7 @@ class Interpreter:
             self._spoken_of.add(frozenset((x, y)))
             kind = Independence if said.independent != ((x, y) in exceptions) else Dependence
             for given in said.givens or [()]:
-                _check_distinct((x, y, *given))
+                check_distinct((x, y, *given))
                 yield kind(x, y, given, source)
 
     def _check_strength(self, said: Said, clause: Clause) -> None:
@@ -180,44 +162,6 @@ class Interpreter:
         if "depends" in flags and not any(said.givens):
             self.caveats[DEPENDS] = None
 
-    def _claims(self, said: Said, clause: Clause, source: str) -> Iterator[Claim]:
-        flags, negated = said.flags, said.negated
-        if clause.excepted:
-            raise Unclear("say of each variable, in its own sentence, whether it is a cause.")
-        if said.givens or flags & {"was", "changed", "further"}:
-            raise Unclear('a causal relation takes no condition. Write "A directly causes B."')
-        if negated and any(figure.significant is not None for figure in clause.figures):
-            raise Unclear('a p-value tests an association. Write "A is independent of B." if so.')
-        pairs = [(b, a) if "reverse" in flags else (a, b) for a, b in said.pairs]
-        for pair in pairs:
-            _check_distinct(pair)
-        if flags & {"earlier", "in_order", "uncaused", "inert"}:
-            if negated or "denied" in flags:
-                raise Unclear('that denial settles nothing. Write "B does not cause A." if so.')
-            if flags & {"earlier", "in_order"}:
-                self._earlier.update(dict.fromkeys(pairs, source))
-            relation = Relation.DIRECT_CAUSE if "direct" in flags else Relation.CAUSE
-            for a, b in pairs:
-                cause, effect = (a, b) if "inert" in flags else (b, a)
-                yield Claim(relation, cause, effect, True, source)
-            return
-        relations = _relations(said)
-        if clause.z:
-            (third,) = self.discourse.names(clause.z, clause)
-            _check_distinct((*said.x, *said.y, third))
-            if len(self.discourse.variables.names) > 3:  # With three, "C" is "some variable".
-                yield from _steps(third, pairs, relations, said, source)
-                return
-        if flags & {"mutual", "either_way"}:
-            if not negated:
-                raise given_up(source, NO_FEEDBACK) if "mutual" in flags else Unclear(_NO_DIRECTION)
-            pairs = [turned for pair in pairs for turned in permutations(pair)]  # type: ignore[misc]
-        for (a, b), relation in product(pairs, relations):
-            yield Claim(relation, a, b, negated, source)
-
-
-_NO_DIRECTION = 'it does not say which way the cause runs. Write "A directly causes B."'
-
 
 def _exceptions(said: Said, names: Names) -> list[Pair]:
     """The pairs of which a clause says the opposite: "A, unlike B,", "all pairs except A and B"."""
@@ -230,18 +174,11 @@ def _exceptions(said: Said, names: Names) -> list[Pair]:
     return [pair for pair in said.pairs if {*pair} == {*names}] or [(names[0], names[1])]
 
 
-def _one_after(sentences: str, sentence: str) -> str:
-    """The source of a longer chain. Past a few lines, nobody would read it."""
-    if sentences.endswith((sentence, "…")):
-        return sentences
-    return f"{sentences} {sentence if len(sentences) < 500 else '…'}"
-
-
 def _repeated_object(x: Names, clause: Clause, last: Said) -> Names:
     """The object in "and so is C", or none in "as are C and D" after a clause about a pair."""
     if clause.has("pair") or not last.y or (len(x) == 2 and not set(x).isdisjoint(last.y)):
         return ()
-    if len(x) == 2 and last.flags.isdisjoint(_CAUSAL):
+    if len(x) == 2 and last.flags.isdisjoint(CAUSAL):
         raise Unclear("it is not clear whether the last two are related to each other. Say so.")
     return last.y
 
@@ -259,38 +196,6 @@ def _taken_for_granted(said: Said) -> type[Independence | Dependence] | None:
     return Independence if independent else Dependence
 
 
-def _relations(said: Said) -> list[Relation]:
-    flags = said.flags
-    if shared := [_SHARED[flag] for flag in flags.intersection(_SHARED)]:
-        if len(shared) > 1 or len(said.pairs) > 1:
-            raise Unclear('say it of two variables: "A and B have a common cause."')
-        return shared
-    if not said.y and not flags & {"mutual", "either_way"}:
-        raise Unclear('it needs a cause and an effect, as in "A causes B."')
-    relations = [relation for flag, relation in _PATHS.items() if flag in flags]
-    if "only_indirect" in flags:
-        if "direct" in flags or said.negated:
-            raise Unclear('it is not clear what is denied. Write "A does not directly cause B."')
-        return [Relation.ONLY_INDIRECT]
-    if said.negated and (flags & {"signed", "strength"} or len(relations) > 1):
-        raise Unclear('it denies only one kind of effect. Write "A does not cause B." if so.')
-    return relations or [Relation.CAUSE]
-
-
-def _steps(
-    third: str, pairs: Sequence[Pair], relations: Sequence[Relation], said: Said, source: str
-) -> Iterator[Claim]:
-    """In "A causes B through C", A causes C and C causes B. No other role comes apart so."""
-    if relations != [Relation.MEDIATED] or said.negated:
-        raise Unclear(
-            f"it names a third variable, {quote(third)}, but a relation is between two. Write "
-            '"A and B have a common cause.", or give each edge: "C directly causes A."'
-        )
-    for a, b in pairs:
-        yield Claim(Relation.CAUSE, a, third, source=source)
-        yield Claim(Relation.CAUSE, third, b, source=source)
-
-
 def _denial(made: Sequence[Statement], said: Said) -> Statement:
     if len(made) != 1 or said.flags & {"degree", "signed"}:
         raise Unclear("it is not clear what is denied. Deny one plain statement at a time.")
@@ -299,9 +204,3 @@ def _denial(made: Sequence[Statement], said: Said) -> Statement:
         return replace(statement, negated=not statement.negated)
     opposite = Dependence if statement.independent else Independence
     return opposite(statement.x, statement.y, statement.given, statement.source)
-
-
-def _check_distinct(names: Names) -> None:
-    if len(set(names)) < len(names):
-        repeated = next(name for name in names if names.count(name) > 1)
-        raise Unclear(f"it has the variable {quote(repeated)} twice in one statement.")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from pcsubq.language.clauses import Clause, Group, Mention, Reference
-from pcsubq.language.errors import Unclear
+from pcsubq.language.errors import Unclear, quote
 from pcsubq.language.variables import Variables
 
 Names = tuple[str, ...]
@@ -178,3 +178,9 @@ def _only(candidates: Sequence[Names]) -> Names:
 def _is_plural(name: str) -> bool:
     head = name.split(" of ")[0]
     return len(head) > 3 and head.endswith("s") and not head.endswith(("ss", "us", "is"))
+
+
+def check_distinct(names: Names) -> None:
+    if len(set(names)) < len(names):
+        repeated = next(name for name in names if names.count(name) > 1)
+        raise Unclear(f"it has the variable {quote(repeated)} twice in one statement.")

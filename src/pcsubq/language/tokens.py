@@ -17,7 +17,8 @@ ADVERB, SYMBOL, TINY = "<adverb>", "<symbol>", "<tiny>"
 _LETTER = r"[\w\u0300-\u0337%°#@]"
 _TOKEN = re.compile(
     rf"(?:[A-Z]\.){{2,}}|(?<![\w.])\.\d+|(?:i\.e|e\.g)\.|\d{{1,3}}(?:,\d{{3}})+\b"
-    rf"|{_LETTER}+(?:(?:[-/&'.+^]|–(?=\d)){_LETTER}+)*(?:(?<=s)'|(?<=\b[A-Z])'|\+{{1,2}}(?!\S)|[′*](?!\S))?|\S"
+    rf"|{_LETTER}+(?:(?:[-/&'.+^]|–(?=\d)){_LETTER}+)*(?:(?<=s)'|(?<=\b[A-Z])'|\+{{1,2}}(?!\
+    S)|[′*](?!\S))?|\S"
 )
 _NUMBER = re.compile(r"\.?\d[\d,.–-]*[%kKM]?")
 
@@ -50,7 +51,8 @@ _BARE_STATISTIC = (
 )
 _WORDS_OF_STATISTICS = words_of("""
     r p n t z f b d q β ρ τ χ χ² r² rho tau beta se sd ci or rr hr df to ns s e all both each
-    fisher exact wilcoxon pearson spearman kendall chi square squared test value slope coefficient odds hazard risk
+    fisher exact wilcoxon pearson spearman kendall chi square squared test value slope
+    coefficient odds hazard risk
     ratio confidence interval correlation per and about respectively partial adjusted aor
 """)
 _ON_A_FIGURE = ("ns", "n.s.", "positively", "negatively", "inversely", "strongly", "weakly")
