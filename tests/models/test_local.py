@@ -176,8 +176,8 @@ def test_a_reply_stops_with_its_answer_and_never_inside_thinking(tmp_path):
 
 def test_the_default_limit_follows_the_flawless_reply(folder):
     model = load("m", folder, "float32")
-    short, long = (write(model, RAMBLE, Request("z" * 99, expected_length=n)) for n in (5, 200))
-    assert short.reply_tokens == writer.LEAST_LIMIT and 550 < long.reply_tokens <= 600
+    short, long = (write(model, RAMBLE, Request("?", expected_length=n)) for n in (5, 400))
+    assert short.reply_tokens == writer.LEAST_LIMIT and long.reply_tokens == 600
 
 
 def test_a_loop_is_cut_off_early_unless_it_may_end_or_the_user_set_a_limit(folder):

@@ -13,6 +13,7 @@ from pcsubq.models.sampling import request_seed
 from pcsubq.models.thinking import split_thinking
 
 FLAWLESS_REPLIES = 3  # the default limit, in lengths of a flawless reply
+CHARACTERS_A_TOKEN = 2  # in a list of edges, which is far denser than the prose of a prompt
 LEAST_LIMIT = 256
 LIMIT_WITH_NO_HINT = 1024
 ROOM_TO_THINK = 8192
@@ -35,7 +36,7 @@ class Writer:
             )
         self.shared = model.shared_tokens(request.prompt[: request.prefix_length], self.tokens)
 
-        expected = request.expected_length * self.prompt_length / len(rendered)
+        expected = request.expected_length / CHARACTERS_A_TOKEN
         limit = settings.max_reply_tokens or _default_limit(expected, model.may_think)
         self.last_position = min(self.prompt_length + limit, model.context)
 
