@@ -10,6 +10,7 @@ from pcsubq.language.spelling import Spelling, name_key, spell, stem
 
 NO_HIDDEN_CAUSES = "no hidden common causes"
 NO_FEEDBACK = "no feedback loops"
+_UNSELECTED = "a sample that was not selected on its variables"
 
 _HIDDEN = "|".join(sorted(HIDDEN))
 _CAUSES = "(?:confound|variable|factor|cause|trait|driver|influence)"
@@ -33,7 +34,7 @@ _SIGNS = {
         r"(?:reinforc|caus|affect|influenc|driv)(?:e?s?|ing) (?:each other|one another)",
         r"(?:cause|affect|influence)s? [^.]{1,80} and vice versa",
     ),
-    "a sample that was not selected on its variables": any_of(
+    _UNSELECTED: any_of(
         r"selection (?:bias|effect|on)|survivorship|\b(?:excluded|filtered out)\b",
         r"(?:selected|recruited|chosen|sampled) (?:on|by|because|based)",
         rf"only (?:\w+ )?(?:{_SAMPLED}|look|observ|have data|see)",
@@ -79,6 +80,8 @@ def check_measured(name: str, sentence: str) -> None:
 def check_studied(text: str, names: Iterable[str], sentence: str) -> None:
     """Refuse words such as "We surveyed 500 smokers", where smoking is a variable."""
     if whom := re.search(_WHOM, text):
+        if re.search(r"[a-z](?:s|men) only\b", whom[0]):
+            raise given_up(sentence, _UNSELECTED)
         check_unselected(whom[0], names, sentence)
 
 

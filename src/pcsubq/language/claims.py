@@ -20,6 +20,11 @@ def claims_of(
     said: Said, clause: Clause, source: str, discourse: Discourse, timeline: Timeline
 ) -> Iterator[Claim]:
     flags, negated = said.flags, said.negated
+    if clause.has("concluded") and discourse.recent and discourse.last.independent is not None:
+        raise Unclear(
+            "it draws a causal conclusion from the statistics. Give that as the hypothesis, or "
+            'write "We know that…" if it is known on other grounds.'
+        )
     if clause.excepted:
         raise Unclear("say of each variable, in its own sentence, whether it is a cause.")
     if said.givens or flags & {"was", "changed", "further"}:

@@ -1,7 +1,8 @@
 """What the grammar may have let through: a name that swallowed a restriction, or a subgroup."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from itertools import takewhile
 
 from pcsubq.language import lexicon
 from pcsubq.language.assumptions import check_assumptions, check_measured, check_unselected
@@ -13,7 +14,7 @@ from pcsubq.language.tokens import NUMBER, Token, is_symbol
 _ROLE = re.compile(
     r"(?i)\b(?:confounder|collider|mediator|common (?:cause|effect|ancestor|descendant)"
     r"|unknown (?:\w+ )?(?:factor|cause)|third factor)s?\b"
-    r"|^(?:association|relation|relationship|link|effect|finding|difference|coefficient)s?$"
+    r"|^(?:association|relation|relationship|link|effect|finding|result|difference|coefficient)s?$"
 )
 _NO_VARIABLE = re.compile(
     r"(?i)(?:enough |available |observed )?(?:data|evidence|results|facts|information)|\w(?: \w)+"
@@ -100,6 +101,8 @@ def check_lone_name(mention: Mention, clause: Clause) -> None:
     doubt = f"it is not clear that {quote(mention.text)} is a variable."
     if any("bare" in group.flags and group.items[-1] is mention for group in clause.groups):
         raise Unclear(f'{doubt} If it is, join it to the list with "and".')  # ", a known result"
+    if clause.has("opposite") and not clause.has("but", "and"):  # ", not causation"
+        raise Unclear(f"{doubt} If it is, give it a sentence of its own.")
     if clause.has("earlier") and not _EVENTS.isdisjoint(mention.text.lower().split()[-1:]):
         raise Unclear(f'{doubt} Order the variables themselves: "A comes before B."')
 
@@ -116,25 +119,39 @@ def _restricts(words: Sequence[str]) -> bool:
     return not doubts.isdisjoint(words) or any(w in POPULATIONS and w[-1] in "sn" for w in words)
 
 
-def check_place(
-    place: Sequence[Token], clause: Clause, names: Iterable[str], sentence: str, *, opening: bool
-) -> None:
+def check_places(clause: Clause, names: Sequence[str], sentence: str, *, opening: bool) -> None:
     """Allow the population studied to be named, once and at the start. Refuse a subgroup."""
+    places = [place for place in clause.places if not _is_everyone(place)]
+    if not (opening or lexicon.SUBGROUPS.isdisjoint(token.word for token in clause.preamble)):
+        places.append(clause.preamble)
+    for place in places:
+        check_unselected(text_of(place), names, sentence)
+        if clause.listing or clause.noted:
+            # "A was measured in 2010" would give an order in time.
+            is_population = len(clause.noted) > 1 or [token.word for token in place] != [NUMBER]
+        else:
+            is_population = len(places) == 1 and _is_population(place, clause.has("fronted_place"))
+        if not (opening and is_population):
+            raise Unclear(
+                f"{quote(text_of(place))} may restrict it to part of the data. Every statement "
+                'must hold for one population, which the text may name first: "We surveyed 500 '
+                'nurses."'
+            )
+
+
+def _is_everyone(place: Sequence[Token]) -> bool:
+    first, *rest = [token.text.lower() for token in place]
+    points = first in ("these", "our", "all", "each") and POPULATIONS.issuperset(rest)
+    return points or _ANY_DATA.issuperset([first, *rest])
+
+
+def _is_population(place: Sequence[Token], is_fronted: bool) -> bool:
+    """Whether it is counted ("500 nurses"), a study, or plain words that open the text."""
     words = [token.text.lower() for token in place]
-    is_everyone = words[0] in ("these", "our", "all") and POPULATIONS.issuperset(words[1:])
-    if is_everyone or _ANY_DATA.issuperset(words):
-        return
-    check_unselected(text_of(place), names, sentence)
-    is_date = len(place) == 1 and place[0].word == NUMBER  # Dates would give an order in time.
-    if clause.listing or len(clause.noted) > is_date:
-        return
-    counted = any(token.word == NUMBER or token.word in lexicon.NUMBER_WORDS for token in place)
-    is_study = not STUDY_WORDS.isdisjoint(words) or words[0] in ("our", "my", "this")
-    plurals = [word for word in words if word in POPULATIONS or word.endswith(("s", "men"))]
-    is_whole = counted and any(is_study or word not in lexicon.UNITS for word in plurals)
-    is_plain = lexicon.SUBGROUPS.isdisjoint(words) and (is_study or clause.has("fronted_place"))
-    if not opening or not (is_whole or (is_plain and (is_study or not counted))):
-        raise Unclear(
-            f"{quote(text_of(place))} may restrict it to part of the data. Every statement must "
-            'hold for one population, which the text may name first: "We surveyed 500 nurses."'
-        )
+    head = list(takewhile(lambda word: word not in PREPOSITIONS, words))
+    is_study = not STUDY_WORDS.isdisjoint(head) or words[0] in ("our", "my", "this")
+    if any(token.word == NUMBER or token.word in lexicon.NUMBER_WORDS for token in place):
+        plurals = [word for word in words if word in POPULATIONS or word.endswith(("s", "men"))]
+        is_counted = any(word not in lexicon.UNITS for word in plurals)
+        return is_study or is_counted
+    return lexicon.SUBGROUPS.isdisjoint(words) and (is_study or is_fronted)

@@ -27,7 +27,7 @@ class Passage:
     def __init__(self, text: str, declared: Sequence[str] = (), stated: Sequence[Statement] = ()):
         self.variables = Variables(declared)
         self.set_aside: list[str] = []
-        self.closed = False
+        self.closed = bool(declared)  # Only Corr2Cause's template comes with its variables.
         self._text = text
         self._tokenizer = Tokenizer(declared)
         self._interpreter = Interpreter(self.variables, stated)
@@ -46,6 +46,9 @@ class Passage:
                 for clause in sentence.clauses:
                     if clause.has("closed"):
                         self._close(clause)
+        for sentence in sentences:
+            if self.closed and any(clause.has("open") for clause in sentence.clauses):
+                raise unreadable(sentence.source, "the text also says that its list is complete.")
         self.caveats = [*self._interpreter.caveats] + [
             f"{quote(short)} was read as {quote(name)}."
             for short, name in self.variables.guesses.items()
@@ -101,8 +104,7 @@ class Passage:
         if all(clause.has("remark") for clause in sentence.clauses):
             self._pass_over(sentence)
         for clause in sentence.clauses:
-            for place in clause.places:
-                guards.check_place(place, clause, names, source, opening=not interpreter.statements)
+            guards.check_places(clause, names, source, opening=not interpreter.statements)
             if clause.opener and not self._can_open(clause.opener, source):
                 raise Unclear(f"it is not clear what {quote(text_of(clause.opener))} adds to it.")
             if clause.preamble:

@@ -48,7 +48,7 @@ def read_premise(text: str, *, closed: bool | None = None) -> Reading:
     _check_length(rest, LONGEST_FREE_TEXT, "premise, outside Corr2Cause's template,")
     passage = Passage(rest, declared, stated)
     if closed is None:
-        closed = bool(start) or passage.closed
+        closed = passage.closed
     return Reading(
         Premise(tuple(passage.variables.names), tuple(passage.statements), closed),
         tuple(passage.set_aside),

@@ -61,7 +61,7 @@ class Discourse:
                 names.append(self.variables[item])
                 continue
             taken = {*beside, *(self.variables[mention] for mention in clause.mentions)}
-            found = self._resolve(item, taken, clause, is_subject=group is clause.x)
+            found = self._resolve(item, taken, clause, group)
             if not item.flags.isdisjoint((*_ORDINALS, "former", "latter")):
                 clause.flags.append("ordinal")
             is_each_other = "others" in item.flags and not found and len(beside) > 1
@@ -89,7 +89,10 @@ class Discourse:
             )
         return list(found.values())
 
-    def _resolve(self, word: Reference, taken: set[str], clause: Clause, is_subject: bool) -> Names:
+    def _resolve(
+        self, word: Reference, taken: set[str], clause: Clause, group: Group | None
+    ) -> Names:
+        is_subject, is_given = group is clause.x, group is not clause.x and group is not clause.y
         kinds = word.flags
         if "others" in kinds:
             return tuple(name for name in self._everything() if name not in taken)
@@ -128,6 +131,8 @@ class Discourse:
             return _only([side for side in (last.x, last.y) if len(side) == 2])
         size = 2 if "both" in kinds else word.number
         candidates = [last.x, last.y]
+        if is_given and any(last.givens):  # "…given C and D, but not given either alone"
+            candidates.append(tuple(dict.fromkeys(sum(last.givens, ()))))
         if len(last.x) == 1 == len(last.y) or size == len(both_sides):
             candidates += [both_sides, *self._in_parallel(clause)]
         fitting = [c for c in candidates if len(c) == (size or max(2, len(c)))]

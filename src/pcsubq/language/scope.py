@@ -24,7 +24,8 @@ def own_conditions(clause: Clause, discourse: Discourse, beside: Names) -> list[
         names = discourse.names(group, clause, beside)
         if "none" in group.flags or ("or" in group.flags and "separately" not in group.flags):
             raise Unclear('a condition with "or" is ambiguous. Write "given C, and also given D".')
-        givens += [(name,) for name in names] if group.flags & {"or", "either"} else [names]
+        one_by_one = group.flags & {"or", "either", "separately", "distributed"}
+        givens += [(name,) for name in names] if one_by_one else [names]
     if clause.has("further"):
         if len(discourse.last.givens) != 1:
             raise Unclear('it adds to a condition that was not stated. Write "given C and D".')
@@ -127,12 +128,14 @@ def check_lists(said: Said) -> None:
     elif several_y and said.negated and "none" not in said.y_flags:
         # Unrelated to a set is unrelated to each member. No other denial works like that.
         is_joint = said.independent and not said.y_flags & {"both", "distributed"}
-        if not (is_joint or said.y_flags & {"others"} or "set" in said.y_flags):
+        if not (is_joint or "set" in said.y_flags):
             raise Unclear(_NEGATION)
     # "A, B and C are not independent" holds as soon as one pair is not.
     is_of_all = not said.y and len(said.x) > 2 and "pairwise" not in said.flags
     denies_all = is_of_all and said.negated and "none" not in said.x_flags
-    if denies_all and (says_independent or "reference" in said.x_flags):
+    if denies_all and (
+        says_independent or "reference" in said.x_flags or "throughout" in said.flags
+    ):
         raise Unclear(_NEGATION)
     is_set = "jointly" in said.flags or "set" in said.x_flags | said.y_flags
     if is_set and len(said.pairs) > 1 and said.independent is False:

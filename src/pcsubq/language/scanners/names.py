@@ -10,7 +10,9 @@ from pcsubq.language.tokens import NAME, NUMBER, POSSESSIVE
 
 LONGEST_NAME = 7
 _NEVER_ALONE = words_of("first second third last more less")
-_NO_SOURCE = (lexicon.BEARING | lexicon.BELIEFS | lexicon.SUBGROUPS | {"model"}) - words_of("""
+_NO_SOURCE = (
+    lexicon.BEARING | lexicon.BELIEFS | lexicon.SUBGROUPS | {"model", "please"}
+) - words_of("""
     randomised randomized controlled prior earlier later further additional independence
 """)
 
