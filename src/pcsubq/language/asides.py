@@ -50,6 +50,9 @@ _HARMLESS = any_of(
     r"(?:further|more) (?:research|work|study|studies|details?)",
     r"(?:figure|fig|table) <number> \w+",
     r"(?:results?|estimates) (?:are shown|(?:was|were) (?:\w+ )?(?:reported|published|presented))",
+    r"^(?:all )?variables were (?:standardi[sz]ed|log-transformed)",
+    r"^(?:full )?results are in\b|^see\b",
+    r"these (?:findings|results) have (?:\w+ )?implications",
     r"random sample|standard errors?|significance was set",
     r"as follows|would like|more than <number>|so far|^so\b",
 )
@@ -65,15 +68,16 @@ _AIM = "(?:(?:background|objectives?|aims?|purpose|goal) : )?" + any_of(
     rf"{_WE} (?:examine|assesse|investigate|teste?|aske?|explore|wondere?)[ds]? (?:whether|if|how)",
     r"(?:we|i) (?:am|are|were|was) (?:curious|interested in|wondering) (?:whether|if|how)",
 )
-_ABOUT_ONE_VARIABLE = r"(?:is|are|was|were|remains?) (?:very |increasingly )?" + any_of(
+_ABOUT_ONE_VARIABLE = r"(?:is|are|was|were|remains?|been) (?:very |increasingly )?" + any_of(
     r"(?:common|widespread|costly|expensive|prevalent|rare)\b",
     r"(?:self-reported|binary|continuous|categorical)\b",
-    r"an? (?:\w+ ){1,3}(?:problem|concern|issue|burden|challenge|topic|priority)\b",
+    r"an? (?:\w+ ){0,3}(?:headache|problem|concern|issue|burden|challenge|topic|priority)\b",
     r"(?:measured|recorded|assessed|reported|scored|coded|expressed) (?:with|using|by|on|as)\b",
     r"(?:measured|recorded|reported|expressed) in (?!<number>)",
 )
 _ROUTINE = any_of(
     r"\b(?:figure|fig|table) <number>|sample size|standard errors|significance was set",
+    r"response rate|(?:median|mean) follow-up|sample (?:is|was) large|analyses were (?:done|run)",
     r"(?:data|numbers) (?:\w+ )?from|followed (?:up|for)",
     r"(?:study|survey) (?:ran|lasted|took place|covered)",
 )
@@ -104,7 +108,9 @@ def can_set_aside(
     if is_opening:
         return len(tokens) > 3 or is_about_the_work(tokens)
     # What follows a statement can withdraw it in any words, so here only routine ones will do.
-    return is_description or bool(words & PROCEDURE_WORDS or re.search(_ROUTINE, text))
+    return is_description or bool(
+        PROCEDURE_WORDS.intersection(text.split()) or re.search(_ROUTINE, text)
+    )
 
 
 def is_about_the_work(tokens: Sequence[Token]) -> bool:

@@ -101,7 +101,8 @@ def check_lone_name(mention: Mention, clause: Clause) -> None:
     doubt = f"it is not clear that {quote(mention.text)} is a variable."
     if any("bare" in group.flags and group.items[-1] is mention for group in clause.groups):
         raise Unclear(f'{doubt} If it is, join it to the list with "and".')  # ", a known result"
-    if clause.has("opposite") and not clause.has("but", "and"):  # ", not causation"
+    is_afterthought = clause.has("opposite") and not (clause.x or clause.has("but", "and"))
+    if is_afterthought and clause.y and mention in clause.y.items:  # ", not causation"
         raise Unclear(f"{doubt} If it is, give it a sentence of its own.")
     if clause.has("earlier") and not _EVENTS.isdisjoint(mention.text.lower().split()[-1:]):
         raise Unclear(f'{doubt} Order the variables themselves: "A comes before B."')

@@ -252,6 +252,8 @@ UNITS = _with_plurals("""
 
 # Words that show a sentence to be about how the work was done or received, or a courtesy.
 PROCEDURE_WORDS = words_of("""
+    bootstrapped standardised standardized log-transformed calibrated repeated twice supplement
+    attach meets meeting loved liked stata spss python excel
     funded funding approved ethics consent preregistered registered published available software
     analysed analyzed collected gathered surveyed recruited enrolled interviewed sampled pulled
     downloaded exported obtained conducted performed ran clustered anonymised anonymized

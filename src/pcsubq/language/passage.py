@@ -125,7 +125,8 @@ class Passage:
             raise Unclear("it is not clear how much is denied. Deny one statement in a sentence.")
 
     def _pass_over(self, sentence: Parsed) -> None:
-        if not sentence.clauses and not self._is_aside(sentence.tokens, sentence.source):
+        is_harmless = self._can_open if sentence.source.endswith(":") else self._is_aside
+        if not sentence.clauses and not is_harmless(sentence.tokens, sentence.source):
             raise Unclear(advice.why_not_a_statement(sentence.tokens))
         if not (sentence.clauses and sentence.source.endswith(":")):
             self.set_aside.append(sentence.source)
