@@ -36,7 +36,7 @@ LOOSELY_JOINING = words_of("in at on to from for with by during since")
 PREPOSITIONS = JOINING | LOOSELY_JOINING
 
 # A full stop after one of these need not end a sentence.
-ABBREVIATIONS = words_of("al vs cf fig approx avg dr prof st indep dep corr cond")
+ABBREVIATIONS = words_of("al vs cf fig approx avg dr prof st indep dep corr assoc cond")
 
 HIDDEN = words_of(
     "hidden unmeasured unobserved unobservable unrecorded unseen latent lurking omitted"

@@ -14,7 +14,9 @@ _BULLET = re.compile(
 )
 _HEADING = re.compile(r"#{1,6} +")
 _BARE_HEADINGS = ("variables", "facts", "findings", "results", "observations", "knowledge")
-_END = re.compile(r"(?<!\\)[.!?][\"”')\]$*]{0,3}(?:\\[])])?(?=\s)|(?<=[a-z]{3})\.(?=[A-Z][a-z]+ )")
+_END = re.compile(
+    r"(?<!\\)[.!?][\"”')\]$*]{0,3}(?:\\[])])?(?=\s)(?! of )|(?<=[a-z]{3})\.(?=[A-Z][a-z]+ )"
+)
 _LAST_WORD = re.compile(r"(\w+)\.$")
 _NUMBER_ALONE = re.compile(r"(?:^|(?<=: ))\d{1,3}\.$")
 _SIGN = re.compile(r"[⊥⫫⟂→←|\\=]|->|<-")
@@ -62,7 +64,7 @@ def sentences_of(text: str, whole_names: re.Pattern[str]) -> Iterator[Sentence]:
 def _is_abbreviated(text: str) -> bool:
     word = _LAST_WORD.search(text)
     is_short = word is not None and word[1].lower() in ABBREVIATIONS and not word[1].isupper()
-    return is_short or text.endswith(("e.g.", "i.e.", "U.S.", "U.K.", "..."))
+    return is_short or text.endswith(("e.g.", "i.e.", "U.S.", "U.K.", "E.U.", "..."))
 
 
 def _unwrapped(text: str) -> Iterator[tuple[str, bool]]:

@@ -11,6 +11,7 @@ _SOFT = lexicon.EMPTY_IN_A_NAME | lexicon.DIRECTIONS
 _NEVER_DROPPED = lexicon.CONTRASTS | lexicon.LEVELS
 _SYNONYM = {word: min(words) for words in lexicon.NEAR_SYNONYMS for word in words}
 _IRREGULAR = {"children": "child", "people": "person", "mice": "mouse", "indices": "index"}
+_IRREGULAR |= {"teeth": "tooth", "feet": "foot", "larvae": "larva", "criteria": "criterion"}
 _ENDING = re.compile(
     r"(?<=\w{3})(?:ization|ational|ations?|ivity|ition|ments?|ness|ance|ence|ancy|ency|ated|ity"
     r"|ing|ion|ant|ent|ive|ous|ful|ate|ed|er|or|al|ic|e|y)$"
@@ -37,7 +38,7 @@ def spell(name: str) -> Spelling:
     content = [word for word in words if word not in lexicon.PREPOSITIONS] or words
     core = frozenset(content) - _SOFT or frozenset(content)
     cut = next((i for i, word in enumerate(words) if i and word in lexicon.LOOSELY_JOINING), None)
-    key = re.sub(r"(?<=[^\W\d])[-_](?=\w)", "", "".join(words))
+    key = re.sub(r"(?<=[^\W\d])[-_](?=\w)", "", "".join(map(_either_number, words)))
     return Spelling(words, key, core, frozenset(map(stem, core)), words[:cut])
 
 
@@ -58,6 +59,13 @@ def _singular(word: str) -> str:
         word = word.removesuffix("s")
     word = re.sub(r"(?<=\w{3})our(?=$|hood|al)", "or", re.sub(r"ie$", "y", word))
     return _IRREGULAR.get(word) or re.sub(r"(?<=\w{3})is(?=e[dr]?$|ation$|ing$)", "iz", word)
+
+
+def _either_number(word: str) -> str:
+    """One form for "virus(es)", "diagnosis/es" and "leaf/ves", whose singular can't be told."""
+    if word.endswith(("use", "oe")) and len(word) > 4:
+        return word[:-1]
+    return re.sub(r"(?<=\w{3})sis$", "se", re.sub(r"(?<=[ae]l|ea|oa|li|wi)fe?$", "ve", word))
 
 
 def stem(word: str) -> str:

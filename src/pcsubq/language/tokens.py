@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from pcsubq.language.grammar import vocabulary
-from pcsubq.language.lexicon import FIXED_PHRASES, NOTED_WORDS, is_adverb, words_of
+from pcsubq.language.lexicon import ABBREVIATIONS, FIXED_PHRASES, NOTED_WORDS, is_adverb, words_of
 from pcsubq.language.notation import plain_signs
 from pcsubq.language.sentences import QUOTED
 
@@ -37,7 +37,9 @@ _SPELT_OUT = [
     (r"'ve\b", " have"),
     (r"\bI'm\b", "I am"),
     (r"\bw/(?= )", "with"),
-    (r"\b(indep|dep|corr|assoc|cond|vs|approx|avg|no)\.(?= )", r"\1"),
+    (r"\b[Nn]o\. of\b", "number of"),
+    (rf"(?i)\b({'|'.join(sorted(ABBREVIATIONS - {'fig', 'al'}))})\.(?= )", r"\1"),
+    (r" \([$€£]\)", ""),
     (r"(?<![\w-])([A-Z]\d?)-([A-Z]\d?)(?![\w-])", r"\1–\2"),
     # "the smoking-cancer link" names two variables.
     (r"\b([Tt]he \w+)-((?:\w+ ){1,2}(?:association|correlation|link|relationship)\b"
