@@ -99,7 +99,8 @@ class Interpreter:
         elif clause.has("same_pair") or (inherits and not y and not clause.has(*CAUSAL)):
             last = discourse.last
             if not (clause.has("each_other") and len(x) > 1):
-                if len(last.pairs) > 1 and last.y and not clause.has("repeat"):
+                has_rival = "repeat" in last.flags and "same_pair" not in last.flags
+                if has_rival or (len(last.pairs) > 1 and last.y and not clause.has("repeat")):
                     raise Unclear("it is not clear which pair is meant. Name the variables.")
                 said.x, said.y, said.pairs = last.x, last.y, last.pairs
         elif clause.has("repeat"):

@@ -26,7 +26,8 @@ def own_conditions(clause: Clause, discourse: Discourse, beside: Names) -> list[
             raise Unclear('a condition with "or" is ambiguous. Write "given C, and also given D".')
         one_by_one = group.flags & {"or", "either", "separately", "distributed"}
         givens += [(name,) for name in names] if one_by_one else [names]
-    if clause.has("further"):
+    is_added = clause.has("added") and discourse.recent and any(discourse.last.givens)
+    if clause.has("further") or is_added:
         if len(discourse.last.givens) != 1:
             raise Unclear('it adds to a condition that was not stated. Write "given C and D".')
         givens = [tuple(dict.fromkeys(discourse.last.givens[0] + given)) for given in givens]
@@ -42,6 +43,7 @@ def conditions(said: Said, clause: Clause, before: Said | None) -> list[Names]:
     if before is not None and before.independent is not None:
         if said.givens:
             _check_reach_back(said, clause, before)
+            _check_replaces(said, clause, before)
         elif any(before.givens):
             said.givens = _carried_over(said, clause, before)
     needs_one = clause.has("conditional", "was", "gone", "still", "changed") or any(
@@ -64,8 +66,17 @@ def _check_reach_back(said: Said, clause: Clause, before: Said) -> None:
     if not given or given & _variables(before) or _variables(said) == _variables(before):
         return
     runs_on = not clause.has("comma", "but") and before.independent == said.independent
-    if runs_on or clause.has("repeat"):
+    trails_both = clause.has("set_off") and not clause.has("but")
+    if runs_on or trails_both or clause.has("repeat"):
         raise Unclear(_CONDITION)
+
+
+def _check_replaces(said: Said, clause: Clause, before: Said) -> None:
+    """Refuse "Linked given C. It vanishes given D too.", where D may be added to C."""
+    turns = before.independent != said.independent and _variables(said) == _variables(before)
+    is_apart = {*sum(before.givens, ())}.isdisjoint(sum(said.givens, ()))
+    if turns and is_apart and any(before.givens) and clause.has("also"):
+        raise Unclear('it may add to the earlier condition. Name all of it: "given C and D".')
 
 
 def _carried_over(said: Said, clause: Clause, before: Said) -> list[Names]:
