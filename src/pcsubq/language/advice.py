@@ -61,6 +61,8 @@ def why_not_a_statement(tokens: Sequence[Token]) -> str:
 
 
 def why_not_a_hypothesis(tokens: Sequence[Token], variables_named: int) -> str:
+    if any(token.word in ("can", "could", "might", "may", "possible") for token in tokens):
+        return 'ask "Does A cause B?" instead. Any verdict but "never" means that it can.'
     if variables_named > 2:
         return f"it names a third variable, but {not_one_causal_claim()}"
     if any(token.word in ("itself", "themselves") for token in tokens):

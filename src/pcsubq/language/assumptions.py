@@ -18,7 +18,7 @@ _SAMPLED = "includ|sampl|enrol|recruit|stud|survey|kept|keep|contain|consist|cov
 _SIGNS = {
     f"{NO_HIDDEN_CAUSES} and {NO_FEEDBACK}": r"[↔⟷]|<-+>|leftrightarrow",
     NO_HIDDEN_CAUSES: any_of(
-        rf"\b(?:{_HIDDEN}|unknown|residual)(?: [\w-]+){{0,2}} {_CAUSES}",
+        rf"\b(?:{_HIDDEN}|unknown(?! whether| if)|residual)(?: [\w-]+){{0,2}} {_CAUSES}",
         rf"\b(?:is|are|was|were|remains?|went|but|though) (?:{_HIDDEN})\b|\blatents\b",
         r"(?:not|n't|never|unable to)(?: be| been)? (?:measure|observe|record)d?\b"
         r"(?! (?:an?|any) (?:\w+ )?(?:associat|correlat|link|relation))",
@@ -80,7 +80,7 @@ def check_measured(name: str, sentence: str) -> None:
 def check_studied(text: str, names: Iterable[str], sentence: str) -> None:
     """Refuse words such as "We surveyed 500 smokers", where smoking is a variable."""
     if whom := re.search(_WHOM, text):
-        if re.search(r"[a-z](?:s|men) only\b", whom[0]):
+        if re.search(r"\b(?i:in|among|for) [\w-]{1,30}(?:s|men) only\b", sentence):
             raise given_up(sentence, _UNSELECTED)
         check_unselected(whom[0], names, sentence)
 

@@ -138,7 +138,9 @@ class Discourse:
         fitting = [c for c in candidates if len(c) == (size or max(2, len(c)))]
         if is_subject and not clause.y and last.y and len(both_sides) > 2 and not size:
             # "They are independent given D" after "A and B are correlated with C": which pairs?
-            is_clear = clause.has("each_other") or not clause.conditions or taken & {*both_sides}
+            is_clear = (
+                clause.has("each_other") or not clause.conditions or bool(taken & {*both_sides})
+            )
             fitting = fitting if is_clear else []
         return _only([names for names in fitting if taken.isdisjoint(names)])
 

@@ -127,7 +127,7 @@ def _spelt_out(text: str) -> str:
         for pattern, replacement in _SPELT_OUT:
             text = re.sub(pattern, replacement, text)
         text = re.sub(_BARE_STATISTIC, r" (\1)", plain_signs(re.sub(_ITEM_MARK, "", text)))
-    return _RANGE.sub(_in_full, text)
+    return _RANGE.sub(_in_full, text, count=10)
 
 
 def _in_full(names: re.Match[str]) -> str:
