@@ -77,7 +77,8 @@ _ABOUT_ONE_VARIABLE = r"(?:is|are|was|were|remains?|been) (?:very |increasingly 
 )
 _ROUTINE = any_of(
     r"\b(?:figure|fig|table) <number>|sample size|standard errors|significance was set",
-    r"response rate|(?:median|mean) follow-up|sample (?:is|was) large|analyses were (?:done|run)",
+    r"data are (?:daily|weekly|monthly|quarterly|annual)|response rate",
+    r"(?:median|mean) follow-up|sample (?:is|was) large|analyses were (?:done|run)",
     r"(?:data|numbers) (?:\w+ )?from|followed (?:up|for)",
     r"(?:study|survey) (?:ran|lasted|took place|covered)",
 )

@@ -1,7 +1,7 @@
 """Text that gives up what every verdict assumes. No reader, human or model, could answer it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from pcsubq.errors import InputError
 from pcsubq.language.errors import quote
@@ -77,7 +77,7 @@ def check_measured(name: str, sentence: str) -> None:
         raise given_up(sentence, NO_HIDDEN_CAUSES)
 
 
-def check_studied(text: str, names: Iterable[str], sentence: str) -> None:
+def check_studied(text: str, names: Sequence[str], sentence: str) -> None:
     """Refuse words such as "We surveyed 500 smokers", where smoking is a variable."""
     if whom := re.search(_WHOM, text):
         if re.search(r"\b(?i:in|among|for) [\w-]{1,30}(?:s|men) only\b", sentence):
@@ -85,16 +85,19 @@ def check_studied(text: str, names: Iterable[str], sentence: str) -> None:
         check_unselected(whom[0], names, sentence)
 
 
-def check_unselected(population: str, names: Iterable[str], sentence: str) -> None:
+def check_unselected(population: str, names: Sequence[str], sentence: str) -> None:
     """Refuse a population that is defined by one of the variables: "among smokers"."""
     words = [name_key(word) for word in re.findall(r"\w+", population)]
     by_sex = len({"women", "men", "girl", "boy", "female", "male"}.intersection(words)) == 1
     by_age = not {"older", "younger", "elderly", "aged"}.isdisjoint(words)
+    own_words = {word for name in names for word in spell(name).words}
     # "Patients with diabetes" and "diabetes patients" are selected. "A study of diabetes" is not.
     traits = {
         stem(word)
         for before, word, after in zip(["", *words], words, [*words[1:], ""], strict=False)
-        if after in _GROUPS or before in ("with", "among") or before in LEVELS
+        if (after in _GROUPS and after not in own_words)
+        or before in ("with", "among")
+        or before in LEVELS
     }
     stems = set(map(stem, words))
     for name in names:

@@ -101,6 +101,7 @@ def parse(
     clauses = (sound or readings)[0]
     # "…, consistent with theory" is no further item of "correlated with B, with C and with D".
     trails_off = clauses[-1].has("elided") and not clauses[-1].has("and", "but", "opposite")
+    trails_off = trails_off and not (len(clauses) > 2 and clauses[-2].has("elided"))
     return [] if trails_off else clauses
 
 

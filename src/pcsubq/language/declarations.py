@@ -1,6 +1,7 @@
 """The names in a declaration: "three things: age, S (smoking) and cause of death"."""
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from pcsubq.language.assumptions import check_measured
 from pcsubq.language.clauses import Clause, Mention, text_of
@@ -18,7 +19,7 @@ def declared_in(clause: Clause, sentence: str, text: str) -> list[Mention]:
         items = [[token] for token in last]
     elif last and last[0].word == "and":
         items.append(last[1:])
-    elif len(items) + 1 == clause.number and text.lower().count(text_of(last).lower()) > 1:
+    elif len(items) + 1 == clause.number and _recurs(last, text):
         items.append(last)
     elif len(parts := list(_split(last, "and"))) > 2 and clause.number != len(items) + len(parts):
         raise Unclear(
@@ -27,12 +28,21 @@ def declared_in(clause: Clause, sentence: str, text: str) -> list[Mention]:
         )
     else:
         items += parts
+    for item in items:
+        if any(token.word == "and" for token in item) and not _recurs(item, text):
+            raise Unclear(f"if {quote(text_of(item))} is one name, put it in quotes.")
     names = [_mention(item, sentence) for item in items]
     if clause.number not in (None, len(names)):
         raise Unclear(f"it declares {clause.number} variables but lists {len(names)}.")
     if len({name.text for name in names}) < len(names):
         raise Unclear("it lists one variable twice.")
     return names
+
+
+def _recurs(item: Sequence[Token], text: str) -> bool:
+    """Whether the text uses these words again, which shows them to be one name."""
+    name = text_of(list(takewhile(lambda token: token.word not in "(:=", item)))
+    return " and " not in name or text.lower().count(name.lower()) > 1
 
 
 def _split(tokens: Sequence[Token], separator: str) -> Iterator[Sequence[Token]]:

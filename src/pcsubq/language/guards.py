@@ -12,8 +12,9 @@ from pcsubq.language.lexicon import POPULATIONS, PREPOSITIONS, STUDY_WORDS, word
 from pcsubq.language.tokens import NUMBER, Token, is_symbol
 
 _ROLE = re.compile(
-    r"(?i)\b(?:confounder|collider|mediator|common (?:cause|effect|ancestor|descendant)"
-    r"|unknown (?:\w+ )?(?:factor|cause)|third factor)s?\b"
+    r"(?i)\b(?:confounder|covariate|collider|mediator|unknown (?:\w+ )?(?:factor|cause)"
+    r"|third factor|common (?:cause|effect|ancestor|descendant))s?\b"
+    r"|^(?:(?:usual|standard|relevant|potential|known) (?:\w+ )?(?:factor|control)|control)s$"
     r"|^(?:association|relation|relationship|link|effect|finding|result|difference|coefficient)s?$"
 )
 _NO_VARIABLE = re.compile(
@@ -104,6 +105,8 @@ def check_lone_name(mention: Mention, clause: Clause) -> None:
     is_afterthought = clause.has("opposite") and not (clause.x or clause.has("but", "and"))
     if is_afterthought and clause.y and mention in clause.y.items:  # ", not causation"
         raise Unclear(f"{doubt} If it is, give it a sentence of its own.")
+    if clause.has("uncaused"):  # "Patients were randomised."
+        raise Unclear(f'{doubt} Say it of a variable: "Treatment was randomly assigned."')
     if clause.has("earlier") and not _EVENTS.isdisjoint(mention.text.lower().split()[-1:]):
         raise Unclear(f'{doubt} Order the variables themselves: "A comes before B."')
 

@@ -104,7 +104,7 @@ RESERVED = (
         suppose supposing imagine pretend know knows knew insist insists hypothesise hypothesize
         hypothesised hypothesized reckon reckons imply implies wonder wonders gave give gives
         contain contains reject rejects refute refutes refuted disprove disproves disproved allege
-        alleges granted unlike satisfy satisfies involves comprises
+        alleges granted unlike alike whatever satisfy satisfies involves comprises
     """)
 )
 
@@ -252,6 +252,7 @@ UNITS = _with_plurals("""
 
 # Words that show a sentence to be about how the work was done or received, or a courtesy.
 PROCEDURE_WORDS = words_of("""
+    quick sorry welcome thoughts section
     bootstrapped standardised standardized log-transformed calibrated repeated twice supplement
     attach meets meeting loved liked stata spss python excel
     funded funding approved ethics consent preregistered registered published available software
@@ -274,6 +275,7 @@ REPORTING = words_of("""
 
 # A sentence with one of these may say something about the variables, so it is never set aside.
 BEARING = (RELATION_WORDS - {"given"}) | words_of("""
+    earliest latest sequence chronological
     association associations relation relations relationship relationships link links connection
     connected dependence dependency independence affect affects affected effect effects influence
     influences influenced impact impacts drive drives driven drove leads led due because predict

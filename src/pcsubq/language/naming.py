@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from pcsubq.language import guards, lexicon
-from pcsubq.language.clauses import Clause, Mention, Parsed
+from pcsubq.language.clauses import Clause, Mention, Parsed, text_of
 from pcsubq.language.errors import Unclear, quoting
 from pcsubq.language.spelling import name_key, spell
 from pcsubq.language.variables import Variables
@@ -77,6 +77,9 @@ def _take_note(
     in_use = sum(any(core <= each or each <= core for core in used) for each in spelt)
     by_researchers = not clause.preamble or any(t.word in _WHO_STUDIES for t in clause.preamble)
     is_trusted = by_researchers or (in_use > 1 and (len(noted) > 2 or clause.has("measured")))
+    if clause.has("vaguely"):  # No verb that we know comes before the list.
+        opening = spell(text_of(clause.preamble)).core
+        is_trusted = by_researchers and in_use > 1 and not any(core <= opening for core in used)
     refers = any(len(g.mentions) < len(g.items) for c in sentence.clauses for g in c.groups)
     if is_trusted and not _is_population(noted) and (clause.has("also") or len(noted) > 2):
         in_use = max(in_use, clause.has("measured", "also"))

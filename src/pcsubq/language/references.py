@@ -119,6 +119,8 @@ class Discourse:
         if "objects" in kinds:
             return last.y if not last.givens else ()
         if "it" in kinds:
+            if not is_subject and clause.x == group and clause.has("dependent", "independent"):
+                return ()  # "It is independent of it."
             return self._it(taken, is_subject)
         if "them" in kinds and not word.number and "distributed" not in kinds:
             if len(last.x) == 1 and is_subject and clause.y and _is_plural(last.x[0]):

@@ -35,6 +35,7 @@ _SPELT_OUT = [
     (r"\b(?i:(that|it|there|here|what))'s\b", r"\1 is"),
     (r"'re\b", " are"),
     (r"'ve\b", " have"),
+    (r"\b([Yy]ou|[Ww]e|I)'d\b", r"\1 would"),
     (r"\bI'm\b", "I am"),
     (r"\bw/(?= )", "with"),
     (r"\b[Nn]o\. of\b", "number of"),

@@ -8,7 +8,7 @@ from pcsubq.language.lexicon import NUMBER_WORDS, PREPOSITIONS, words_of
 from pcsubq.language.scanners.names import goes_on
 from pcsubq.language.scanners.places import place_words
 from pcsubq.language.scanners.words import LETTERS, is_plain, is_sign, span
-from pcsubq.language.tokens import NAME
+from pcsubq.language.tokens import NAME, WORD
 
 # Reserved words that a declared name may hold, since commas mark where it ends.
 _IN_A_LISTING = frozenset(NUMBER_WORDS) | words_of("""
@@ -33,7 +33,7 @@ def listing(words: Sequence[str], at: int) -> Matches:
         if not (depth or _fits_a_listing(words, index)):
             break
         following = words[index + 1]
-        can_stop = not is_plain(following) or following in PREPOSITIONS
+        can_stop = not is_plain(following) or following in PREPOSITIONS or following == "the"
         if is_list and not depth and can_stop and (word == ")" or not is_sign(word)):
             ends += [index + 1] * (word != "and" and not goes_on(words, index + 1))
     return {end: span(at, end, 0, extra=_cost_of_listing(words, at, end)) for end in ends[-12:]}
@@ -50,6 +50,8 @@ def _cost_of_listing(words: Sequence[str], at: int, end: int) -> int:
 
 def _fits_a_listing(words: Sequence[str], index: int) -> bool:
     word = words[index]
+    if word in ("independent", "dependent", "conditional"):  # "independent reading"
+        return words[index - 1] in (",", ":", "and", "namely") and words[index + 1] == WORD
     if word in ("cause", "causes"):
         return words[index + 1] == "of"
     if word in ("was", "is", "are", "has", "had", "it", "they", "or", "not"):

@@ -19,7 +19,7 @@ _NO_SOURCE = (
 
 def name_words(words: Sequence[str], at: int) -> Matches:
     found: dict[int, Match] = {}
-    if words[at] in PREPOSITIONS or words[at] in ("the", "an"):
+    if words[at] in PREPOSITIONS or words[at] in ("the", "an", "hold", "keep"):
         return found
     doubt = 0
     for end in range(at + 1, min(at + LONGEST_NAME + 1, len(words))):

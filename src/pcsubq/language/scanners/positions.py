@@ -21,7 +21,7 @@ def at_end(words: Sequence[str], at: int) -> Matches:
 def same_preposition(words: Sequence[str], at: int) -> Matches:
     """One that the sentence has had before: "correlated with B and with C"."""
     is_echo = (
-        words[at] in ("with", "of", "to", "from", "on", "by")
+        words[at] in ("with", "of", "to", "from", "on", "upon", "by")
         and words[at] in words[max(0, at - 200) : at]
     )
     return passes(at + 1) if is_echo else {}
