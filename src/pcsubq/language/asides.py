@@ -34,6 +34,7 @@ _NEVER_SET_ASIDE = (
     | lexicon.DIRECTIONS
     | (lexicon.HEDGES - {"would"})
     | {"variable", "variables", "factor", "factors", "when", "if"}
+    | {"rest", "remaining", "remainder", "continued"}
 ) - (lexicon.REPORTING - lexicon.BELIEFS | {"so", "older", "younger"})
 _RESULTS = {"result", "results", "finding", "findings"}
 _ONLY_AT_THE_OPENING = (

@@ -9,7 +9,8 @@ from pcsubq.language.lexicon import ABBREVIATIONS
 QUOTED = r'"(?:[^"\\\n]|\\.){1,200}"|“[^“”\n]{1,200}”'
 
 _BULLET = re.compile(
-    r"(?:> )*(?:[-*+–—>](?= )|[•◦▪▸‣·●○■]|\\item\b|\(?(?:\d{1,3}|[a-h]|[ivx]{1,4})\)(?= )"
+    r"(?:> )*(?:[-*+–—>](?= )|[•◦▪▸‣·●○■]|\\item\b|\[[xX]\](?= )"
+    r"|\(?(?:\d{1,3}|[a-h]|[ivx]{1,4})\)(?= )"
     r"|\d{1,3}\.(?= )|\[\d{1,3}\](?= ))\s*"
 )
 _HEADING = re.compile(r"#{1,6} +")
