@@ -4,10 +4,10 @@ PYTHON ?= python3
 MODEL ?= hf/HuggingFaceTB/SmolLM2-360M-Instruct
 TORCH := torch==2.13.0
 
-PREMISE := Suppose there is a closed system of 3 variables, A, B and C. \
-All the statistical relations among these 3 variables are as follows: \
-A correlates with C. B correlates with C. However, A is independent of B.
-HYPOTHESIS := A directly causes C.
+PREMISE := Suppose there is a closed system of 3 variables, rain, sprinklers and mud. \
+All the statistical relations among these 3 variables are as follows: rain correlates with mud. \
+sprinklers correlates with mud. However, rain is independent of sprinklers.
+HYPOTHESIS := rain directly causes mud.
 
 # A model behind a server needs no PyTorch.
 DEMO_ENV := $(if $(filter hf/%,$(MODEL)),.venv-local,.venv-core)
