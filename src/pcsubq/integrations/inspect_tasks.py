@@ -99,7 +99,7 @@ def pcsubq_strategy(
                 state.messages.append(ChatMessageAssistant(content=call.reply.text))
         said = outcome.status.value if outcome.label is None else str(outcome.label)
         state.output = ModelOutput.from_content(model.name, said)
-        truth = verdict_in_time(problem.facts and problem.facts.fits, problem.hypothesis)
+        truth = verdict_in_time(problem.facts.fits if problem.facts else None, problem.hypothesis)
         state.store.set(
             STORE_KEY,
             {

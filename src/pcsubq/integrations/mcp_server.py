@@ -99,7 +99,8 @@ def _answer(
 ) -> dict[str, Any]:
     try:
         with _one_at_a_time:
-            answer = ask(_plain(premise), hypothesis and _plain(hypothesis), closed=closed)
+            asked = None if hypothesis is None else _plain(hypothesis)
+            answer = ask(_plain(premise), asked, closed=closed)
             assert answer.exact  # with no model, what can't be read is an error
             return answer.exact.to_dict(pairs=False) | {"assumptions": ASSUMPTIONS}
     except Unreadable as error:

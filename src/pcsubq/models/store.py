@@ -202,7 +202,11 @@ def _open(path: Path | None) -> sqlite3.Connection:
         address = f"{path.absolute().as_uri()}?immutable=1" if frozen else str(path)
     # In a notebook, a store is opened on one thread and then used on another, never on both.
     return sqlite3.connect(
-        address, LOCK_SECONDS, isolation_level="IMMEDIATE", check_same_thread=False, uri=True
+        address,
+        timeout=LOCK_SECONDS,
+        isolation_level="IMMEDIATE",
+        check_same_thread=False,
+        uri=True,
     )
 
 
