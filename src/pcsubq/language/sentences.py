@@ -21,6 +21,8 @@ _END = re.compile(
 _LAST_WORD = re.compile(r"(\w+)\.$")
 _NUMBER_ALONE = re.compile(r"(?:^|(?<=: ))\d{1,3}\.$")
 _SIGN = re.compile(r"[⊥⫫⟂→←|\\=]|->|<-")
+# "(r = .4)", or the half of it that a line has.
+_FIGURES = re.compile(r"^[^()]{0,80}\d\)|(?<!\S)\([^()]{0,80}(?:\d[^()]{0,80}\)|$)")
 
 # A line that ends with one of these goes on in the next, and so does one before these.
 _GOES_ON = re.compile(
@@ -100,7 +102,8 @@ def _is_wrapped(line: str, following: str, is_prose: bool) -> bool:
         return False
     if _GOES_ON.search(line[-12:]) or _CARRIES_ON.match(following):
         return True
-    if not is_prose or len(line) < _SHORTEST_WRAPPED_LINE or _SIGN.search(line + following):
+    is_notation = _SIGN.search(_FIGURES.sub("", f"{line} {following}"))
+    if not is_prose or len(line) < _SHORTEST_WRAPPED_LINE or is_notation:
         return False
     # A capital may start a new statement, or be a name that ends this one: "…vitamin\nD. Age…".
     is_name = re.match(r"\S+(?: \S+)?[.,;](?: |$)", following) and ":" not in line
