@@ -109,6 +109,7 @@ def test_graph_files_are_written_but_never_over_a_file(tmp_path):
         ([f"{COLLIDER} Hypothesis: {ASKED}", ASKED], "two hypotheses"),
         (['{"statements": [}'], "JSON"),
         (["-f", "no-such-file.txt"], "no-such-file.txt"),
+        ([__file__], "-f"),
         ([COLLIDER, "--graph", "graph.gif"], ".svg"),
         ([COLLIDER, ASKED, "--strategy", "pc-subq"], "--model"),
         ([COLLIDER, ASKED, "--strategy", "best"], "pc-subq-plus"),

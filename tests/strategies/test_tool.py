@@ -108,3 +108,11 @@ def test_an_empty_key_may_be_left_out_though_the_schema_requires_it():
     outcome, model = ask(json.dumps(terse), ASKED)
     assert outcome.verdict == "always"
     assert {"complete", "obstacles"} <= set(model.requests[0].schema["required"]) - terse.keys()
+
+
+def test_a_name_may_be_written_as_an_identifier():
+    text = "Font size goes with page views."
+    form = {"variables": ["font_size", "page_views"]}
+    form["statements"] = [entry(text, "dependent", "font_size", "page views")]
+    outcome = run("tool", text, None, Scripted(json.dumps(form)))
+    assert outcome.steps[0].status is Status.ANSWERED

@@ -1,6 +1,7 @@
 """`pcsubq ask`"""
 
 import json
+import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -68,6 +69,8 @@ def command(
         premise, hypothesis = None, premise
     if premise is None or premise == "-":
         premise = _read(file)
+    elif os.path.isfile(premise):  # noqa: PTH113 (Path.is_file raises on a long text)
+        raise InputError(f"{premise} is a file. To read the premise from it, put -f before it.")
     if graph:
         _check_graph_files(graph, force=force, source=file)
 

@@ -17,7 +17,7 @@ from pcsubq.strategies.reading_forms import (
     Rejected,
 )
 
-_WORD_OR_SIGN = re.compile(r"""\w+|[^\w\s.,;:!?"'“”‘’*•-]""")
+_WORD_OR_SIGN = re.compile(r"""[^\W_]+|[^\w\s.,;:!?"'“”‘’*•-]""")
 
 
 @dataclass(frozen=True)
