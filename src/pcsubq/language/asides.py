@@ -82,6 +82,7 @@ _ROUTINE = any_of(
     r"(?:median|mean) follow-up|sample (?:is|was) large|analyses were (?:done|run)",
     r"(?:data|numbers) (?:\w+ )?from|followed (?:up|for)",
     r"(?:study|survey) (?:ran|lasted|took place|covered)",
+    r"^the (?:study|survey|sample|cohort) had <number> (?:respondents|participants|subjects)$",
 )
 _LONGEST = 1000  # characters
 _COUNTED = r"<number> (?:[\w-]+ ){0,2}?\w+s\b"  # "62 streams" are not "stream temperature".

@@ -182,6 +182,8 @@ def _group(marks: Marks, tokens: Sequence[Token]) -> Group:
             kinds = frozenset(key for key, _ in inside)
             items.append(Reference(kinds, _number(dict(inside).get("count", ()), tokens)))
             flags |= kinds & {"none", "distributed", "both"}
+    if len(items) > 1 and any(isinstance(i, Reference) and "none" in i.flags for i in items):
+        raise Unclear('it affirms and denies in one list. Give "nothing else" its own sentence.')
     if "count" in flags and _number(dict(marks)["count"], tokens) != len(items):
         raise Unclear("the number of variables that it gives is not the number that it lists.")
     # "either", "any of them" and "which" are references with no words of their own.

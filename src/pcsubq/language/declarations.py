@@ -31,6 +31,9 @@ def declared_in(clause: Clause, sentence: str, text: str) -> list[Mention]:
     for item in items:
         if any(token.word == "and" for token in item) and not _recurs(item, text):
             raise Unclear(f"if {quote(text_of(item))} is one name, put it in quotes.")
+    with_colon = [item for item in items if any(token.word == ":" for token in item)]
+    if with_colon == items[:1] and not is_symbol(items[0][0].text):
+        raise Unclear('it is not clear where its list starts. Write "Variables: A, B, C."')
     names = [_mention(item, sentence) for item in items]
     if clause.number not in (None, len(names)):
         raise Unclear(f"it declares {clause.number} variables but lists {len(names)}.")

@@ -15,7 +15,12 @@ _ROLE = re.compile(
     r"(?i)\b(?:confounder|covariate|collider|mediator|unknown (?:\w+ )?(?:factor|cause)"
     r"|third factor|common (?:cause|effect|ancestor|descendant))s?\b"
     r"|^(?:(?:usual|standard|relevant|potential|known) (?:\w+ )?(?:factor|control)|control)s$"
+    r"|^(?:(?:edges|arrows|arcs) |(?:edge|arrow|arc|link|path)s? \w\d?$)"
     r"|^(?:association|relation|relationship|link|effect|finding|result|difference|coefficient)s?$"
+)
+_SEVERAL = re.compile(
+    r"(?i)\b(?:demographics|sociodemographics|characteristics|factors|attributes|fixed effects)$"
+    r"|^(?:usual|standard|customary|typical|relevant|obvious|remaining) .*[^isu]s$"
 )
 _NO_VARIABLE = re.compile(
     r"(?i)(?:enough |available |observed )?(?:data|evidence|results|facts|information)|\w(?: \w)+"
@@ -43,8 +48,13 @@ def check_gloss(gloss: str, sentence: str) -> None:
     """Refuse words in brackets after a name that do more than name or describe it."""
     check_measured(gloss, sentence)
     words = gloss.lower().split()
-    if not is_unit(gloss) and (words[0] in PREPOSITIONS or not _LIMITING.isdisjoint(words)):
-        raise Unclear(f"it is not clear what {quote(f'({gloss})')} adds. Leave it out.")
+    limits = not (_LIMITING | lexicon.STATUSES | lexicon.BELIEFS).isdisjoint(words)
+    if not is_unit(gloss) and (words[0] in PREPOSITIONS or limits):
+        raise unclear_gloss(gloss)
+
+
+def unclear_gloss(gloss: str) -> Unclear:
+    return Unclear(f"it is not clear what {quote(f'({gloss})')} adds. Leave it out.")
 
 
 def check_definition(
@@ -70,13 +80,18 @@ def check_name(mention: Mention, sentence: str, *, is_settled: bool) -> None:
     if gloss and not is_unit(gloss):
         check_gloss(gloss, sentence)
         if not (is_symbol(gloss) or is_symbol(text)) or _restricts(gloss.lower().split()):
-            raise Unclear(f"it is not clear what {quote(f'({gloss})')} adds. Leave it out.")
+            raise unclear_gloss(gloss)
     if mention.quoted:
         return
     check_measured(text, sentence)
     if _ROLE.search(text):
         check_assumptions(sentence)
         raise Unclear(f"{quote(text)} is a role, not a variable. Name the variable.")
+    if _SEVERAL.search(text):
+        raise Unclear(
+            f"{quote(text)} does not say which variables are meant. Name them, or put it in quotes "
+            "if it is one."
+        )
     if not is_settled and _NO_VARIABLE.fullmatch(text):
         raise Unclear(
             f"{quote(text)} does not look like a variable. If it is one, put it in quotes."
@@ -84,6 +99,11 @@ def check_name(mention: Mention, sentence: str, *, is_settled: bool) -> None:
     if not is_settled and (period := _PERIOD.search(text)):
         raise _may_restrict(period[0], text)
     words = text.split()
+    if not is_settled and len(words) > 1 and words[-1].lower() in lexicon.STATUSES:
+        raise Unclear(
+            f"{quote(words[-1])} may withdraw the statement. If it is part of a name, write "
+            f"{quote(text)} in quotes."
+        )
     for index, word in enumerate(words[1:], start=1):
         before, tail = words[index - 1].lower(), [each.lower() for each in words[index + 1 :]]
         is_loose = word in lexicon.LOOSELY_JOINING

@@ -61,6 +61,16 @@ BELIEFS = words_of("""
     unconfirmed unverified alleged supposed imagine pretend
 """)
 
+# What a note beside a statement may say of it: "A -> B (absent)".
+STATUSES = words_of("""
+    false wrong untrue incorrect rejected refuted disproved disproven falsified violated fails
+    failed forbidden prohibited disallowed banned blocked impossible excluded absent missing removed
+    deleted unknown unproven unproved unverified unconfirmed untested unsupported disputed
+    questionable tentative speculative conjectured hypothesised hypothesized suspected proposed
+    optional tbd todo indirect mediated reversed undirected insignificant nonsignificant
+    non-significant
+""")
+
 RESTRICTIONS = words_of("""
     only if unless except excluding solely exclusively provided whenever wherever until otherwise
     else who whose whom where
@@ -229,7 +239,7 @@ RESEARCH_WORDS = _with_plurals("""
     we i our my us me you researcher author scientist analyst team colleague investigator manager
     supervisor professor reviewer homework coursework assignment question exercise textbook lecture
     course thesis exam error questionnaire ethics consent funding funded code software table figure
-    appendix method report meeting help background interview collection fieldwork puzzle
+    appendix method report meeting help background interview collection fieldwork puzzle note
 """)
 POPULATIONS = _with_plurals("""
     people person individual participant subject respondent volunteer patient adult child children
@@ -237,7 +247,8 @@ POPULATIONS = _with_plurals("""
     driver athlete runner player user customer visitor shopper subscriber member resident household
     family firm company store shop school hospital clinic country state county city town region
     district village farm plot field lake river site plant tree animal mouse mice rat bird cow
-    session run order account server machine batch observation veteran voter applicant
+    session run order account server machine batch observation veteran voter applicant toddler
+    newborn classmate trainee
 """)
 SUBGROUPS = words_of("""
     women men woman man girls boys females males female male older younger elderly young old

@@ -25,6 +25,7 @@ STATING = CAUSAL | {"dependent", "independent", "repeat"}
 _PREDICATE = (STATING - {"repeat"}) | {
     *PATHS,
     *("only_indirect", "reverse", "either_way", "signed", "strength", "significance", "gone"),
+    "attested",
 }
 
 
@@ -41,6 +42,8 @@ class Interpreter:
     def read(self, clause: Clause, sentence: int, source: str) -> None:
         said = self._resolved(clause, sentence)
         scope.check_lists(said)
+        if "attested" in said.flags and (said.negated or clause.has("denied")):
+            raise Unclear("what is not known, or not required, may still hold. Leave it out.")
         if said.independent is None:
             made: list[Statement] = list(
                 claims_of(said, clause, source, self.discourse, self._timeline)
@@ -81,6 +84,7 @@ class Interpreter:
             said.pairs = self._pairs(said)
         if said.independent is not None:
             said.givens = scope.conditions(said, clause, before)
+        said.pairs = scope.without_contrasted(said, clause, discourse.recent)
         return said
 
     def _sides(self, clause: Clause) -> Said:
@@ -94,6 +98,8 @@ class Interpreter:
         said.y_flags = clause.y.flags if clause.y else frozenset()
         if inherits and "none" in discourse.last.x_flags and not clause.has("repeat"):
             raise Unclear("it is not clear what its second part is about. Repeat the names.")
+        if clause.has("one_of_its_links") and not (len(x) == 1 and {*y} < {*discourse.last.y}):
+            raise Unclear("it is not clear which association is meant. Name both variables.")
         if clause.has("swapped"):
             said.x, said.y = discourse.last.y, discourse.last.x
         elif clause.has("same_pair") or (inherits and not y and not clause.has(*CAUSAL)):

@@ -40,11 +40,18 @@ class _Usage:
         self.typed = set(texts)
         self.cores = {spell(text).core for text in self.typed}
         self.definitions = sum(len(clause.defined) for clause in clauses)
+        self._glossed = {m.text for clause in clauses for m in clause.mentions if m.gloss}
         self._counts = Counter(map(name_key, texts))
         self._subjects = {m for c in clauses if c.x and c.y for m in c.x.mentions[-1:]}
 
     def is_repeated(self, mention: Mention) -> bool:
         return self._counts[name_key(mention.text)] > 1
+
+    def may_be_a_remark(self, mention: Mention) -> bool:
+        """Whether its brackets may be about the statement: "A ⊥ B (smokers)" explains no letter."""
+        is_letter = len(mention.text.rstrip("0123456789")) == 1
+        is_alone = len(self._glossed) + self.definitions == 1 and mention not in self._subjects
+        return is_letter and is_alone and bool(mention.gloss) and not guards.is_unit(mention.gloss)
 
     def is_settled(self, mention: Mention) -> bool:
         """Whether it comes twice, or ends a subject, where nothing can have run into it."""
@@ -62,6 +69,8 @@ def _learn(clause: Clause, source: str, usage: _Usage, variables: Variables) -> 
         if mention.gloss or not variables.knows(mention.text):
             is_settled = usage.is_settled(mention) or mention in clause.noted
             guards.check_name(mention, source, is_settled=is_settled)
+            if usage.may_be_a_remark(mention) and not variables.knows(mention.gloss):
+                raise guards.unclear_gloss(mention.gloss)
             if not (variables.is_complete or usage.is_repeated(mention)):
                 guards.check_lone_name(mention, clause)
             mention = _without_sentence_case(mention, usage.typed)

@@ -105,7 +105,8 @@ class Passage:
             self._pass_over(sentence)
         for clause in sentence.clauses:
             guards.check_places(clause, names, source, opening=not interpreter.statements)
-            if clause.opener and not self._can_open(clause.opener, source):
+            is_asked = clause.has("cause") and "question" in text_of(clause.opener).lower()
+            if clause.opener and (is_asked or not self._can_open(clause.opener, source)):
                 raise Unclear(f"it is not clear what {quote(text_of(clause.opener))} adds to it.")
             if clause.preamble:
                 check_assumptions(text_of(clause.preamble))

@@ -11,6 +11,7 @@ Names = tuple[str, ...]
 Pair = tuple[str, str]
 
 _ORDINALS = {"first": 0, "second": 1, "third": 2, "last": -1}
+_SINGULAR = ("ss", "us", "is", "bias", " gas", "diabetes", "herpes", "measles", "mumps", "rabies")
 
 
 @dataclass
@@ -95,7 +96,11 @@ class Discourse:
         is_subject, is_given = group is clause.x, group is not clause.x and group is not clause.y
         kinds = word.flags
         if "others" in kinds:
-            return tuple(name for name in self._everything() if name not in taken)
+            others = tuple(name for name in self._everything() if name not in taken)
+            # In "A is linked to B. The others are…", A and B may or may not be among them.
+            just_named = {name for said in self.recent[-1:] for p in said.pairs for name in p}
+            is_open = is_subject and not word.number and "none" not in kinds
+            return () if is_open and not just_named.isdisjoint(others) else others
         if "all" in kinds:
             return self._everything()
         if ordinal := kinds.intersection(_ORDINALS):
@@ -187,7 +192,7 @@ def _only(candidates: Sequence[Names]) -> Names:
 
 def _is_plural(name: str) -> bool:
     head = name.split(" of ")[0]
-    return len(head) > 3 and head.endswith("s") and not head.endswith(("ss", "us", "is"))
+    return len(head) > 3 and head.endswith("s") and not head.lower().endswith(_SINGULAR)
 
 
 def check_distinct(names: Names) -> None:

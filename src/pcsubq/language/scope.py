@@ -1,8 +1,10 @@
 """How far a condition or a negation reaches. Where English leaves that open, it is refused."""
 
-from pcsubq.language.clauses import Clause
+from collections.abc import Sequence
+
+from pcsubq.language.clauses import Clause, Reference
 from pcsubq.language.errors import Unclear
-from pcsubq.language.references import Discourse, Names, Said
+from pcsubq.language.references import Discourse, Names, Pair, Said
 
 _APART = ("fronted", "stop", "formula")  # A condition in such a clause reaches no further back.
 _CONDITION = (
@@ -25,6 +27,8 @@ def own_conditions(clause: Clause, discourse: Discourse, beside: Names) -> list[
         if "none" in group.flags or ("or" in group.flags and "separately" not in group.flags):
             raise Unclear('a condition with "or" is ambiguous. Write "given C, and also given D".')
         one_by_one = group.flags & {"or", "either", "separately", "distributed"}
+        if one_by_one and 0 < len(group.mentions) < len(group.items):
+            raise Unclear('it is not clear what is held fixed together. Write "given C and D".')
         givens += [(name,) for name in names] if one_by_one else [names]
     is_added = clause.has("added") and discourse.recent and any(discourse.last.givens)
     if clause.has("further") or is_added:
@@ -103,6 +107,27 @@ def _carried_over(said: Said, clause: Clause, before: Said) -> list[Names]:
     if clause.has("repeat") or (clause.has("also") and before.independent == said.independent):
         raise Unclear(_CONDITION)
     return []
+
+
+def without_contrasted(said: Said, clause: Clause, recent: Sequence[Said]) -> list[Pair]:
+    """In "A is linked to B, but not to any other variable", B is not among the others."""
+    items = [item for group in (clause.x, clause.y) if group for item in group.items]
+    words = [item for item in items if isinstance(item, Reference) and not item.number]
+    if not (clause.has("others") or any("others" in word.flags for word in words)):
+        return said.pairs
+    contrasted: set[frozenset[str]] = set()
+    for before in recent:
+        pairs = set(map(frozenset, before.pairs))
+        if said.independent is None:
+            denies = said.negated or clause.has("uncaused")
+            if denies and "cause" in before.flags and not before.negated:
+                contrasted |= pairs
+        elif before.independent is (not said.independent):
+            if (before.givens or [()]) == (said.givens or [()]):
+                contrasted |= pairs
+            elif before.sentence == said.sentence and pairs & set(map(frozenset, said.pairs)):
+                raise Unclear("it is not clear which variables the others are. Name them.")
+    return [pair for pair in said.pairs if frozenset(pair) not in contrasted] or said.pairs
 
 
 def is_negated(clause: Clause, before: Said | None) -> bool:

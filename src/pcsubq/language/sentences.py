@@ -27,7 +27,7 @@ _FIGURES = re.compile(r"^[^()]{0,80}\d\)|(?<!\S)\([^()]{0,80}(?:\d[^()]{0,80}\)|
 # A line that ends with one of these goes on in the next, and so does one before these.
 _GOES_ON = re.compile(
     r"(?:[,(]|\b(?:and|or|nor|but|with|of|to|from|on|for|by|between|given|is|are|was|were|not|the"
-    r"|both|that|after|when|once|directly|causes|affects|correlates|correlated|associated))$"
+    r"|both|that|after|when|once|directly|causes|affects|correlates))$"
 )
 _CARRIES_ON = re.compile(
     r"(?:and|or|nor|but|with|of|to|from|on|for|by|in|is|are|was|were|only|if|unless|except)\b"

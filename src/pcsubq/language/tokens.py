@@ -26,7 +26,7 @@ _NUMBER = re.compile(r"\.?\d[\d,.–-]*[%kKM]?")
 _SPELT_OUT = [
     (r"[’ʼ‘]", "'"),
     (r"[\u2010\u2011]", "-"),
-    (r"[\u200b-\u200d\u2060\ufeff\xad`]|\*\*|\(s\)", ""),
+    (r"[\u200b-\u200d\u2060\ufeff\xad`]|(?<=\.\d\d)\*+|\*\*|\(s\)", ""),
     (r"(?<!\S)([*_'])(\w[^*_'|]{0,60}(?<! ))\1(?![\w|])", r"\2"),
     (r"\b([Cc])an(?:not|'t)\b", r"\1an not"),
     (r"\b([Ww])on't\b", r"\1ill not"),
@@ -38,6 +38,7 @@ _SPELT_OUT = [
     (r"\b([Yy]ou|[Ww]e|I)'d\b", r"\1 would"),
     (r"\bI'm\b", "I am"),
     (r"\bw/(?= )", "with"),
+    (r"(?i)(?<=[,?] )\(?(?:y/n|yes/no)\b\)?", "yes or no"),
     (r"\b[Nn]o\. of\b", "number of"),
     (rf"(?i)\b({'|'.join(sorted(ABBREVIATIONS - {'fig', 'al'}))})\.(?= )", r"\1"),
     (r" \([$€£]\)", ""),
