@@ -28,6 +28,7 @@ _SPELT_OUT = [
     (r"[\u2010\u2011]", "-"),
     (r"[\u200b-\u200d\u2060\ufeff\xad`]|(?<=\.\d\d)\*+|\*\*|\(s\)", ""),
     (r"(?<!\S)([*_'])(\w[^*_'|]{0,60}(?<! ))\1(?![\w|])", r"\2"),
+    (r"\b((?i:is|are|was|were|do|does|did|has|have|ca|wo))nt\b", r"\1n't"),
     (r"\b([Cc])an(?:not|'t)\b", r"\1an not"),
     (r"\b([Ww])on't\b", r"\1ill not"),
     (r"n't\b", " not"),
@@ -47,7 +48,7 @@ _SPELT_OUT = [
     (r"\b([Tt]he \w+)-((?:\w+ ){1,2}(?:association|correlation|link|relationship)\b"
      r"(?! (?:between|of|with)\b))", r"\1–\2"),
 ]  # fmt: skip
-_MAY_NEED_SPELLING = re.compile(r"[^a-zA-Z0-9 ,:]|annot")
+_MAY_NEED_SPELLING = re.compile(r"[^a-zA-Z0-9 ,:]|annot|(?:[sdo]|[rv]e|ca|Ca)nt\b")
 
 _BRACKETED = re.compile(r"\((?:[^()]|\([^()]{0,40}\)){1,160}\)|\[[^][]{1,80}\]")
 _BARE_STATISTIC = (
