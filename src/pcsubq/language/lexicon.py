@@ -227,7 +227,7 @@ FIXED_PHRASES = re.compile(
     r"|fruit.and.vegetable|profit.and.loss|terms.and.conditions|men.and.women|boys.and.girls"
     r"|salt.and.pepper|food.and.(?:drink|beverage)|oil.and.gas|room.and.board|head.and.neck"
     r"|shipping.and.handling|arts.and.crafts|hit.and.run|trial.and.error|goods.and.services"
-    r"|air.conditioning|free.will)\b"
+    r"|air.conditioning|free.will|living.alone)\b"
 )
 
 # What a study is called, who does it, and whom or what it is about.
