@@ -42,7 +42,7 @@ class Weights:
         """The folder with every file that the model needs."""
         if self.folder:
             return self.folder
-        from huggingface_hub import hf_hub_download, snapshot_download
+        from huggingface_hub import hf_hub_download
 
         if self.missing:
             size = sum(self.missing.values())
@@ -50,8 +50,8 @@ class Weights:
         with _on_hub(self.name):
             for file in self.missing:
                 hf_hub_download(self.name, file, revision=self.fingerprint)
-            # This fetches nothing more. It notes the commit, by which later runs find the files.
-            snapshot_download(self.name, allow_patterns=[])
+            # Asking by branch notes its commit, by which later runs find the files offline.
+            hf_hub_download(self.name, "config.json")
             return Path(hf_hub_download(self.name, "config.json", revision=self.fingerprint)).parent
 
 
