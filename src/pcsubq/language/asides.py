@@ -52,7 +52,7 @@ _HARMLESS = any_of(
     r"(?:figure|fig|table) <number> \w+",
     r"(?:results?|estimates) (?:are shown|(?:was|were) (?:\w+ )?(?:reported|published|presented))",
     r"^(?:all )?variables were (?:standardi[sz]ed|log-transformed)",
-    r"^(?:full )?results are in\b|^see\b",
+    r"^(?:full )?results are in\b|^see\b|appears? in the (?:appendix|supplement)",
     r"these (?:findings|results) have (?:\w+ )?implications",
     r"random sample|standard errors?|significance was set",
     r"as follows|would like|more than <number>|so far|^so\b",
@@ -78,10 +78,11 @@ _ABOUT_ONE_VARIABLE = r"(?:is|are|was|were|remains?|been) (?:very |increasingly 
 )
 _ROUTINE = any_of(
     r"\b(?:figure|fig|table) <number>|sample size|standard errors|significance was set",
-    r"data are (?:daily|weekly|monthly|quarterly|annual)|response rate",
+    r"(?:data|series) are (?:daily|weekly|monthly|quarterly|annual)|response rate",
     r"(?:median|mean) follow-up|sample (?:is|was) large|analyses were (?:done|run)",
-    r"(?:data|numbers) (?:\w+ )?from|followed (?:up|for)",
-    r"(?:study|survey) (?:ran|lasted|took place|covered)",
+    r"(?:data|numbers|figures) (?:\w+ )?from|followed (?:up|for)",
+    r"(?:study|survey) (?:ran|lasted|took place|covered)|^follow-up (?:lasted|was) \S+ \w+s$",
+    r"^(?:the|our) (?:sample|data|dataset|panel) (?:covers?|spans?|comprises?) <number> \w+s$",
     r"^the (?:study|survey|sample|cohort) had <number> (?:respondents|participants|subjects)$",
 )
 _LONGEST = 1000  # characters

@@ -21,6 +21,14 @@ _ROLE = re.compile(
 _SEVERAL = re.compile(
     r"(?i)\b(?:demographics|sociodemographics|characteristics|factors|attributes|fixed effects)$"
     r"|^(?:usual|standard|customary|typical|relevant|obvious|remaining) .*[^isu]s$"
+    r"|\b(?:things?|stuff)$|^(?:numerous|countless|assorted|sundry|miscellaneous|umpteen) "
+    r"|^(?:multiple|certain|different|additional|further|unspecified|unnamed) .*[^isu]s$"
+    r"|^(?:whole |great |good )?(?:lots?|loads|plenty|heaps|dozens"
+    r"|bunch|couple|handful|multitude|myriad|plethora|slew|majority|sorts|kinds) of "
+)
+# "A number of habits" are several variables, where "the number of habits" is one.
+_SEVERAL_AFTER_A = re.compile(
+    r"(?i)(?:\w+ )?(?:number|range|variety|host|series|set|array|list|mix|pair) of .*[^isu]s"
 )
 _NO_VARIABLE = re.compile(
     r"(?i)(?:enough |available |observed )?(?:data|evidence|results|facts|information)|\w(?: \w)+"
@@ -87,7 +95,7 @@ def check_name(mention: Mention, sentence: str, *, is_settled: bool) -> None:
     if _ROLE.search(text):
         check_assumptions(sentence)
         raise Unclear(f"{quote(text)} is a role, not a variable. Name the variable.")
-    if _SEVERAL.search(text):
+    if _stands_for_several(text, sentence):
         raise Unclear(
             f"{quote(text)} does not say which variables are meant. Name them, or put it in quotes "
             "if it is one."
@@ -113,6 +121,12 @@ def check_name(mention: Mention, sentence: str, *, is_settled: bool) -> None:
             raise _may_restrict(" ".join(words[index:]), text)
         if word in lexicon.ARTICLES and tail and not (before in PREPOSITIONS or "ing" in before):
             raise Unclear(f"{quote(text)} does not look like one name. If it is, put it in quotes.")
+
+
+def _stands_for_several(name: str, sentence: str) -> bool:
+    if _SEVERAL_AFTER_A.fullmatch(name) and re.search(rf"(?i)\ban? {re.escape(name)}", sentence):
+        return True
+    return bool(_SEVERAL.search(name))
 
 
 def check_lone_name(mention: Mention, clause: Clause) -> None:
@@ -178,4 +192,6 @@ def _is_population(place: Sequence[Token], is_fronted: bool) -> bool:
         plurals = [word for word in words if word in POPULATIONS or word.endswith(("s", "men"))]
         is_counted = any(word not in lexicon.UNITS for word in plurals)
         return is_study or is_counted
+    if words[:2] in (["a", "large"], ["a", "small"]) and head[-1] in STUDY_WORDS:
+        del words[1]  # It is the study that is large.
     return lexicon.SUBGROUPS.isdisjoint(words) and (is_study or is_fronted)

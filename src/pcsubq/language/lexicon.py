@@ -115,7 +115,7 @@ RESERVED = (
         hypothesised hypothesized reckon reckons imply implies wonder wonders gave give gives
         contain contains reject rejects refute refutes refuted disprove disproves disproved allege
         alleges granted unlike alike whatever satisfy satisfies involves comprises
-        ought thru considering proved
+        ought thru considering proved apart
     """)
 )
 

@@ -129,7 +129,9 @@ class Interpreter:
         if y:
             return list(product(x, y))
         has_partner = "reference" in said.x_flags or said.flags & {"each_other", "mutual"}
-        if len(x) < 2 or ("none" in said.x_flags and not has_partner):
+        # "None of A, B and C is related to the others", where there is no fourth variable.
+        is_among_them = "others" in said.y_flags and said.independent is not None
+        if len(x) < 2 or ("none" in said.x_flags and not (has_partner or is_among_them)):
             raise Unclear('it needs a second variable, as in "A is correlated with B."')
         return list(combinations(x, 2))
 
@@ -186,6 +188,8 @@ def _repeated_object(x: Names, clause: Clause, last: Said) -> Names:
     if clause.has("pair") or not last.y or (len(x) == 2 and not set(x).isdisjoint(last.y)):
         return ()
     if len(x) == 2 and last.flags.isdisjoint(CAUSAL):
+        if len(last.x) == 1 and last.x[0] in x:  # Said of the subject again, it would be no news.
+            return ()
         raise Unclear("it is not clear whether the last two are related to each other. Say so.")
     return last.y
 
