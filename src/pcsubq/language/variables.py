@@ -90,6 +90,8 @@ class Variables:
             raise Unclear(f"{quote(text)} could be {options}. Write the name in full.")
         if same or (fuller and (loosely or any(is_short_for(said, s) for s, _, _ in known))):
             return found.pop()
+        if not self.names:
+            raise Unclear(f"{quote(text)} is not a variable: none has been named yet.")
         near = [name for s, _, name in known if look_alike(said, s)]
         hint = f" Did you mean {quote(near[0])}?" if near else ""
         listed = join_names(self.names[:12] + ["others"] * (len(self.names) > 12))
