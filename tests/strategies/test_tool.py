@@ -116,3 +116,8 @@ def test_a_name_may_be_written_as_an_identifier():
     form["statements"] = [entry(text, "dependent", "font_size", "page views")]
     outcome = run("tool", text, None, Scripted(json.dumps(form)))
     assert outcome.steps[0].status is Status.ANSWERED
+
+
+def test_a_sentence_that_gave_a_statement_is_not_shown_as_set_aside():
+    outcome, _ = ask(reading(background=["Na gut.", ENTRIES[2]["quote"]]), ASKED)
+    assert outcome.reading.facts.reading.set_aside == ("Na gut.",)

@@ -182,11 +182,12 @@ class ToolStrategy(ChainStrategy):
             )
         if len(steps) > 1 and claim is None:
             return refusal("The model found the hypothesis to be none of the supported relations.")
+        used = {statement.source for statement in read.premise.statements}
         reading = Problem.read(
             problem.premise_text,
             problem.hypothesis_text if claim else None,
             stated=(read.premise, claim),
-            set_aside=read.background,
+            set_aside=tuple(said for said in read.background if said not in used),
         )
         try:
             if reading.error:
