@@ -30,7 +30,7 @@ from pcsubq.benchmark.sampling import sample
 from pcsubq.integrations.inspect_model import SharedModel
 from pcsubq.language.data import claim_from_data, claim_to_data, premise_from_data, premise_to_data
 from pcsubq.language.reader import split_problem
-from pcsubq.strategies.problem import Problem, verdict_in_time
+from pcsubq.strategies.problem import Problem, label_in_time
 from pcsubq.strategies.protocol import Options
 from pcsubq.strategies.registry import default_temperature, get_strategy
 
@@ -99,12 +99,12 @@ def pcsubq_strategy(
                 state.messages.append(ChatMessageAssistant(content=call.reply.text))
         said = outcome.status.value if outcome.label is None else str(outcome.label)
         state.output = ModelOutput.from_content(model.name, said)
-        truth = verdict_in_time(problem.facts.fits if problem.facts else None, problem.hypothesis)
+        truth = label_in_time(problem.facts.fits if problem.facts else None, problem.hypothesis)
         state.store.set(
             STORE_KEY,
             {
                 "prediction": outcome.label,
-                "corrected_label": truth.label if truth else None,
+                "corrected_label": truth,
                 "steps": [step.to_dict() for step in outcome.steps],
             },
         )

@@ -6,7 +6,7 @@ from pcsubq.strategies.causal_steps import LabelStep, show_all
 from pcsubq.strategies.chain import Chain
 from pcsubq.strategies.examples import Example
 from pcsubq.strategies.pc_subq import PC_SUBQ
-from pcsubq.strategies.problem import verdict_in_time
+from pcsubq.strategies.problem import label_in_time
 from pcsubq.strategies.step import Values
 
 # As in the paper: three and four variables, and one true hypothesis in six.
@@ -32,8 +32,7 @@ class ZeroShot(LabelStep):
 
     def truth(self, problem: Values, solution: int | None) -> int | None:
         """The premise as it stands: with no PC steps, nothing calls for the closed reading."""
-        verdict = verdict_in_time(problem["facts"] and problem["facts"].fits, problem["hypothesis"])
-        return verdict.label if verdict else None
+        return label_in_time(problem["facts"] and problem["facts"].fits, problem["hypothesis"])
 
     def narrate(self, premise: Premise, hypothesis: Claim) -> str:
         """PC-SubQ's reasoning in brief, all in one reply."""

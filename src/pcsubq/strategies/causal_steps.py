@@ -6,7 +6,7 @@ from pcsubq.causal.engine import Fits
 from pcsubq.causal.pc import Edge, Edges, Triple, Triples, edges_of
 from pcsubq.errors import LimitError
 from pcsubq.strategies.examples import Example
-from pcsubq.strategies.problem import verdict_in_time
+from pcsubq.strategies.problem import label_in_time
 from pcsubq.strategies.protocol import Options
 from pcsubq.strategies.read_lists import read_edges, read_triples
 from pcsubq.strategies.read_verdicts import read_label
@@ -86,5 +86,4 @@ class LabelStep(CausalStep[int]):
         return read_label(answer)
 
     def truth(self, problem: Values, solution: int | None) -> int | None:
-        verdict = verdict_in_time(closed_fits(problem), problem["hypothesis"])
-        return verdict.label if verdict else None
+        return label_in_time(closed_fits(problem), problem["hypothesis"])

@@ -36,6 +36,11 @@ def verdict_in_time(fits: Fits | None, claim: Claim | None) -> Verdict | None:
         return None
 
 
+def label_in_time(fits: Fits | None, claim: Claim | None) -> int | None:
+    verdict = verdict_in_time(fits, claim)
+    return verdict.label if verdict else None
+
+
 @lru_cache(maxsize=64)
 def _facts(text: str, closed: bool | None) -> Facts:
     return Facts(read_premise(text, closed=closed))
