@@ -3,8 +3,8 @@
 from itertools import combinations
 from random import Random
 
-from pcsubq.causal.graph import Graph
-from pcsubq.causal.oracle import d_separated
+from pcsubq.causal.graphs.graph import Graph
+from pcsubq.causal.graphs.oracle import d_separated
 from pcsubq.causal.statements import Claim, Dependence, Independence, Premise, Relation
 
 BENCHMARK_RELATIONS = (

@@ -25,8 +25,8 @@ import networkx as nx
 import pcsubq
 from benchmarks.timing import duration, print_table, ratio, timed
 from pcsubq import Claim, Graph, Relation, Verdict
-from pcsubq.causal.engine import fits_of_graph
-from pcsubq.strategies.problem import Problem
+from pcsubq.answers.problem import Problem
+from pcsubq.causal.engine.analysis import fits_of_graph
 
 USUAL = {"count": 200_000}
 DENSE = {"count": 10_000, "variables": 8, "density": 0.9}

@@ -15,7 +15,7 @@ import pcsubq
 from benchmarks.graphs import random_claim, random_dag
 from benchmarks.timing import duration, print_table, timed
 from pcsubq import Claim, Graph, Relation, Verdict
-from pcsubq.causal.engine import fits_of_graph
+from pcsubq.causal.engine.analysis import fits_of_graph
 from pcsubq.language.writer import write_claim
 
 RUNS = 5

@@ -20,7 +20,7 @@ from time import perf_counter
 import torch
 
 from benchmarks.timing import duration, print_table, ratio, timed
-from pcsubq.benchmark.datasets import open_dataset
+from pcsubq.evaluation.datasets.named import open_dataset
 from pcsubq.models.connect import connect
 from pcsubq.models.local.loading import Loaded, load
 from pcsubq.models.local.model import chosen_precision

@@ -20,7 +20,7 @@ from random import Random
 from statistics import median
 
 from benchmarks.timing import duration, print_table, ratio, timed
-from pcsubq.causal.engine import analyse
+from pcsubq.causal.engine.analysis import analyse
 from pcsubq.errors import InputError
 from pcsubq.language import clauses
 from pcsubq.language.reader import read_hypothesis, read_premise

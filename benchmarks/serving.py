@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-from pcsubq.benchmark.datasets import open_dataset
-from pcsubq.strategies.protocol import Options
+from pcsubq.chains.options import Options
+from pcsubq.evaluation.datasets.named import open_dataset
 from pcsubq.strategies.registry import get_strategy
 from tests.support.server import LoopbackServer, Response
 

@@ -20,8 +20,8 @@ from statistics import median, quantiles
 from benchmarks.graphs import open_premise, random_claim, random_dag
 from benchmarks.timing import duration, print_table, timed
 from pcsubq import Claim, Graph, LimitError, Premise, Relation, Verdict
-from pcsubq.causal.engine import analyse, fits_of_graph
-from pcsubq.causal.oracle import premise_of
+from pcsubq.causal.engine.analysis import analyse, fits_of_graph
+from pcsubq.causal.graphs.oracle import premise_of
 
 PREMISES = {6: 100, 8: 100, 10: 100, 12: 200, 14: 40, 16: 20, 20: 12}  # by variables
 LIGHT_PREMISES = {20: 6, 30: 6, 40: 4}

@@ -17,7 +17,7 @@ import pcsubq
 from benchmarks.commands import USUAL_ROWS, cell, command
 from benchmarks.serving import flawless_replies, server_process
 from benchmarks.timing import print_table
-from pcsubq.benchmark.plan import PAPER_STRATEGIES
+from pcsubq.evaluation.runs.plan import PAPER_STRATEGIES
 
 DISTINCT_ROWS = 1522
 

@@ -25,7 +25,7 @@ from inspect_ai.scorer import match
 import pcsubq
 from benchmarks.serving import flawless_replies, server_process
 from benchmarks.timing import duration, print_table, ratio, timed
-from pcsubq.benchmark.datasets import open_dataset
+from pcsubq.evaluation.datasets.named import open_dataset
 from pcsubq.strategies.registry import get_strategy
 
 WARM_UP_ROWS = 20

@@ -29,8 +29,8 @@ import pcsubq
 from benchmarks.graphs import BENCHMARK_RELATIONS, random_claim, random_dag
 from benchmarks.peers import PEERS, Algorithm, Edges, look_up
 from benchmarks.timing import duration, print_table, ratio, timed, whole_process
-from pcsubq.causal.numbering import Numbering
-from pcsubq.causal.separation import connected
+from pcsubq.causal.graphs.numbering import Numbering
+from pcsubq.causal.graphs.separation import connected
 from pcsubq.language.writer import write_claim
 
 PROBLEMS = {6: 200, 20: 30, 50: 7}  # by the number of variables

@@ -18,29 +18,29 @@ if TYPE_CHECKING:
     from pcsubq.api.report import report as report
     from pcsubq.api.run import Run as Run
     from pcsubq.api.run import RunFailed as RunFailed
-    from pcsubq.causal.graph import Graph as Graph
+    from pcsubq.causal.graphs.graph import Graph as Graph
     from pcsubq.causal.statements import Claim as Claim
     from pcsubq.causal.statements import Dependence as Dependence
     from pcsubq.causal.statements import Independence as Independence
     from pcsubq.causal.statements import Premise as Premise
     from pcsubq.causal.statements import Relation as Relation
     from pcsubq.causal.statements import Verdict as Verdict
+    from pcsubq.chains.chain import Chain as Chain
+    from pcsubq.chains.options import Options as Options
+    from pcsubq.chains.step import Given as Given
+    from pcsubq.chains.step import Step as Step
     from pcsubq.errors import InputError as InputError
     from pcsubq.errors import LimitError as LimitError
     from pcsubq.errors import ModelError as ModelError
+    from pcsubq.evaluation.training.reward import reward as reward
     from pcsubq.models.connect import connect as connect
     from pcsubq.models.protocol import ModelSettings as ModelSettings
-    from pcsubq.strategies.chain import Chain as Chain
-    from pcsubq.strategies.protocol import Options as Options
-    from pcsubq.strategies.reward import reward as reward
-    from pcsubq.strategies.step import Given as Given
-    from pcsubq.strategies.step import Step as Step
-    from pcsubq.views.exports import from_networkx as from_networkx
-    from pcsubq.views.exports import to_dagitty as to_dagitty
-    from pcsubq.views.exports import to_dot as to_dot
-    from pcsubq.views.exports import to_mermaid as to_mermaid
-    from pcsubq.views.exports import to_networkx as to_networkx
-    from pcsubq.views.picture import to_svg as to_svg
+    from pcsubq.views.graph.exports import from_networkx as from_networkx
+    from pcsubq.views.graph.exports import to_dagitty as to_dagitty
+    from pcsubq.views.graph.exports import to_dot as to_dot
+    from pcsubq.views.graph.exports import to_mermaid as to_mermaid
+    from pcsubq.views.graph.exports import to_networkx as to_networkx
+    from pcsubq.views.graph.picture import to_svg as to_svg
 
 # Each name is imported when it is first used, so that the command starts quickly.
 _EXPORTS = {
@@ -51,17 +51,17 @@ _EXPORTS = {
     "api.prompts": ("prompts",),
     "api.report": ("Report", "report"),
     "api.run": ("Run", "RunFailed"),
-    "causal.graph": ("Graph",),
+    "causal.graphs.graph": ("Graph",),
     "causal.statements": ("Claim", "Dependence", "Independence", "Premise", "Relation", "Verdict"),
     "errors": ("InputError", "LimitError", "ModelError"),
     "models.connect": ("connect",),
     "models.protocol": ("ModelSettings",),
-    "strategies.chain": ("Chain",),
-    "strategies.protocol": ("Options",),
-    "strategies.reward": ("reward",),
-    "strategies.step": ("Given", "Step"),
-    "views.exports": ("from_networkx", "to_dagitty", "to_dot", "to_mermaid", "to_networkx"),
-    "views.picture": ("to_svg",),
+    "chains.chain": ("Chain",),
+    "chains.options": ("Options",),
+    "evaluation.training.reward": ("reward",),
+    "chains.step": ("Given", "Step"),
+    "views.graph.exports": ("from_networkx", "to_dagitty", "to_dot", "to_mermaid", "to_networkx"),
+    "views.graph.picture": ("to_svg",),
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 

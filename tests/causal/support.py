@@ -3,8 +3,8 @@
 from dataclasses import replace
 from itertools import combinations, pairwise
 
-from pcsubq.causal.graph import Graph
-from pcsubq.causal.oracle import premise_of
+from pcsubq.causal.graphs.graph import Graph
+from pcsubq.causal.graphs.oracle import premise_of
 from pcsubq.causal.statements import Claim, Dependence, Independence, Relation, Verdict
 from tests.support import brute_force
 

@@ -183,7 +183,7 @@ def test_an_exact_answer_loads_nothing_heavy():
     environment = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
     imports = pcsubq("ask", COLLIDER, ASKED, env=environment).stderr
     loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
-    assert "pcsubq.causal.engine" in loaded
+    assert "pcsubq.causal.engine.analysis" in loaded
     assert not loaded & {
         "clingo",
         "numpy",

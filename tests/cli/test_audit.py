@@ -1,7 +1,7 @@
 import json
 
-from tests.benchmark.test_audit import records
-from tests.benchmark.test_datasets import save, write
+from tests.evaluation.datasets.test_datasets import save, write
+from tests.evaluation.test_audit import records
 from tests.support.command import pcsubq
 
 

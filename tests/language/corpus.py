@@ -14,7 +14,7 @@ import re
 from pathlib import Path
 
 from pcsubq.causal.statements import Claim, Relation
-from pcsubq.language.spelling import name_key
+from pcsubq.language.names.spelling import name_key
 
 TEXTS = Path(__file__).with_name("texts")
 NAMES = (TEXTS / "variables.list").read_text(encoding="utf-8").splitlines()

@@ -10,10 +10,10 @@ from random import Random
 import pytest
 
 from pcsubq.errors import InputError
-from pcsubq.language.grammar import Parser, vocabulary
+from pcsubq.language.grammar.interpreter import Parser, vocabulary
+from pcsubq.language.grammar.scanners import scanners
 from pcsubq.language.reader import read_hypothesis, read_premise, split_problem
-from pcsubq.language.scanners import scanners
-from pcsubq.language.tokens import Tokenizer
+from pcsubq.language.text.tokens import Tokenizer
 from tests.language.corpus import TEXTS, expected_facts, facts_of_premise, groups
 
 SCALE = int(os.environ.get("PCSUBQ_FUZZ", "1"))

@@ -4,12 +4,12 @@ import re
 
 import pytest
 
-from pcsubq.causal.engine import analyse
+from pcsubq.causal.engine.analysis import analyse
 from pcsubq.errors import InputError, LimitError
 from pcsubq.language import reader
-from pcsubq.language.errors import Unreadable
+from pcsubq.language.doubts.errors import Unreadable
 from pcsubq.language.reader import read_hypothesis, read_premise, split_problem
-from pcsubq.language.sentences import split_sentences
+from pcsubq.language.text.sentences import split_sentences
 from tests.support.shared import shared_cases, shared_file
 
 STORY = (

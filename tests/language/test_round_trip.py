@@ -10,7 +10,7 @@ from pcsubq.language.data import (
     premise_from_data,
     premise_to_data,
 )
-from pcsubq.language.grammar import vocabulary
+from pcsubq.language.grammar.interpreter import vocabulary
 from pcsubq.language.reader import read_hypothesis, read_premise, split_problem
 from pcsubq.language.writer import write_claim, write_premise
 from tests.language.corpus import NAMES

@@ -1,10 +1,10 @@
 import asyncio
 
-from pcsubq.causal.graph import Graph
-from pcsubq.causal.oracle import premise_of
+from pcsubq.answers.problem import Problem
+from pcsubq.causal.graphs.graph import Graph
+from pcsubq.causal.graphs.oracle import premise_of
+from pcsubq.chains.options import Options
 from pcsubq.language.writer import write_premise
-from pcsubq.strategies.problem import Problem
-from pcsubq.strategies.protocol import Options
 from pcsubq.strategies.registry import get_strategy
 from tests.support.flawless import Flawless, last_question
 

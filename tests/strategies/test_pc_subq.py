@@ -4,9 +4,9 @@ import re
 import pytest
 from sklearn.metrics import f1_score
 
+from pcsubq.answers.problem import Problem
+from pcsubq.chains.options import Options
 from pcsubq.language.reader import split_problem
-from pcsubq.strategies.problem import Problem
-from pcsubq.strategies.protocol import Options
 from pcsubq.strategies.registry import CHAINS, get_strategy
 from tests.strategies.helpers import grades, premise_text, run, run_all
 from tests.support.flawless import Flawless, flawless_reply

@@ -3,12 +3,12 @@ from itertools import combinations
 
 import pytest
 
-from pcsubq.causal.graph import Graph
-from pcsubq.causal.oracle import premise_of
+from pcsubq.answers.problem import Problem
+from pcsubq.causal.graphs.graph import Graph
+from pcsubq.causal.graphs.oracle import premise_of
 from pcsubq.causal.statements import Claim, Relation, Verdict
+from pcsubq.chains.result import Status
 from pcsubq.language.writer import write_claim, write_premise
-from pcsubq.strategies.outcome import Status
-from pcsubq.strategies.problem import Problem
 from pcsubq.strategies.registry import get_strategy
 from tests.strategies.helpers import grades, premise_text, run, run_all, saying
 from tests.support.flawless import Flawless

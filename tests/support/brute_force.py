@@ -6,7 +6,7 @@ A DAG here is a frozenset of (cause, effect) pairs of names.
 from functools import cache
 from itertools import combinations, permutations, product
 
-from pcsubq.causal.graph import Graph
+from pcsubq.causal.graphs.graph import Graph
 from pcsubq.causal.statements import Claim, Relation, Verdict
 
 

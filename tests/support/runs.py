@@ -6,11 +6,11 @@ from itertools import islice, permutations
 from random import Random
 from zlib import crc32
 
-from pcsubq.benchmark.generated import named_dag, random_edges
-from pcsubq.benchmark.recipe import BENCHMARK_RELATIONS
-from pcsubq.causal.engine import analyse
-from pcsubq.causal.oracle import premise_of
+from pcsubq.causal.engine.analysis import analyse
+from pcsubq.causal.graphs.oracle import premise_of
 from pcsubq.causal.statements import Claim
+from pcsubq.evaluation.generate.problem import named_dag, random_edges
+from pcsubq.evaluation.generate.recipe import BENCHMARK_RELATIONS
 from pcsubq.language.writer import write_claim, write_premise
 from pcsubq.strategies.registry import get_strategy
 from tests.support.flawless import flawless_reply

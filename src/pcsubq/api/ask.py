@@ -5,14 +5,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pcsubq.answers.exact import Findings
+from pcsubq.answers.problem import Facts, Problem
 from pcsubq.api.question import HypothesisLike, PremiseLike, problem_of
+from pcsubq.chains.options import OnStep, Options
 from pcsubq.errors import InputError
-from pcsubq.language.errors import Unreadable
+from pcsubq.language.doubts.errors import Unreadable
 from pcsubq.models.protocol import ModelSettings
 from pcsubq.strategies.answer import AnswerData, CommonSense
-from pcsubq.strategies.findings import Findings
-from pcsubq.strategies.problem import Facts, Problem
-from pcsubq.strategies.protocol import OnStep, Options, Strategy
+from pcsubq.strategies.protocol import Strategy
 
 if TYPE_CHECKING:
     from pcsubq.models.protocol import Model
@@ -24,7 +25,7 @@ class Answer(AnswerData):
     def save_graph(self, path: str | Path, *, force: bool = False) -> None:
         """Write the exact graph as .svg, .png, .dot, .mmd or .dagitty."""
         from pcsubq.files import check_output
-        from pcsubq.views.exports import save_graph
+        from pcsubq.views.graph.exports import save_graph
 
         if self.graph is None:
             raise InputError("There is no exact graph to save.")
@@ -32,12 +33,12 @@ class Answer(AnswerData):
         save_graph(self.graph, Path(path))
 
     def __str__(self) -> str:
-        from pcsubq.views.answer_terminal import as_text
+        from pcsubq.views.answer.terminal import as_text
 
         return as_text(self)
 
     def _repr_html_(self) -> str:
-        from pcsubq.views.answer_html import as_html
+        from pcsubq.views.answer.html import as_html
 
         return as_html(self)
 

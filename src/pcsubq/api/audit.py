@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from pcsubq.benchmark.audit import Audit, audit_rows
-from pcsubq.benchmark.dataset_file import FileDataset
-from pcsubq.benchmark.datasets import open_dataset
 from pcsubq.errors import InputError
+from pcsubq.evaluation.audit import Audit, audit_rows
+from pcsubq.evaluation.datasets.file import FileDataset
+from pcsubq.evaluation.datasets.named import open_dataset
 from pcsubq.files import check_output, replacing
 from pcsubq.views.tracking import tracked
 

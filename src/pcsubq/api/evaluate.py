@@ -5,17 +5,17 @@ from pathlib import Path
 from typing import Any
 
 from pcsubq.api.run import Estimate, Run, RunFailed
-from pcsubq.benchmark.estimate import rehearse
-from pcsubq.benchmark.experiment import CARRIES_ON, Ending, Experiment
-from pcsubq.benchmark.folder import RunFolder
-from pcsubq.benchmark.plan import plan
+from pcsubq.chains.options import Options
 from pcsubq.errors import InputError
+from pcsubq.evaluation.runs.estimate import rehearse
+from pcsubq.evaluation.runs.experiment import CARRIES_ON, Ending, Experiment
+from pcsubq.evaluation.runs.folder import RunFolder
+from pcsubq.evaluation.runs.plan import plan
 from pcsubq.models.connect import check_settings
 from pcsubq.models.errors import BudgetSpent
 from pcsubq.models.protocol import ModelSettings
 from pcsubq.models.providers import IN_PROCESS, split_name
 from pcsubq.models.usage import Budget
-from pcsubq.strategies.protocol import Options
 from pcsubq.strategies.registry import default_temperature
 from pcsubq.views.report.progress import RunProgress
 

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pcsubq.benchmark.generated import LISTS_EVERY_INDEPENDENCE, Generated
-from pcsubq.benchmark.generator import Generator
-from pcsubq.benchmark.held_out import is_test_graph
-from pcsubq.benchmark.recipe import Recipe, parse_relations, parse_sizes
-from pcsubq.benchmark.story_generator import StoryGenerator
-from pcsubq.causal.graph import Graph
-from pcsubq.causal.oracle import premise_of
+from pcsubq.causal.graphs.graph import Graph
+from pcsubq.causal.graphs.oracle import premise_of
 from pcsubq.errors import InputError
+from pcsubq.evaluation.generate.closed_systems import Generator
+from pcsubq.evaluation.generate.held_out import is_test_graph
+from pcsubq.evaluation.generate.problem import LISTS_EVERY_INDEPENDENCE, Generated
+from pcsubq.evaluation.generate.recipe import Recipe, parse_relations, parse_sizes
+from pcsubq.evaluation.generate.stories import StoryGenerator
 from pcsubq.files import check_output, replacing
 from pcsubq.language.writer import write_premise
 from pcsubq.views.tracking import tracked
@@ -90,7 +90,7 @@ def generate(
     notes = source.notes
     lines: Iterable[dict[str, Any]] = (problem.to_dict() for problem in problems())
     if traces is not None:
-        from pcsubq.benchmark.training import chats
+        from pcsubq.evaluation.training.chats import chats
 
         lines = chats(problems(), traces, shots, notes)
     written = 0
@@ -111,7 +111,7 @@ def premise_from_dag(
     set a pair. Either way it settles the DAG's skeleton and v-structures, and no more.
     """
     if not isinstance(dag, Graph):
-        from pcsubq.views.exports import from_networkx
+        from pcsubq.views.graph.exports import from_networkx
 
         dag = from_networkx(dag)
     if edges := dag.undirected or dag.possible:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pcsubq.api.question import HypothesisLike, PremiseLike, problem_of
+from pcsubq.chains.options import Options
 from pcsubq.errors import InputError
 from pcsubq.files import check_output, replacing
-from pcsubq.strategies.protocol import Options
 from pcsubq.strategies.registry import CHAINS, get_strategy
 
 

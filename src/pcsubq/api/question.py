@@ -5,12 +5,12 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from pcsubq.answers.problem import Problem
 from pcsubq.causal.statements import Claim, Premise
 from pcsubq.errors import InputError
 from pcsubq.language.data import claim_from_data, claim_to_data, premise_from_data, premise_to_data
 from pcsubq.language.reader import split_problem
 from pcsubq.language.writer import write_claim, write_premise
-from pcsubq.strategies.problem import Problem
 
 PremiseLike = str | Premise | Mapping[str, Any]
 HypothesisLike = str | Claim | Mapping[str, Any] | None

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pcsubq.api.run import Run
-from pcsubq.benchmark.folder import RunFolder
 from pcsubq.errors import InputError
+from pcsubq.evaluation.runs.folder import RunFolder
 from pcsubq.files import check_output, replacing
 from pcsubq.views.report import document, markup, terminal
 from pcsubq.views.report.entries import Entry, entries_of, ordinary

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from pcsubq.benchmark.comparison import Comparison
-from pcsubq.benchmark.folder import RunFolder
-from pcsubq.benchmark.result import Result, Trace
-from pcsubq.benchmark.scores import Scores
 from pcsubq.errors import InputError, ModelError, missing_extra
+from pcsubq.evaluation.runs.folder import RunFolder
+from pcsubq.evaluation.runs.result import Result, Trace
+from pcsubq.evaluation.scores.comparison import Comparison
+from pcsubq.evaluation.scores.summary import Scores
 from pcsubq.models.protocol import Reply
 from pcsubq.models.store import ReplyStore
 from pcsubq.models.usage import Usage

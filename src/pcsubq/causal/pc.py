@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from itertools import combinations
 from typing import NamedTuple
 
-from pcsubq.causal.graph import Graph, Pair
+from pcsubq.causal.graphs.graph import Graph, Pair
 from pcsubq.causal.statements import Claim, Independence, Premise, Relation
 
 

@@ -60,8 +60,8 @@ def command(
       pcsubq ask "A causes B. B causes C." "Does A cause C?"
     """
     from pcsubq.api.ask import ask
-    from pcsubq.views.answer import Sections
-    from pcsubq.views.answer_terminal import show
+    from pcsubq.views.answer.sections import Sections
+    from pcsubq.views.answer.terminal import show
 
     if file and hypothesis is not None:
         raise InputError("With --file, give at most one argument: the hypothesis.")
@@ -107,7 +107,7 @@ def _read(file: Path | None) -> str:
 
 def _check_graph_files(paths: tuple[Path, ...], *, force: bool, source: Path | None) -> None:
     from pcsubq.files import check_output
-    from pcsubq.views.exports import check_suffix
+    from pcsubq.views.graph.exports import check_suffix
 
     for path in paths:
         check_suffix(path)

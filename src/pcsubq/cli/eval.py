@@ -44,7 +44,7 @@ def command(dataset: str | None, out: Path | None, dry_run: bool, **options: Any
     """
     from pcsubq.api.evaluate import estimate, evaluate
     from pcsubq.api.run import RunFailed
-    from pcsubq.benchmark.experiment import CARRIES_ON
+    from pcsubq.evaluation.runs.experiment import CARRIES_ON
 
     if dry_run:
         work = {name: value for name, value in options.items() if name not in _ONLY_FOR_SENDING}

@@ -32,7 +32,7 @@ def command(
     With a PREMISE and a HYPOTHESIS they are exactly as sent. With none, they have gaps.
     """
     from pcsubq.api.prompts import prompts
-    from pcsubq.strategies.protocol import Options
+    from pcsubq.chains.options import Options
 
     found = prompts(strategy, premise, hypothesis, options=Options(**options), out=out, force=force)
     if out:

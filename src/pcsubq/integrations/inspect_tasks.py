@@ -22,16 +22,16 @@ from inspect_ai.model import (
 from inspect_ai.scorer import Metric, SampleScore, Score, Scorer, Target, metric, scorer
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 
+from pcsubq.answers.problem import Problem, label_in_time
 from pcsubq.api.generate import generate as generate_problems
-from pcsubq.benchmark.datasets import open_dataset
-from pcsubq.benchmark.metrics import Confusion, share_true
-from pcsubq.benchmark.row import Row
-from pcsubq.benchmark.sampling import sample
+from pcsubq.chains.options import Options
+from pcsubq.evaluation.datasets.named import open_dataset
+from pcsubq.evaluation.datasets.row import Row
+from pcsubq.evaluation.datasets.sampling import sample
+from pcsubq.evaluation.scores.metrics import Confusion, share_true
 from pcsubq.integrations.inspect_model import SharedModel
 from pcsubq.language.data import claim_from_data, claim_to_data, premise_from_data, premise_to_data
 from pcsubq.language.reader import split_problem
-from pcsubq.strategies.problem import Problem, label_in_time
-from pcsubq.strategies.protocol import Options
 from pcsubq.strategies.registry import default_temperature, get_strategy
 
 STORE_KEY = "pcsubq"

@@ -9,11 +9,11 @@ from mcp.types import ToolAnnotations
 from pydantic import BaseModel, ConfigDict, Field
 
 from pcsubq import __version__
+from pcsubq.answers.exact import ASSUMPTIONS
 from pcsubq.api.ask import ask
 from pcsubq.causal.statements import Relation
 from pcsubq.errors import InputError
-from pcsubq.language.errors import Unreadable
-from pcsubq.strategies.findings import ASSUMPTIONS
+from pcsubq.language.doubts.errors import Unreadable
 
 
 class Strict(BaseModel):

@@ -5,7 +5,7 @@ from typing import Any
 
 from pcsubq.causal.statements import Claim, Dependence, Independence, Premise, Relation, Statement
 from pcsubq.errors import InputError
-from pcsubq.language.errors import quote
+from pcsubq.language.doubts.errors import quote
 
 
 def premise_from_data(data: Mapping[str, Any]) -> Premise:

@@ -42,7 +42,9 @@ def read_premise(text: str, *, closed: bool | None = None) -> Reading:
         premise = Premise(start.variables, tuple(start.statements), closed is not False)
         return Reading(premise, templated=True)
 
-    from pcsubq.language.passage import Passage  # The benchmark's own premises never load it.
+    from pcsubq.language.meaning.passage import (
+        Passage,  # The benchmark's own premises never load it.
+    )
 
     declared, stated, rest = start or ((), [], text)
     _check_length(rest, LONGEST_FREE_TEXT, "premise, outside Corr2Cause's template,")
@@ -70,7 +72,7 @@ def read_hypothesis(text: str, reading: Reading, *, benchmark: bool = False) -> 
         raise InputError('The hypothesis is empty. Ask, for instance, "Does A cause B?"')
     claim = template.read_claim(text, reading.premise.variables)
     if claim is None:
-        from pcsubq.language.hypothesis import read_claim
+        from pcsubq.language.meaning.hypothesis import read_claim
 
         claim = read_claim(text, reading.premise.variables, reading.aliases)
     if benchmark and reading.templated and template.is_mislabelled(claim):

@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from pcsubq.causal.statements import Claim, Dependence, Independence, Relation, Statement
-from pcsubq.language.errors import unreadable
+from pcsubq.language.doubts.errors import unreadable
 from pcsubq.language.writer import BENCHMARK_WORDINGS
 
 _NOT_A_DIRECT_ONE = "{a} is a cause for {b}, but not a direct one."

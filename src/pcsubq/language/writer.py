@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Literal
 
 from pcsubq.causal.statements import Claim, Dependence, Independence, Premise, Relation, Statement
-from pcsubq.language import lexicon
+from pcsubq.language.grammar import lexicon
 
 Wording = Literal["v1", "v2", "plain"]
 

@@ -20,7 +20,7 @@ from pcsubq.models.providers import (
     find_endpoint,
     split_name,
 )
-from pcsubq.models.remote import RemoteModel
+from pcsubq.models.remote.model import RemoteModel
 from pcsubq.models.session import Session
 from pcsubq.models.store import ReplyStore, StoreError, cache_path
 from pcsubq.models.usage import Budget, Usage

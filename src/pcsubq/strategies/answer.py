@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from pcsubq.causal.graph import Graph
+from pcsubq.answers.exact import ASSUMPTIONS, Findings
+from pcsubq.answers.problem import Problem
+from pcsubq.causal.graphs.graph import Graph
 from pcsubq.causal.statements import Verdict
-from pcsubq.strategies.findings import ASSUMPTIONS, Findings
-from pcsubq.strategies.outcome import Outcome, Status, StepResult, first_slip
-from pcsubq.strategies.problem import Problem
+from pcsubq.chains.result import Status, StepResult, first_slip
+from pcsubq.strategies.protocol import Outcome
 
 if TYPE_CHECKING:
     from pcsubq.strategies.common_sense import Guess

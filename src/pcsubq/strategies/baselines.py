@@ -1,13 +1,13 @@
 """The paper's five baseline prompts (its Figure 3 and Appendix B), each a chain of one step."""
 
+from pcsubq.answers.problem import label_in_time
 from pcsubq.causal import pc
 from pcsubq.causal.statements import Claim, Premise, Relation
+from pcsubq.chains.chain import Chain
+from pcsubq.chains.step import Values
 from pcsubq.strategies.causal_steps import LabelStep, show_all
-from pcsubq.strategies.chain import Chain
 from pcsubq.strategies.examples import Example
 from pcsubq.strategies.pc_subq import PC_SUBQ
-from pcsubq.strategies.problem import label_in_time
-from pcsubq.strategies.step import Values
 
 # As in the paper: three and four variables, and one true hypothesis in six.
 SIX_SHOTS = (

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 
-from pcsubq.causal.engine import Fits
+from pcsubq.answers.problem import label_in_time
+from pcsubq.causal.engine.analysis import Fits
 from pcsubq.causal.pc import Edge, Edges, Triple, Triples, edges_of
+from pcsubq.chains.options import Options
+from pcsubq.chains.replies.lists import read_edges, read_triples
+from pcsubq.chains.replies.verdicts import read_label
+from pcsubq.chains.step import Step, T, Values
 from pcsubq.errors import LimitError
 from pcsubq.strategies.examples import Example
-from pcsubq.strategies.problem import label_in_time
-from pcsubq.strategies.protocol import Options
-from pcsubq.strategies.read_lists import read_edges, read_triples
-from pcsubq.strategies.read_verdicts import read_label
-from pcsubq.strategies.step import Step, T, Values
 
 NOTATION = "A pair in round brackets is an undirected edge, and -> is a directed edge."
 

@@ -3,16 +3,17 @@
 from dataclasses import replace
 from typing import Any
 
+from pcsubq.answers.problem import Problem
 from pcsubq.causal.pc import graph_of
 from pcsubq.causal.statements import Claim, Verdict
+from pcsubq.chains.chain import Chain
+from pcsubq.chains.options import OnStep
+from pcsubq.chains.result import Exchange, Status, StepResult
 from pcsubq.errors import InputError
 from pcsubq.models.protocol import Model
 from pcsubq.strategies.causal_steps import GraphStep
-from pcsubq.strategies.chain import Chain
 from pcsubq.strategies.inputs import INPUT_NAMES, inputs_of
-from pcsubq.strategies.outcome import Exchange, Outcome, Status, StepResult
-from pcsubq.strategies.problem import Problem
-from pcsubq.strategies.protocol import OnStep
+from pcsubq.strategies.protocol import Outcome
 
 
 class ChainStrategy:

@@ -5,16 +5,16 @@ import re
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from pcsubq.causal.contradiction import Contradiction
-from pcsubq.causal.engine import analyse
-from pcsubq.causal.graph import Pair
+from pcsubq.answers.problem import Facts
+from pcsubq.causal.engine.analysis import analyse
+from pcsubq.causal.engine.contradiction import Contradiction
+from pcsubq.causal.graphs.graph import Pair
 from pcsubq.causal.statements import Claim, Premise, Relation, Verdict
+from pcsubq.chains.chain import Chain
+from pcsubq.chains.replies.parts import without_markup
+from pcsubq.chains.step import Step, Values
 from pcsubq.errors import LimitError
 from pcsubq.models.protocol import Model
-from pcsubq.strategies.chain import Chain
-from pcsubq.strategies.problem import Facts
-from pcsubq.strategies.replies import without_markup
-from pcsubq.strategies.step import Step, Values
 
 MAX_OPEN_EDGES = 200
 

@@ -1,12 +1,12 @@
 """The exact engine's working, told by the same steps that `pc-subq-plus` puts to a model."""
 
+from pcsubq.answers.exact import Findings
+from pcsubq.chains.chain import Chain
+from pcsubq.chains.result import StepResult
+from pcsubq.chains.step import Given
 from pcsubq.language.writer import write_claim
 from pcsubq.strategies.causal_steps import show_all
-from pcsubq.strategies.chain import Chain
-from pcsubq.strategies.findings import Findings
-from pcsubq.strategies.outcome import StepResult
 from pcsubq.strategies.pc_subq_plus import Colliders, MeekRules, Skeleton
-from pcsubq.strategies.step import Given
 
 
 def exact_steps(findings: Findings) -> tuple[StepResult, ...]:

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from string import ascii_uppercase
 
-from pcsubq.causal.graph import Graph
-from pcsubq.causal.oracle import premise_of
+from pcsubq.answers.problem import Problem
+from pcsubq.causal.graphs.graph import Graph
+from pcsubq.causal.graphs.oracle import premise_of
 from pcsubq.causal.statements import Claim, Premise, Relation
+from pcsubq.chains.options import Options
+from pcsubq.chains.step import Given
 from pcsubq.language.writer import write_claim, write_premise
 from pcsubq.strategies.inputs import Wording, inputs_of
-from pcsubq.strategies.problem import Problem
-from pcsubq.strategies.protocol import Options
-from pcsubq.strategies.step import Given
 
 _RENAMED = str.maketrans(ascii_uppercase, ascii_uppercase[::-1])
 

@@ -2,9 +2,9 @@
 
 from typing import Literal, NamedTuple
 
+from pcsubq.answers.problem import Problem
+from pcsubq.chains.step import Given
 from pcsubq.language.writer import join_names
-from pcsubq.strategies.problem import Problem
-from pcsubq.strategies.step import Given
 
 Wording = Literal["v1", "v2"]
 INPUT_NAMES = ("premise", "text", "variables", "hypothesis", "pair", "unread_hypothesis")

@@ -5,9 +5,11 @@ Each question's gaps are the earlier answers that the paper's Appendix A hands t
 
 from itertools import combinations
 
+from pcsubq.answers.explanation import show_paths
 from pcsubq.causal import pc
 from pcsubq.causal.pc import Edges, Triple, Triples, arrow, link
 from pcsubq.causal.statements import Claim, Premise, Relation
+from pcsubq.chains.chain import Chain
 from pcsubq.language.writer import join_names
 from pcsubq.strategies.causal_steps import (
     NOTATION,
@@ -19,9 +21,7 @@ from pcsubq.strategies.causal_steps import (
     show_all,
     show_set,
 )
-from pcsubq.strategies.chain import Chain
 from pcsubq.strategies.examples import Example
-from pcsubq.strategies.explanation import show_paths
 
 PATHS = "A path is written as its three variables in round brackets, with the shared one between."
 

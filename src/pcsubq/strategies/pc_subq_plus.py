@@ -5,11 +5,16 @@ The last question decides every relation for its pair, so all hypotheses about t
 
 from collections.abc import Iterator
 
+from pcsubq.answers.explanation import describe_leaf, narrate_cases, sentences_of
+from pcsubq.answers.problem import verdict_in_time
 from pcsubq.causal import pc
-from pcsubq.causal.engine import Fits, fits_of_graph
-from pcsubq.causal.meek import apply_rules
+from pcsubq.causal.engine.analysis import Fits, fits_of_graph
+from pcsubq.causal.graphs.meek import apply_rules
 from pcsubq.causal.pc import Edges, link
 from pcsubq.causal.statements import Claim, Premise, Relation, Verdict
+from pcsubq.chains.chain import Chain
+from pcsubq.chains.replies.verdicts import read_table, read_verdict
+from pcsubq.chains.step import Values
 from pcsubq.errors import InputError
 from pcsubq.language.writer import join_names
 from pcsubq.strategies.causal_steps import (
@@ -22,13 +27,8 @@ from pcsubq.strategies.causal_steps import (
     show_all,
     show_set,
 )
-from pcsubq.strategies.chain import Chain
 from pcsubq.strategies.examples import Example
-from pcsubq.strategies.explanation import describe_leaf, narrate_cases, sentences_of
 from pcsubq.strategies.inputs import AskedPair
-from pcsubq.strategies.problem import verdict_in_time
-from pcsubq.strategies.read_verdicts import read_table, read_verdict
-from pcsubq.strategies.step import Values
 
 Table = frozenset[tuple[Claim, Verdict]]
 

@@ -1,34 +1,27 @@
-"""What `ask` and `eval` need from a strategy, and the options that any strategy takes."""
+"""What `ask` and `eval` need from a strategy."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Protocol
 
-from pcsubq.errors import InputError
+from pcsubq.answers.problem import Problem
+from pcsubq.causal.graphs.graph import Graph
+from pcsubq.causal.statements import Verdict
+from pcsubq.chains.options import OnStep
+from pcsubq.chains.result import Exchange, Status, StepResult
 from pcsubq.models.protocol import Model
-from pcsubq.strategies.outcome import Exchange, Outcome, StepResult
-from pcsubq.strategies.problem import Problem
-
-OnStep = Callable[[StepResult], None]
-MAX_SAMPLES = 1000
 
 
 @dataclass(frozen=True, slots=True)
-class Options:
-    samples: int = 1  # replies that vote at each step
-    shots: int | None = None  # demonstrations a step, at most; None for all
-    two_calls: bool = False  # the paper's separate call for the answer
-    teacher_forcing: bool = False  # each step is handed the true input
-    rename: bool = False  # demonstrations use Z, Y, X... for A, B, C...
-    paraphrase: bool = False  # demonstrations use each relation's other wording
-    prompts: Path | None = None  # a folder of edited prompts
+class Outcome:
+    """A strategy's conclusion. `label` is None unless the status is ANSWERED."""
 
-    def __post_init__(self) -> None:
-        if not 1 <= self.samples <= MAX_SAMPLES:
-            raise InputError(f"--samples must be from 1 to {MAX_SAMPLES}, not {self.samples}.")
-        if self.shots is not None and self.shots < 0:
-            raise InputError(f"--shots must be 0 or more, not {self.shots}.")
+    status: Status
+    label: int | None = None
+    verdict: Verdict | None = None  # from strategies that conclude in three values
+    steps: tuple[StepResult, ...] = ()
+    graph: Graph | None = None  # the strategy's own final graph, where it has a readable one
+    reading: Problem | None = None  # the problem as the model read it, for `tool`
+    note: str = ""  # why there is no label, where the status doesn't say it all
 
 
 class Strategy(Protocol):

@@ -5,15 +5,16 @@ from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
+from pcsubq.chains.chain import Chain
+from pcsubq.chains.options import Options
 from pcsubq.errors import InputError
 from pcsubq.models.providers import VOTE_TEMPERATURE
 from pcsubq.strategies.baselines import BASELINES
-from pcsubq.strategies.chain import Chain
 from pcsubq.strategies.chain_strategy import ChainStrategy
 from pcsubq.strategies.pc_subq import PC_SUBQ
 from pcsubq.strategies.pc_subq_plus import PC_SUBQ_PLUS
-from pcsubq.strategies.protocol import Options, Strategy
-from pcsubq.strategies.tool import TOOL, ToolStrategy
+from pcsubq.strategies.protocol import Strategy
+from pcsubq.strategies.tool.strategy import TOOL, ToolStrategy
 from pcsubq.strategies.without_model import EXACT, MAJORITY
 
 CHAINS = {chain.name: chain for chain in (PC_SUBQ, PC_SUBQ_PLUS, TOOL, *BASELINES)}

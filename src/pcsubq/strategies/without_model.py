@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from pcsubq.answers.problem import Problem
+from pcsubq.chains.options import OnStep
+from pcsubq.chains.result import Exchange, Status
 from pcsubq.errors import LimitError
 from pcsubq.models.protocol import Model
-from pcsubq.strategies.outcome import Exchange, Outcome, Status
-from pcsubq.strategies.problem import Problem
-from pcsubq.strategies.protocol import OnStep
+from pcsubq.strategies.protocol import Outcome
 
 
 @dataclass(frozen=True)

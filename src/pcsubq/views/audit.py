@@ -3,9 +3,9 @@
 import textwrap
 from collections.abc import Iterator
 
-from pcsubq.benchmark.audit import Audit, WrongLabel
-from pcsubq.benchmark.row import Row
-from pcsubq.causal.graph import Graph
+from pcsubq.causal.graphs.graph import Graph
+from pcsubq.evaluation.audit import Audit, WrongLabel
+from pcsubq.evaluation.datasets.row import Row
 from pcsubq.language.writer import write_claim
 from pcsubq.views.text import printable
 

@@ -11,7 +11,7 @@ from matplotlib import style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from pcsubq.benchmark.scores import LabelScores, Metrics, Scores
+from pcsubq.evaluation.scores.summary import LabelScores, Metrics, Scores
 from pcsubq.views.report.tables import relation_name
 from pcsubq.views.text import printable
 

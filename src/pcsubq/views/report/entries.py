@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from pcsubq.benchmark.comparison import Answers, Comparison, compare, labelled_answers
-from pcsubq.benchmark.folder import RunFolder
-from pcsubq.benchmark.manifest import Manifest
-from pcsubq.benchmark.scores import LABELS, Scores
+from pcsubq.evaluation.runs.folder import RunFolder
+from pcsubq.evaluation.runs.manifest import Manifest
+from pcsubq.evaluation.scores.comparison import Answers, Comparison, compare, labelled_answers
+from pcsubq.evaluation.scores.summary import LABELS, Scores
 
 ScoredFolder = tuple[RunFolder, Sequence[Scores]]
 

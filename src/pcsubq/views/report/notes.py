@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from pcsubq.benchmark.manifest import Manifest
+from pcsubq.evaluation.runs.manifest import Manifest
 from pcsubq.views.report.entries import Entry, short_paths
 
 _CAUSES = {

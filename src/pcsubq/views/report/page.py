@@ -11,9 +11,9 @@ from itertools import groupby
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from pcsubq import __version__
-from pcsubq.benchmark.graph_scores import hamming_distance
+from pcsubq.evaluation.scores.graph_scores import hamming_distance
 from pcsubq.models.store import ReplyStore
-from pcsubq.views.picture import to_svg
+from pcsubq.views.graph.picture import to_svg
 from pcsubq.views.report import charts, document, notes, tables, traces
 from pcsubq.views.report.entries import Entry, chains, comparisons, label_sets, ordinary
 from pcsubq.views.report.highlights import highlights

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from pcsubq.benchmark.bootstrap import Difference, Interval
-from pcsubq.benchmark.comparison import FORMS, Comparison, story_gaps
-from pcsubq.benchmark.scores import LabelScores, Metrics
+from pcsubq.evaluation.scores.bootstrap import Difference, Interval
+from pcsubq.evaluation.scores.comparison import FORMS, Comparison, story_gaps
+from pcsubq.evaluation.scores.summary import LabelScores, Metrics
 from pcsubq.models.usage import Usage
 from pcsubq.views.report.entries import Entry, label_sets, ordinary
 

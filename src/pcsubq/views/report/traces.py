@@ -6,13 +6,13 @@ from base64 import b64encode
 from collections.abc import Iterable
 from typing import Any
 
-from pcsubq.benchmark.result import Trace
-from pcsubq.causal.graph import Graph
+from pcsubq.causal.graphs.graph import Graph
 from pcsubq.errors import LimitError
+from pcsubq.evaluation.runs.result import Trace
 from pcsubq.models.store import ReplyStore
-from pcsubq.views.drawing import edge_name
-from pcsubq.views.layout import edges_of
-from pcsubq.views.picture import to_svg
+from pcsubq.views.graph.drawing import edge_name
+from pcsubq.views.graph.layout import edges_of
+from pcsubq.views.graph.picture import to_svg
 
 MOST_TRACES = 2500  # of a strategy; Corr2Cause's largest test split fits
 LONGEST_TEXT = 8000  # characters of a reply, or of its thinking

@@ -1,0 +1,1 @@
+"""The exact answer to a question, with its explanation. It needs no model."""

@@ -1,0 +1,1 @@
+"""Closed premises, which fix one Markov equivalence class."""

@@ -1,0 +1,161 @@
+"""Closed premises: one Markov equivalence class, narrowed by causal knowledge.
+
+The premise fixes the skeleton, and one separating set a pair fixes the v-structures. DAGs that
+share both have the same independences (Verma and Pearl, 1990), so checking every statement in one
+DAG checks it in all.
+"""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from pcsubq.causal.engine.closed.cases import CaseWriter
+from pcsubq.causal.engine.closed.search import narrow, search
+from pcsubq.causal.engine.evidence import Evidence
+from pcsubq.causal.engine.fits import Fits
+from pcsubq.causal.graphs.graph import Graph
+from pcsubq.causal.graphs.meek import close
+from pcsubq.causal.graphs.numbering import Goal, Numbering, Test
+from pcsubq.causal.graphs.pdag import Pdag, members
+from pcsubq.causal.graphs.relations import Family
+from pcsubq.causal.graphs.separation import passes
+from pcsubq.causal.limits import Deadline
+from pcsubq.causal.statements import Claim, Premise, Verdict
+
+
+def closed_fits(premise: Premise, seconds: float) -> "ClosedFits | None":
+    """The DAGs that fit the closed reading of a premise; None if there are none."""
+    deadline = Deadline(seconds)
+    numbering = Numbering(premise.variables)
+    tests, goals = numbering.statements(premise.statements)
+    pattern = _pattern(len(premise.variables), tests)
+    dag = pattern.extension()
+    if dag is None or not passes(dag, tests, deadline):
+        return None
+    close(pattern, pattern.arrows())
+    family = Family(pattern)
+    if not goals:
+        return ClosedFits(numbering, family, {}, dag, seconds)
+
+    for goal in goals:
+        deadline.check()
+        family = narrow(family, goal)
+    claims = (statement for statement in premise.statements if isinstance(statement, Claim))
+    knowledge = {g: claim for g, claim in zip(goals, claims, strict=True) if not family.meets(g)}
+    found = search(family, list(knowledge), deadline)
+    if not isinstance(found, Family):
+        return None
+    return ClosedFits(numbering, family, knowledge, _example(found), seconds)
+
+
+def _pattern(size: int, tests: list[Test]) -> Pdag:
+    """The skeleton, with its v-structures."""
+    adjacent = [(1 << size) - 1 ^ 1 << node for node in range(size)]
+    separated = []
+    for x, y, given, independent in tests:
+        if independent and adjacent[x] >> y & 1:
+            adjacent[x] ^= 1 << y
+            adjacent[y] ^= 1 << x
+            separated.append((x, y, given))
+    pattern = Pdag(adjacent)
+    for x, y, given in separated:
+        if colliders := adjacent[x] & adjacent[y] & ~given:
+            for collider in members(colliders):
+                pattern.direct(x, collider)
+                pattern.direct(y, collider)
+    return pattern
+
+
+def _example(family: Family, *, backwards: bool = False) -> Pdag:
+    dag = family.pdag.extension(backwards=backwards)
+    assert dag is not None, "a family is never empty"
+    return dag
+
+
+class ClosedFits(Fits):
+    """The DAGs of a family that also meet `knowledge`: what is known but is no set of arrows."""
+
+    def __init__(
+        self,
+        numbering: Numbering,
+        family: Family,
+        knowledge: Mapping[Goal, Claim],
+        example: Pdag,
+        seconds: float,
+    ) -> None:
+        super().__init__(numbering, example, seconds)
+        self._family = family
+        self._knowledge = knowledge
+        self._tight = not knowledge  # whether each undirected edge is known to go both ways
+        self._backwards = False
+
+    def _decide(self, goal: Goal) -> Verdict:
+        holds = self._family.examine(goal).holds
+        if holds is None and (stated := self._stated(goal)):
+            holds = not stated.negated
+        if holds is None:
+            return super()._decide(goal)
+        return Verdict.ALWAYS if holds else Verdict.NEVER
+
+    def _stated(self, goal: Goal) -> Claim | None:
+        """The piece of knowledge that is about the goal's very relation, if there is one."""
+        relation, a, b, _ = goal
+        pairs = [(a, b), (b, a)] if relation.symmetric else [(a, b)]
+        for known, claim in self._knowledge.items():
+            if known.relation is relation and (known.a, known.b) in pairs:
+                return claim
+        return None
+
+    def _find(self, goal: Goal, deadline: Deadline) -> Pdag | None:
+        found = search(self._family, [goal, *self._knowledge], deadline)
+        # Examples that differ a lot answer more questions between them.
+        self._backwards = not self._backwards
+        return _example(found, backwards=self._backwards) if isinstance(found, Family) else None
+
+    def _agreement(self, deadline: Deadline) -> Graph:
+        return self._tightened(deadline).pdag.named(self._numbering.names)
+
+    def _tightened(self, deadline: Deadline) -> Family:
+        """The family, with every edge directed that the knowledge allows in one way only."""
+        if self._tight:
+            return self._family
+        family, goals = self._family, list(self._knowledge)
+        unseen = family.pdag.undirected.copy()  # per tail, the heads that no fitting DAG has shown
+        for tail in range(len(unseen)):
+            for head in members(unseen[tail]):
+                if not (unseen[tail] & family.pdag.undirected[tail]) >> head & 1:
+                    continue
+                found = search(family.assuming((tail, head)), goals, deadline)
+                if isinstance(found, Family):
+                    ruled_out = found.pdag.parents
+                    unseen = [heads & out for heads, out in zip(unseen, ruled_out, strict=True)]
+                else:
+                    family = family.assuming((head, tail))
+        self._family, self._tight = family, True
+        return family
+
+    def _explain(self, goal: Goal, verdict: Verdict, deadline: Deadline) -> Evidence:
+        root = self._tightened(deadline)
+        stated = self._stated(goal)
+        dags: list[Pdag | None] = []
+        cases = None
+        for side in (goal, goal.denial()):
+            if stated and stated.negated == side.wanted:
+                dags.append(None)
+                continue
+            found = search(root, [side, *self._knowledge], deadline)
+            if isinstance(found, Family):
+                dags.append(_example(found))
+            else:
+                dags.append(None)
+                writer = CaseWriter(self._numbering, root, side, deadline)
+                cases = writer.every_case(found, self._knowledge)
+        holds_in, fails_in = dags
+        if holds_in and fails_in:
+            writer = CaseWriter(self._numbering, root, goal, deadline)
+            cases = writer.two_cases(
+                *((holds_in, fails_in) if goal.wanted else (fails_in, holds_in))
+            )
+        forced_by = (stated,) if stated else ()
+        return replace(
+            self._evidence(verdict, holds_in, fails_in), cases=cases, forced_by=forced_by
+        )

@@ -1,0 +1,1 @@
+"""Open premises, which go to an answer set solver."""

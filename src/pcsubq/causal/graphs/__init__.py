@@ -1,0 +1,1 @@
+"""Graphs, and what can be read from one: separation, orientation rules and relations."""

@@ -1,0 +1,169 @@
+"""Whether a relation holds in all, none or only some of the DAGs of a partly directed graph.
+
+Each relation asks for one or two directed paths. If the arrows already form them, it holds. If
+the undirected edges could not complete them, it fails. Otherwise it hangs on an undirected edge.
+
+Only unshielded paths are looked at: those on which no node is adjacent to the one two steps on.
+Nothing is lost, as a DAG's shortest path between two nodes is of that kind. The gain is that, in a
+graph closed under Meek's rules, directing the first edge of such a path directs the rest by
+rule 1 (compare Perković, Kalisch and Maathuis, 2017). So a path that looks possible is possible,
+and a search is never sent through the orderings of a clique after one that would close a cycle.
+"""
+
+from itertools import pairwise
+from typing import NamedTuple, Optional
+
+from pcsubq.causal.graphs.meek import close
+from pcsubq.causal.graphs.numbering import Goal
+from pcsubq.causal.graphs.pdag import Arrow, Pdag, first, members
+from pcsubq.causal.statements import Relation
+
+Route = tuple[int, ...]  # the nodes of a directed path, cause first
+Trail = tuple[int, Optional["Trail"]]  # a path's last node, and the path up to it
+
+_REMEMBERED_WALKS = 256
+
+
+class Finding(NamedTuple):
+    """`holds` is None while the relation hangs on `edge`, which is given in the way that helps."""
+
+    holds: bool | None
+    routes: tuple[Route, ...] = ()
+    edge: Arrow = (0, 0)
+
+
+_IMPOSSIBLE = Finding(False)
+
+
+class Family:
+    """The DAGs that extend one graph, which is closed under Meek's rules and never changes."""
+
+    __slots__ = ("_walks", "forced", "pdag")
+
+    def __init__(self, pdag: Pdag, forced: tuple[Arrow, ...] = ()) -> None:
+        self.pdag = pdag
+        self.forced = forced  # what the rules added to the last assumption
+        self._walks: dict[tuple[int, int, int, bool, bool], dict[int, Trail]] = {}
+
+    def assuming(self, arrow: Arrow) -> "Family":
+        """Those of the DAGs that direct an undirected edge in this way. There are always some."""
+        pdag = self.pdag.copy()
+        pdag.direct(*arrow)
+        return Family(pdag, tuple((a, b) for _, a, b, _ in close(pdag, [arrow])))
+
+    def meets(self, goal: Goal) -> bool:
+        """Whether the goal is seen to be met in all the DAGs. For a single DAG, this is exact."""
+        if goal.wanted and goal.relation is not Relation.ONLY_INDIRECT:
+            return bool(self._routes(goal, certain=True))
+        return self.examine(goal).holds is goal.wanted
+
+    def examine(self, goal: Goal) -> Finding:
+        """What can be seen of the goal's relation without splitting into cases."""
+        relation, a, b, _ = goal
+        undirected = self.pdag.undirected
+        if relation is Relation.ONLY_INDIRECT:
+            if self.pdag.children[a] >> b & 1:
+                return Finding(False, ((a, b),))
+            if undirected[a] >> b & 1:
+                return Finding(None, edge=(a, b))
+        if routes := self._routes(goal, certain=True):
+            return Finding(True, routes)
+        if any(undirected) and (routes := self._routes(goal, certain=False)):
+            return Finding(None, edge=self._deciding_edge(goal, routes))
+        return _IMPOSSIBLE
+
+    def _deciding_edge(self, goal: Goal, routes: tuple[Route, ...]) -> Arrow:
+        """The undirected edge that does most to settle whether these paths are there."""
+        relation, a, b, _ = goal
+        undirected = self.pdag.undirected
+        if relation.symmetric:
+            # Once a → b is fixed, k → a brings k → b with it, and b → k brings a → k. Each k is
+            # then settled by one split, not two, which in a clique is n cases against 2ⁿ.
+            if undirected[a] >> b & 1:
+                return a, b
+            if self._next(a, True, upward=routes[0][0] != a) >> b & 1:
+                routes = routes[::-1]
+        edges = (edge for route in routes for edge in pairwise(route))
+        return next((tail, head) for tail, head in edges if undirected[tail] >> head & 1)
+
+    def _routes(self, goal: Goal, *, certain: bool) -> tuple[Route, ...]:
+        """The relation's paths, over arrows alone if `certain`; nothing if there are none."""
+        relation, a, b, _ = goal
+        match relation:
+            case Relation.CAUSE | Relation.ONLY_INDIRECT:
+                return self._path(a, b, 0, certain)
+            case Relation.DIRECT_CAUSE:
+                return ((a, b),) if self._next(a, certain) >> b & 1 else ()
+            case Relation.MEDIATED:
+                if self.pdag.parents[a] >> b & 1:
+                    return ()
+                # The one path that may have to be shielded is a → k → b, by a → b itself.
+                if middle := self._next(a, certain) & self._next(b, certain, upward=True):
+                    return ((a, first(middle), b),)
+                return self._path(a, b, self.pdag.adjacent[a] & 1 << b, certain)
+            case Relation.COMMON_CHILD:
+                # Between two nodes that are apart, a new common child would be a new v-structure.
+                certain = certain or not self.pdag.adjacent[a] >> b & 1
+                shared = self._next(a, certain) & self._next(b, certain)
+                return ((a, first(shared)), (b, first(shared))) if shared else ()
+            case Relation.COMMON_PARENT:
+                shared = self._next(a, certain, upward=True) & self._next(b, certain, upward=True)
+                return ((first(shared), a), (first(shared), b)) if shared else ()
+            case Relation.COMMON_EFFECT | Relation.COMMON_CAUSE:
+                return self._meeting(a, b, certain, upward=relation is Relation.COMMON_CAUSE)
+
+    def _path(self, a: int, b: int, skip: int, certain: bool) -> tuple[Route, ...]:
+        trail = self._walk(a, skip, 0, certain, False).get(b)
+        return (_unwind(trail)[::-1],) if trail else ()
+
+    def _meeting(self, a: int, b: int, certain: bool, *, upward: bool) -> tuple[Route, ...]:
+        """Paths from a and from b, each avoiding the other's start, up to where they first meet."""
+        from_a = self._walk(a, 0, 1 << b, certain, upward)
+        from_b = self._walk(b, 0, 1 << a, certain, upward) if from_a else {}
+        for node, trail in from_a.items():
+            if node in from_b:
+                step = 1 if upward else -1
+                return _unwind(trail)[::step], _unwind(from_b[node])[::step]
+        return ()
+
+    def _next(self, node: int, certain: bool, upward: bool = False) -> int:
+        arrows = self.pdag.parents[node] if upward else self.pdag.children[node]
+        return arrows if certain else arrows | self.pdag.undirected[node]
+
+    def _walk(
+        self, start: int, skip: int, avoid: int, certain: bool, upward: bool
+    ) -> dict[int, Trail]:
+        """The shortest unshielded path to each node that has one, nearest first.
+
+        No path goes to `skip` in its first step, or to `avoid` at all.
+        """
+        steps = self._next(start, certain, upward) & ~(skip | avoid)
+        if not steps:
+            return {}
+        key = (start, skip, avoid, certain, upward)
+        if (known := self._walks.get(key)) is not None:
+            return known
+        adjacent = self.pdag.adjacent
+        reached: dict[int, Trail] = {}
+        untried: dict[int, int] = {}
+        queue: list[tuple[int, Trail]] = [(node, (start, None)) for node in members(steps)]
+        for trail in queue:
+            node, (previous, _) = trail
+            if node not in reached:
+                reached[node] = trail
+                untried[node] = self._next(node, certain, upward) & ~avoid
+            if onward := untried[node] & ~(adjacent[previous] | 1 << previous):
+                untried[node] ^= onward
+                queue += [(following, trail) for following in members(onward)]
+        if len(self._walks) >= _REMEMBERED_WALKS:
+            self._walks.clear()
+        self._walks[key] = reached
+        return reached
+
+
+def _unwind(trail: Trail | None) -> Route:
+    nodes = []
+    while trail:
+        node, trail = trail
+        nodes.append(node)
+    return tuple(nodes)

@@ -1,0 +1,1 @@
+"""Steps that a model answers in turn, and their grading."""

@@ -1,0 +1,1 @@
+"""Reads a model's answer out of its reply."""

@@ -1,0 +1,1 @@
+"""Fresh problems and stories with exact labels."""

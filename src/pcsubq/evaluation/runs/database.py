@@ -1,0 +1,98 @@
+"""The SQLite file that holds a run's graded results.
+
+Premises, graphs and steps are stored once, under a hash of their contents, however many rows share
+them. Nothing here was paid for: all of it can be worked out again from the run's replies.
+"""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from hashlib import blake2b
+from pathlib import Path
+
+from pcsubq.causal.graphs.graph import Graph
+from pcsubq.errors import InputError
+
+_SCHEMA = """
+BEGIN;
+CREATE TABLE IF NOT EXISTS texts (id INTEGER PRIMARY KEY, json TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS steps (
+    id INTEGER PRIMARY KEY REFERENCES texts, number, title, status, follows, correct
+);
+CREATE TABLE IF NOT EXISTS problems (
+    position INTEGER PRIMARY KEY, premise REFERENCES texts, hypothesis, cluster,
+    label, published_verdict, corrected_label, verdict, no_verdict, error REFERENCES texts,
+    relation, variables, story, form
+);
+CREATE TABLE IF NOT EXISTS results (
+    strategy TEXT, position INTEGER REFERENCES problems, status, prediction, model_verdict,
+    first_slip, step_ids, graph REFERENCES texts, true_graph REFERENCES texts,
+    note REFERENCES texts, cut_off, seconds, PRIMARY KEY (strategy, position)
+) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS calls (
+    strategy TEXT, key TEXT, prompt_tokens, reply_tokens, seconds, PRIMARY KEY (strategy, key)
+) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS failures (
+    strategy TEXT, position INTEGER, message, PRIMARY KEY (strategy, position)
+) WITHOUT ROWID;
+COMMIT;
+"""
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[sqlite3.Connection]:
+    """One steady view of the file, even while a run is adding to it."""
+    with _explained(path), closing(sqlite3.connect(path if path.exists() else ":memory:")) as db:
+        db.executescript(_SCHEMA)
+        db.execute("BEGIN")
+        yield db
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[sqlite3.Connection]:
+    # In a notebook the rows are answered on another thread, while this one waits.
+    with _explained(path), closing(sqlite3.connect(path, check_same_thread=False)) as db:
+        db.executescript(f"PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; {_SCHEMA}")
+        try:
+            yield db
+        finally:
+            # At rest it is one file, which opens from a read-only disk. A reader may prevent this.
+            with suppress(sqlite3.OperationalError):
+                db.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE")
+
+
+def discard_if_damaged(path: Path) -> None:
+    """Make way for the results to be graded again. This costs no call."""
+    with suppress(InputError), reading(path) as db:
+        if db.execute("PRAGMA quick_check").fetchone() == ("ok",):
+            return
+    for suffix in ("", "-wal", "-shm"):
+        Path(f"{path}{suffix}").unlink(missing_ok=True)
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        raise OSError(f"Can't use {path}: {error}.") from error
+    except sqlite3.DatabaseError as error:
+        raise InputError(
+            f"{path} is damaged ({error}). Repeat the eval command, which rebuilds it from the "
+            "run's replies."
+        ) from error
+
+
+def digest(text: str) -> int:
+    """A hash that fits SQLite's integers."""
+    return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), signed=True)
+
+
+def graph_to_json(graph: Graph) -> str:
+    return json.dumps([graph.variables, graph.directed, graph.undirected, graph.possible])
+
+
+def graph_from_json(text: str) -> Graph:
+    variables, *edges = json.loads(text)
+    return Graph(tuple(variables), *(tuple((a, b) for a, b in kind) for kind in edges))

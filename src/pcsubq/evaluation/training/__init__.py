@@ -1,0 +1,1 @@
+"""Chats and rewards for training a model on a strategy."""

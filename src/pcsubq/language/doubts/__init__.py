@@ -1,0 +1,1 @@
+"""Why a sentence is refused, and what to write in its place."""

@@ -1,0 +1,1 @@
+"""The wordings that are read, and the interpreter that matches them."""

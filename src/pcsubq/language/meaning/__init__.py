@@ -1,0 +1,1 @@
+"""From parsed clauses to statements."""

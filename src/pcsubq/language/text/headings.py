@@ -1,0 +1,57 @@
+"""A line that ends in a colon, read together with the lines below it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import takewhile
+
+from pcsubq.language.grammar.clauses import Clause
+from pcsubq.language.text.sentences import Sentence
+
+Parse = Callable[[str], list[Clause]]
+
+
+def with_headings_applied(sentences: Sequence[Sentence], parse: Parse) -> Iterator[str]:
+    """The sentences, with each heading joined to the items that would mean less without it."""
+    index = 0
+    while index < len(sentences):
+        heading = sentences[index].text
+        index += 1
+        joined, taken = [heading], 0
+        if heading.endswith(":"):
+            joined, taken = (
+                _as_one_list(heading, _items(sentences, index), parse)
+                or _on_each_bullet(heading, _items(sentences, index), parse)
+                or (joined, 0)
+            )
+        index += taken
+        yield from joined
+
+
+def _items(sentences: Sequence[Sentence], start: int) -> Iterator[Sentence]:
+    for index in range(start, len(sentences)):
+        item = sentences[index]
+        if item.text.endswith(":") or item.bulleted != sentences[start].bulleted:
+            return
+        yield item
+
+
+def _as_one_list(
+    heading: str, items: Iterator[Sentence], parse: Parse
+) -> tuple[list[str], int] | None:
+    """For "Variables:" above lines that state nothing by themselves: names, or pairs of them."""
+    bare = list(takewhile(lambda item: all(c.defined for c in parse(item.text)), items))
+    listed = f"{heading} {'; '.join(item.text.rstrip('.,;') for item in bare)}"
+    return ([listed], len(bare)) if bare and parse(listed) else None
+
+
+def _on_each_bullet(
+    heading: str, items: Iterator[Sentence], parse: Parse
+) -> tuple[list[str], int] | None:
+    """For "Controlling for age:" or "Forbidden edges:", which hold for each bullet below."""
+    if parse(heading):
+        return None
+    bullets = list(takewhile(lambda item: item.bulleted, items))
+    for start, flag in ((f"{heading[:-1]},", "fronted"), (heading, "not")):
+        joined = [f"{start} {bullet.text}" for bullet in bullets]
+        if joined and all(any(each.has(flag) for each in parse(text)[:1]) for text in joined):
+            return joined, len(bullets)
+    return None

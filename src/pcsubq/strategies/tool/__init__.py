@@ -1,0 +1,1 @@
+"""`tool`: the model reads the text, and the exact engine does the reasoning."""

@@ -1,0 +1,203 @@
+"""`tool`: the model reads the text into statements, and the exact engine does the reasoning."""
+
+import json
+import re
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from pcsubq.answers.explanation import sentences_of
+from pcsubq.answers.problem import Problem
+from pcsubq.causal.statements import Claim
+from pcsubq.chains.chain import Chain
+from pcsubq.chains.options import Options
+from pcsubq.chains.result import Exchange, Status, StepResult
+from pcsubq.chains.step import Attempt, Step, T, Values
+from pcsubq.errors import InputError
+from pcsubq.language.text.sentences import split_sentences
+from pcsubq.language.writer import write_claim, write_premise
+from pcsubq.models.protocol import Model, Request
+from pcsubq.strategies.chain_strategy import ChainStrategy
+from pcsubq.strategies.protocol import Outcome
+from pcsubq.strategies.tool.examples import examples_to_read
+from pcsubq.strategies.tool.forms import UNSUPPORTED, HypothesisForm, PremiseForm, Rejected
+from pcsubq.strategies.tool.transcript import (
+    Transcript,
+    fields_of,
+    meaning_of,
+    parse_claim,
+    parse_transcript,
+)
+
+KINDS = """\
+direct_cause: x causes y directly. cause: x causes or affects y, directly or not. \
+mediated: x causes y through another variable. only_indirect: x causes y, but not directly. \
+common_cause, common_effect: some variable is a cause, or an effect, of both. \
+common_parent, common_child: the same, but directly. Put not_ before a kind to deny it."""
+
+REPAIR = (
+    "{prompt} {reply}\n\nThat reading was rejected:\n{faults}\nGive it again, corrected.\nJSON:"
+)
+
+
+class ReadingStep(Step[T]):
+    """A step whose answer is JSON. One that fails its checks is sent back once, with the faults."""
+
+    reasons = False
+    passes_on_text = False
+
+    @abstractmethod
+    def parse(self, reply: str, known: Values) -> T:
+        """The reply's meaning, or `Rejected`."""
+
+    def demonstrations(self, options: Options) -> Sequence[Values]:
+        return examples_to_read(options)
+
+    def read(self, answer: str, known: Values) -> T | None:
+        try:
+            return self.parse(answer, known)
+        except Rejected:
+            return None
+
+    def narrate(self, *args: Any, **inputs: Any) -> str:
+        return ""
+
+    def pose(self, question: str) -> str:
+        return f"Question: {question}\nJSON:"
+
+    async def consult(
+        self, request: Request, model: Model, known: Values, *, two_calls: bool
+    ) -> Attempt:
+        request = replace(request, is_complete=lambda text: bool(re.search(r"}\s*\n\n$", text)))
+        exchanges: tuple[Exchange, ...] = ()
+        faults = ""
+        for _ in ("reading", "repair"):
+            reply = await model.complete(request)
+            exchanges += (Exchange(request, reply),)
+            try:
+                return Attempt(faults, reply.text, self.parse(reply.text, known), exchanges)
+            except Rejected as rejection:
+                if reply.cut_off:
+                    return Attempt(reply.text, "", None, exchanges, cut_off=True)
+                faults = f"Rejected: {rejection}"
+                prompt = REPAIR.format(prompt=request.prompt, reply=reply.text, faults=rejection)
+                request = replace(request, prompt=prompt)
+        return Attempt(faults, reply.text, None, exchanges)
+
+
+class ReadPremise(ReadingStep[Transcript]):
+    name = "reading"
+    title = "Read the premise"
+    instruction = f"""\
+Copy what a text states about its variables into JSON. Do not reason about it, and add nothing.
+variables: every variable, spelled as in the text.
+statements: one entry for each pair of variables in each finding, with the exact words that state \
+it as "quote". "given" lists what is held fixed or adjusted for. "kind" is dependent (correlated, \
+associated), independent (unrelated, no association), or one of these for stated causal knowledge. \
+{KINDS} What comes later in time does not cause what comes earlier.
+complete: the exact words that say that these are all the relations or independences; else "".
+background: each sentence that states nothing about how the variables relate.
+obstacles: each sentence that is hedged, holds for a subgroup only, or speaks of a hidden cause, \
+feedback or a selected sample, and any other that you can't put in this form.
+Every sentence of the text must be quoted from somewhere."""
+    question = "What does the text state?\nText: {{text}}"
+    schema = PremiseForm.strict_schema()
+
+    def solve(self, text: Problem) -> Transcript | None:
+        """The grammar's reading, or the file's."""
+        if text.facts is None:
+            return None
+        premise = text.facts.premise
+        statements = [replace(each, source=sentences_of([each])[0]) for each in premise.statements]
+        quoted = " ".join(each.source for each in statements)
+        rest = [said for said in split_sentences(text.premise_text) if said not in quoted]
+        # The quotations matter only to demonstrations, whose closing words come last of the rest.
+        complete = rest.pop() if premise.closed and rest else ""
+        return Transcript(replace(premise, statements=tuple(statements)), complete, tuple(rest))
+
+    def parse(self, reply: str, known: Values) -> Transcript:
+        problem: Problem = known["text"]
+        read = parse_transcript(reply, problem.premise_text)
+        if problem.closed is None:
+            return read
+        return replace(read, premise=replace(read.premise, closed=problem.closed))
+
+    def write(self, answer: Transcript) -> str:
+        return write_premise(answer.premise)
+
+    def reply(self, answer: Transcript) -> str:
+        return json.dumps(answer.to_dict(), ensure_ascii=False)
+
+    def parts(self, answer: Transcript) -> list[str]:
+        return sorted(answer.meaning)
+
+
+@dataclass(frozen=True)
+class Asked:
+    """A hypothesis as read; `claim` is None if it is no relation that the engine decides."""
+
+    claim: Claim | None = field(compare=False)
+    meaning: str = UNSUPPORTED
+
+    @classmethod
+    def of(cls, claim: Claim | None) -> "Asked":
+        return cls(claim, meaning_of(claim)) if claim else cls(None)
+
+
+class ReadHypothesis(ReadingStep[Asked]):
+    name = "asked"
+    title = "Read the hypothesis"
+    instruction = (
+        "Copy what a hypothesis claims or asks into JSON. Do not judge it. Spell x and y as the "
+        f'facts do. "kind" is one of these. {KINDS} For anything else the kind is {UNSUPPORTED}.'
+    )
+    question = "What does the hypothesis claim?\nFacts: {{reading}}\nHypothesis: {{hypothesis}}"
+    schema = HypothesisForm.strict_schema()
+
+    def solve(self, reading: Transcript, hypothesis: Claim) -> Asked:
+        return Asked.of(hypothesis)
+
+    def parse(self, reply: str, known: Values) -> Asked:
+        return Asked.of(parse_claim(reply, known["reading"].premise.variables))
+
+    def write(self, answer: Asked) -> str:
+        return write_claim(answer.claim) if answer.claim else "none of the supported relations"
+
+    def reply(self, answer: Asked) -> str:
+        return json.dumps(fields_of(answer.claim), ensure_ascii=False) if answer.claim else ""
+
+
+class ToolStrategy(ChainStrategy):
+    def conclude(self, problem: Problem, steps: tuple[StepResult, ...]) -> Outcome:
+        def refusal(note: str) -> Outcome:
+            return Outcome(Status.UNREADABLE, steps=steps, note=note)
+
+        if steps[-1].status is not Status.ANSWERED:
+            return Outcome(steps[-1].status, steps=steps)
+        read: Transcript = steps[0].value
+        claim = steps[1].value.claim if len(steps) > 1 else None
+        if read.obstacles:
+            return refusal(
+                f'The model found a statement that can\'t be used: "{read.obstacles[0]}"'
+            )
+        if len(steps) > 1 and claim is None:
+            return refusal("The model found the hypothesis to be none of the supported relations.")
+        used = {statement.source for statement in read.premise.statements}
+        reading = Problem.read(
+            problem.premise_text,
+            problem.hypothesis_text if claim else None,
+            stated=(read.premise, claim),
+            set_aside=tuple(said for said in read.background if said not in used),
+        )
+        try:
+            if reading.error:
+                raise reading.error
+            verdict = reading.verdict
+        except InputError as error:
+            return refusal(f"On the model's reading: {error}")
+        label = verdict.label if verdict else None
+        return Outcome(Status.ANSWERED, label, verdict, steps, reading=reading)
+
+
+TOOL = Chain("tool", [ReadPremise(), ReadHypothesis()])

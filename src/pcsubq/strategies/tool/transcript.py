@@ -1,0 +1,150 @@
+"""A model's reading of a text, as JSON. Nothing in it is trusted until it has been checked."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from pcsubq.causal.statements import Claim, Dependence, Independence, Premise, Relation, Statement
+from pcsubq.language.names.spelling import name_key
+from pcsubq.language.text.sentences import split_sentences
+from pcsubq.strategies.tool.forms import (
+    CLAIM_KINDS,
+    UNSUPPORTED,
+    Entry,
+    HypothesisForm,
+    PremiseForm,
+    Rejected,
+)
+
+_WORD_OR_SIGN = re.compile(r"""[^\W_]+|[^\w\s.,;:!?"'“”‘’*•-]""")
+
+
+@dataclass(frozen=True)
+class Transcript:
+    """A premise as read. Two are equal if they say the same, in whatever order and spelling."""
+
+    premise: Premise = field(compare=False)
+    complete: str = field(default="", compare=False)  # the words that make the premise closed
+    background: tuple[str, ...] = field(default=(), compare=False)
+    obstacles: tuple[str, ...] = field(default=(), compare=False)
+    meaning: frozenset[str] = field(init=False)
+
+    def __post_init__(self) -> None:
+        premise = self.premise
+        meaning = {
+            *(f"variable {name_key(name)}" for name in premise.variables),
+            *map(meaning_of, premise.statements),
+            *["these are all the relations"] * premise.closed,
+            *["the text can't be used"] * bool(self.obstacles),
+        }
+        object.__setattr__(self, "meaning", frozenset(meaning))
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "variables": list(self.premise.variables),
+            "statements": [
+                {"quote": each.source, **fields_of(each), "given": list(getattr(each, "given", ()))}
+                for each in self.premise.statements
+            ],
+            "complete": self.complete,
+            "background": list(self.background),
+            "obstacles": list(self.obstacles),
+        }
+
+
+def fields_of(statement: Statement) -> dict[str, str]:
+    if isinstance(statement, Claim):
+        kind = f"{'not_' * statement.negated}{statement.relation}"
+        return {"kind": kind, "x": statement.a, "y": statement.b}
+    kind = "independent" if statement.independent else "dependent"
+    return {"kind": kind, "x": statement.x, "y": statement.y}
+
+
+def meaning_of(statement: Statement) -> str:
+    """The statement in one fixed spelling."""
+    kind, *names = fields_of(statement).values()
+    ordered = isinstance(statement, Claim) and not statement.relation.symmetric
+    ends = [name_key(name) for name in names]
+    given = ", ".join(sorted(map(name_key, getattr(statement, "given", ()))))
+    return f"{kind}({', '.join(ends if ordered else sorted(ends))}{' | ' * bool(given)}{given})"
+
+
+def parse_transcript(reply: str, text: str) -> Transcript:
+    """The reading in `reply`, if it names only what `text` does and accounts for all of it."""
+    data = PremiseForm.found_in(reply)
+    variables = tuple(dict.fromkeys(name.strip() for name in data.variables))
+    statements, faults = [], []
+    for entry in data.statements:
+        try:
+            statements.append(_statement(entry, variables))
+        except Rejected as fault:
+            faults.append(str(fault))
+    spelled = _words(text)
+    faults += [
+        f'The variable "{name}" is not named in the text.'
+        for name in variables
+        if not name or _words(name) not in spelled
+    ]
+    if len({name_key(name) for name in variables}) < len({name.lower() for name in variables}):
+        faults.append("Two of the variables are spellings of one name.")
+    quotes = [entry.quote for entry in data.statements]
+    quotes += [*filter(None, [data.complete]), *data.background, *data.obstacles]
+    faults += _quotation_faults(quotes, text)
+    if faults:
+        raise Rejected("\n".join(dict.fromkeys(faults)))
+    premise = Premise(variables, tuple(statements), closed=bool(data.complete))
+    return Transcript(premise, data.complete, tuple(data.background), tuple(data.obstacles))
+
+
+def parse_claim(reply: str, variables: Sequence[str]) -> Claim | None:
+    """The hypothesis in `reply`, or None if the model finds it to be no supported relation."""
+    data = HypothesisForm.found_in(reply)
+    if data.kind == UNSUPPORTED:
+        return None
+    claim = _statement(Entry(quote="", kind=data.kind, x=data.x, y=data.y), variables)
+    assert isinstance(claim, Claim)  # the schema allows no other kind
+    return claim
+
+
+def _statement(entry: Entry, variables: Sequence[str]) -> Statement:
+    x, y, *given = names = [_known(name, variables) for name in (entry.x, entry.y, *entry.given)]
+    kind, quote = entry.kind, entry.quote
+    if len(set(names)) < len(names):
+        raise Rejected(f"One entry uses a variable twice: {', '.join(names)}.")
+    if kind not in CLAIM_KINDS:
+        return (Independence if kind == "independent" else Dependence)(x, y, tuple(given), quote)
+    if given:
+        raise Rejected(f'An entry of kind "{kind}" can have nothing in "given".')
+    return Claim(Relation(kind.removeprefix("not_")), x, y, kind.startswith("not_"), quote)
+
+
+def _known(name: str, variables: Sequence[str]) -> str:
+    if name in variables:
+        return name
+    alike = [known for known in variables if name_key(known) == name_key(name)]
+    if len(alike) != 1:
+        raise Rejected(f'"{name}" is not one of the variables: {", ".join(variables)}.')
+    return alike[0]
+
+
+def _quotation_faults(quotes: Iterable[str], text: str) -> Iterator[str]:
+    """Each quotation must be in the text, and each sentence must be quoted from."""
+    sentences = {_words(sentence): sentence for sentence in split_sentences(text)}
+    unquoted = dict(sentences)
+    for quote in dict.fromkeys(quotes):
+        for piece in map(_words, split_sentences(quote) or [""]):
+            # "A and C are independent given B" must not vouch for "... given B and D" as well.
+            homes = [piece] if piece in sentences else [s for s in sentences if piece in s]
+            if not piece.strip() or not homes:
+                yield f'The quotation "{quote}" is not in the text. Copy the words exactly.'
+            else:
+                unquoted.pop(next((home for home in homes if home in unquoted), ""), None)
+    for words, sentence in unquoted.items():
+        if words.strip():
+            yield f'This sentence is not accounted for: "{sentence}"'
+
+
+def _words(text: str) -> str:
+    """The words and signs alone, so that spacing, case and punctuation don't spoil a match."""
+    return f" {' '.join(_WORD_OR_SIGN.findall(text.casefold()))} "

@@ -1,0 +1,1 @@
+"""One answer, for the terminal and for notebooks."""

@@ -1,0 +1,193 @@
+"""An answer as titled sections of plain lines, which the terminal and the notebook both show."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from pcsubq.answers.exact import ASSUMPTIONS, Findings
+from pcsubq.causal.graphs.graph import Graph
+from pcsubq.causal.statements import Claim, Relation, Verdict
+from pcsubq.chains.result import Status, StepResult
+from pcsubq.language.writer import join_names, write_claim, write_statement
+from pcsubq.strategies.answer import AnswerData, CommonSense
+
+MOST_LINES = 40
+MOST_REASONING_LINES = 8
+MOST_CHARACTERS = 600
+
+_TONES = {Verdict.ALWAYS: "green", Verdict.SOMETIMES: "yellow", Verdict.NEVER: "red"}
+_MEANINGS = {
+    Relation.DIRECT_CAUSE: "an arrow from {a} to {b}",
+    Relation.CAUSE: "a directed path from {a} to {b}",
+    Relation.MEDIATED: "a directed path of two or more arrows",
+    Relation.ONLY_INDIRECT: "a directed path but no arrow",
+    Relation.COMMON_EFFECT: "separate directed paths from both to one variable",
+    Relation.COMMON_CAUSE: "separate directed paths to both from one variable",
+    Relation.COMMON_CHILD: "arrows from both to one variable",
+    Relation.COMMON_PARENT: "arrows to both from one variable",
+}
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    lines: Iterable[str] = ()
+    tone: str = ""  # green, yellow or red
+
+
+class Sections:
+    """Long lists are cut short, and say so, unless `full`."""
+
+    def __init__(self, *, full: bool = False) -> None:
+        self.full = full
+
+    def whole(self, answer: AnswerData) -> Iterator[Section]:
+        yield from self.opening(answer)
+        if answer.outcome:
+            yield from map(self.step, answer.steps)
+        yield from self.closing(answer)
+
+    def opening(self, answer: AnswerData) -> Iterator[Section]:
+        """All that is known before a model is called."""
+        exact = answer.exact
+        if exact is None:
+            yield Section("There is no exact verdict.", [str(answer.problem.error), ASSUMPTIONS])
+        else:
+            tone = _TONES[exact.verdict] if exact.verdict else ""
+            yield Section(
+                exact.summary, [*_as_read(exact.hypothesis), *exact.notes, ASSUMPTIONS], tone
+            )
+            yield from self._findings(exact)
+        if answer.strategy == "exact":
+            steps = answer.steps[:-1] if answer.verdict else answer.steps  # the last is "Why"
+            yield from (self._step(step, f"Step {step.number}. {step.title}") for step in steps)
+        elif answer.model:
+            yield Section(f"Now {answer.model} works through {answer.strategy}.")
+
+    def step(self, step: StepResult) -> Section:
+        mark, tone = _mark(step)
+        return self._step(step, f"Step {step.number}. {step.title}: {mark}", tone)
+
+    def closing(self, answer: AnswerData) -> Iterator[Section]:
+        if read := answer.on_model_reading:
+            lines = [*_as_read(read.hypothesis), *read.notes]
+            yield Section(f"If the model read it right: {read.summary}", lines)
+            yield from self._findings(read, whose=", on the model's reading")
+        if answer.outcome:
+            yield _conclusion(answer)
+        if answer.common_sense:
+            yield self._common_sense(answer.common_sense)
+
+    def _findings(self, findings: Findings, whose: str = "") -> Iterator[Section]:
+        yield Section(f"Graph{whose}", self._graph(findings.graph))
+        if findings.hypothesis:
+            yield Section("Why", self._cut(findings.explanation))
+        else:
+            yield Section("What follows for each pair", self._cut(map(str, findings.pairs())))
+        premise = findings.facts.premise
+        title = f"Premise, as read ({'closed' if premise.closed else 'open'})"
+        lines = self._cut(_statements(findings, quoted=bool(whose)))
+        yield Section(title, [self._short(f"Variables: {join_names(premise.variables)}."), *lines])
+        if set_aside := findings.facts.reading.set_aside:
+            yield Section("Set aside, as having no bearing", [f'"{said}"' for said in set_aside])
+
+    def _graph(self, graph: Graph | None) -> list[str]:
+        if graph is None:
+            return ["Not found: the search for the whole graph ran out of time."]
+        lines = [
+            *(f"{a} -> {b}" for a, b in graph.directed),
+            *(f"{a} -- {b}  (either direction)" for a, b in graph.undirected),
+            *(f"{a} .. {b}  (an edge in only some graphs)" for a, b in graph.possible),
+        ]
+        return self._cut(lines) or ["No edges."]
+
+    def _step(self, step: StepResult, title: str, tone: str = "") -> Section:
+        said = [line for line in step.reasoning.splitlines() if line.strip()]
+        lines = [f"| {self._short(line)}" for line in self._cut(said, MOST_REASONING_LINES)]
+        if step.status is not Status.CUT_OFF:
+            first, *more = self._short(step.answer).splitlines() or [""]
+            lines += (
+                ["Answer:", *(f"  {x}" for x in (first, *more))] if more else [f"Answer: {first}"]
+            )
+        lines += map(self._short, _differences(step))
+        return Section(title, lines, tone)
+
+    def _common_sense(self, common_sense: CommonSense) -> Section:
+        title = "With common sense (the model's guesses; the verdict above does not change)"
+        if not common_sense.guesses:
+            return Section(title, ["The facts leave no edge's direction open."])
+        lines = [
+            f"Assumed: any edge between {guess.pair[0]} and {guess.pair[1]} points to the latter."
+            if guess.fate == "kept"
+            else f"Left open: {' and '.join(guess.pair)}, as {guess.fate}."
+            for guess in common_sense.guesses
+        ]
+        findings = common_sense.findings
+        if findings.verdict:
+            lines.append(f"On these assumptions the hypothesis is {findings.verdict} true.")
+        graph = [f"  {line}" for line in self._graph(findings.graph)]
+        return Section(title, [*lines, "On these assumptions the graph is:", *graph])
+
+    def _cut(self, lines: Iterable[str], most: int = MOST_LINES) -> list[str]:
+        shown = list(islice(lines, None if self.full else most + 1))
+        if not self.full and len(shown) > most:
+            shown[-1] = "... (--full shows the rest)"
+        return shown
+
+    def _short(self, text: str) -> str:
+        if self.full or len(text) <= MOST_CHARACTERS:
+            return text
+        return f"{text[:MOST_CHARACTERS]}... (--full shows the rest)"
+
+
+def _as_read(claim: Claim | None) -> list[str]:
+    if claim is None:
+        return []
+    meaning = _MEANINGS[claim.relation].format(a=claim.a, b=claim.b)
+    test = f"{'not: ' * claim.negated}{meaning}"
+    return [f"Hypothesis, as read: {write_claim(claim).removesuffix('.')} ({test})."]
+
+
+def _statements(findings: Findings, *, quoted: bool) -> Iterator[str]:
+    for statement in findings.facts.premise.statements:
+        yield write_statement(statement) + (f'  From: "{statement.source}"' if quoted else "")
+
+
+def _differences(step: StepResult) -> list[str]:
+    against = " (going by its input)" if step.follows is False and step.number > 1 else ""
+    if len(step.missing) == 1 and step.extra == (step.answer,):
+        return [f"Should be{against}: {step.missing[0]}"]
+    lists = {"Missing": step.missing, "Extra": step.extra}
+    return [f"{name}{against}: {', '.join(parts)}" for name, parts in lists.items() if parts]
+
+
+def _mark(step: StepResult) -> tuple[str, str]:
+    if step.status is not Status.ANSWERED:
+        return ("CUT OFF" if step.status is Status.CUT_OFF else "UNREADABLE"), "red"
+    if step.correct:
+        return ("right, by luck" if step.follows is False else "right"), "green"
+    if step.correct is False:
+        if step.follows:
+            return "wrong, but follows from its input", "yellow"
+        return "WRONG", "red"
+    if step.follows is None:
+        return "not graded", ""
+    return ("follows from its input", "green") if step.follows else ("DOES NOT FOLLOW", "red")
+
+
+def _conclusion(answer: AnswerData) -> Section:
+    label, exact = answer.model_label, answer.verdict
+    who = "The model" if answer.model else f"The {answer.strategy} strategy"
+    if answer.problem.hypothesis_text is None:
+        return Section("There was no hypothesis to conclude on.", answer.model_notes)
+    beside = (
+        f"The exact verdict is {exact} ({exact.label})."
+        if exact
+        else "The exact verdict is missing."
+    )
+    if label is None:
+        return Section(f"{who} reached no conclusion. {beside}", answer.model_notes, "red")
+    said = answer.model_verdict or ("must be true" if label else "need not be true")
+    agrees = answer.model_verdict is exact if answer.model_verdict else label == answer.label
+    tone = "" if exact is None else "green" if agrees else "red"
+    return Section(f"{who} concludes: {said} ({label}). {beside}", answer.model_notes, tone)

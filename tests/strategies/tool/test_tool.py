@@ -1,0 +1,123 @@
+import json
+
+import pytest
+
+from pcsubq.chains.options import Options
+from pcsubq.chains.result import Status
+from pcsubq.strategies.tool.strategy import TOOL
+from tests.strategies.helpers import grades, premise_text, run
+from tests.support.scripted import Scripted
+
+TEXT = "Na gut. Wo Regen ist, ist Schlamm; wo Vieh ist, auch. Regen sagt nichts über Vieh."
+ASKED = json.dumps({"kind": "cause", "x": "regen", "y": "Schlamm"})
+
+
+def entry(quote, kind, x, y, given=()):
+    return {"quote": quote, "kind": kind, "x": x, "y": y, "given": list(given)}
+
+
+ENTRIES = [
+    entry("Wo Regen ist, ist Schlamm", "dependent", "Regen", "Schlamm"),
+    entry("wo Vieh ist, auch", "dependent", "Vieh", "Schlamm"),
+    entry("Regen sagt nichts über Vieh.", "independent", "Regen", "Vieh"),
+]
+
+
+def reading(**changes):
+    form = {"variables": ["Regen", "Vieh", "Schlamm"], "statements": ENTRIES, "complete": ""}
+    return json.dumps(form | {"background": ["Na gut."], "obstacles": []} | changes)
+
+
+def ask(*replies):
+    model = Scripted(*replies)
+    return run("tool", TEXT, "Kommt Schlamm vom Regen?", model), model
+
+
+def test_the_model_reads_and_the_engine_decides():
+    outcome, model = ask(f"Here it is:\n```json\n{reading()}\n```", ASKED)
+    assert (outcome.verdict, outcome.label) == ("always", 1)
+    assert outcome.reading.facts.reading.set_aside == ("Na gut.",)
+    assert model.requests[0].schema["additionalProperties"] is False
+
+
+@pytest.mark.parametrize(
+    ("faulty", "complaint"),
+    [
+        ("I can't.", "no valid JSON"),
+        (reading(background=[]), 'not accounted for: "Na gut."'),
+        (reading(statements=ENTRIES[:2]), "not accounted for"),
+        (reading(complete="that is all"), "is not in the text"),
+        (reading(variables=["Regen", "Vieh"]), '"Schlamm" is not one of the variables'),
+        (reading(variables=["Regen", "Vieh", "Schlamm", "Wind"]), '"Wind" is not named'),
+        (reading(statements=[*ENTRIES, entry("Na gut", "linked", "Regen", "Vieh")]), "one of"),
+        (reading(statements=[*ENTRIES, entry("Na gut", "cause", "Vieh", "Vieh")]), "twice"),
+        (reading(statements=[*ENTRIES, entry("", "cause", "Vieh", "Regen")]), "not in the text"),
+    ],
+)
+def test_a_faulty_reading_gets_one_repair(faulty, complaint):
+    outcome, model = ask(faulty, reading(), ASKED)
+    assert complaint in model.requests[1].prompt.rpartition("was rejected")[2]
+    assert outcome.label == 1
+
+    outcome, model = ask(faulty, faulty)
+    assert (outcome.status, outcome.label, len(model.requests)) == (Status.UNREADABLE, None, 2)
+
+
+@pytest.mark.parametrize(
+    ("replies", "note"),
+    [
+        ([reading(background=[], obstacles=["Na gut."]), ASKED], "can't be used"),
+        ([reading(), json.dumps({"kind": "other", "x": "", "y": ""})], "supported relations"),
+        (
+            [reading(statements=[*ENTRIES, entry("Na gut", "cause", "Vieh", "Regen")]), ASKED],
+            "No causal graph fits",
+        ),
+    ],
+)
+def test_a_reading_that_allows_no_verdict_gives_none(replies, note):
+    outcome, _ = ask(*replies)
+    assert outcome.label is None
+    assert note in outcome.note
+
+
+def test_the_reading_is_graded_against_the_grammars():
+    premise = premise_text("AB BC CD")
+    assert grades(run("tool", premise, "A directly causes B.")) == [(True, True)] * 2
+
+    form = {"variables": ["A", "B"], "complete": "", "background": [], "obstacles": []}
+    backwards = form | {"statements": [entry("A correlates with B", "independent", "B", "A")]}
+    model = Scripted(json.dumps(backwards), json.dumps({"kind": "cause", "x": "A", "y": "B"}))
+    step = run("tool", "A correlates with B.", "A causes B.", model).steps[0]
+    assert (step.correct, step.missing, step.extra) == (
+        False,
+        ("dependent(a, b)",),
+        ("independent(a, b)",),
+    )
+
+
+def test_each_demonstration_passes_the_checks():
+    for example in TOOL.steps[0].demonstrations(Options()):
+        known = {name: given.value for name, given in example.items()}
+        for worked in TOOL.work(example):
+            known[worked.step.name] = worked.step.parse(worked.reply, known)
+            assert known[worked.step.name] == worked.truth
+
+
+def test_an_empty_key_may_be_left_out_though_the_schema_requires_it():
+    terse = {key: value for key, value in json.loads(reading()).items() if value}
+    outcome, model = ask(json.dumps(terse), ASKED)
+    assert outcome.verdict == "always"
+    assert {"complete", "obstacles"} <= set(model.requests[0].schema["required"]) - terse.keys()
+
+
+def test_a_name_may_be_written_as_an_identifier():
+    text = "Font size goes with page views."
+    form = {"variables": ["font_size", "page_views"]}
+    form["statements"] = [entry(text, "dependent", "font_size", "page views")]
+    outcome = run("tool", text, None, Scripted(json.dumps(form)))
+    assert outcome.steps[0].status is Status.ANSWERED
+
+
+def test_a_sentence_that_gave_a_statement_is_not_shown_as_set_aside():
+    outcome, _ = ask(reading(background=["Na gut.", ENTRIES[2]["quote"]]), ASKED)
+    assert outcome.reading.facts.reading.set_aside == ("Na gut.",)
