@@ -110,7 +110,7 @@ def generated(settings: dict[str, float]) -> tuple[float, list[Group]]:
         problems = [Problem.read(premise, hypothesis) for hypothesis in hypotheses]
         claims = [problem.hypothesis for problem in problems]
         verdicts = [problem.verdict for problem in problems]
-        groups.append(Group(premise, hypotheses, problems[0].facts.fits.graph, claims, verdicts))
+        groups.append(Group(premise, hypotheses, problems[0].analysed.fits.graph, claims, verdicts))
     return seconds, groups
 
 

@@ -5,7 +5,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from pcsubq.api.audit import audit
-from pcsubq.causal.engine.fits import Fits
+from pcsubq.causal.engine.fits import FittingGraphs
 from pcsubq.errors import InputError, LimitError
 from pcsubq.evaluation.datasets.formats import parquet
 from tests.evaluation.datasets.test_datasets import SUFFIXES, save, write
@@ -43,7 +43,7 @@ def test_the_published_files(tmp_path, name):
     assert [finding.row.index for finding in result.wrong] == expected
     for finding in result.wrong:
         assert finding.proof
-        premise = finding.row.problem().facts.premise
+        premise = finding.row.problem().analysed.premise
         for graph, outcome in ((finding.holds_in, True), (finding.fails_in, False)):
             if graph and finding.verdict == "sometimes":
                 dag = frozenset(graph.directed)
@@ -137,7 +137,7 @@ def test_a_search_that_runs_out_of_time(tmp_path, monkeypatch, method, wrong, un
     def give_up(*_):
         raise LimitError("out of time")
 
-    monkeypatch.setattr(Fits, method, give_up)
+    monkeypatch.setattr(FittingGraphs, method, give_up)
     result = audit(save(tmp_path / "a.csv", records(0)))
     assert (result.right, len(result.wrong), len(result.undecided)) == (0, wrong, undecided)
 

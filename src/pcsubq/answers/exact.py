@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import Any
 
 from pcsubq.answers.explanation import explain
-from pcsubq.answers.problem import Facts, verdict_in_time
+from pcsubq.answers.problem import AnalysedPremise, verdict_in_time
 from pcsubq.causal.engine.evidence import Evidence
 from pcsubq.causal.graphs.graph import Graph
 from pcsubq.causal.statements import Claim, Relation, Verdict
@@ -24,7 +24,7 @@ _OPENINGS = {
 
 
 @dataclass(frozen=True)
-class PairFindings:
+class PairVerdicts:
     """What follows for two variables, as a verdict on each of six claims."""
 
     a: str
@@ -57,17 +57,17 @@ class PairFindings:
         return {"a": self.a, "b": self.b, "summary": str(self), "relations": claims}
 
 
-class Findings:
-    def __init__(self, facts: Facts, hypothesis: Claim | None) -> None:
-        self.facts = facts
+class ExactAnswer:
+    def __init__(self, analysed: AnalysedPremise, hypothesis: Claim | None) -> None:
+        self.analysed = analysed
         self.hypothesis = hypothesis
-        self.verdict = facts.fits.verdict(hypothesis) if hypothesis else None
+        self.verdict = analysed.fits.verdict(hypothesis) if hypothesis else None
 
     @cached_property
     def graph(self) -> Graph | None:
         """None if there is a verdict, but the search for the whole graph ran out of time."""
         try:
-            return self.facts.fits.graph
+            return self.analysed.fits.graph
         except LimitError:
             if self.hypothesis is None:
                 raise
@@ -75,7 +75,7 @@ class Findings:
 
     @cached_property
     def evidence(self) -> Evidence | None:
-        return self.facts.fits.evidence(self.hypothesis) if self.hypothesis else None
+        return self.analysed.fits.evidence(self.hypothesis) if self.hypothesis else None
 
     @cached_property
     def summary(self) -> str:
@@ -95,24 +95,24 @@ class Findings:
     @cached_property
     def notes(self) -> list[str]:
         """What the verdict rests on, beyond the assumptions of every answer."""
-        notes = list(self.facts.reading.caveats)
-        if self.facts.premise.closed:
+        notes = list(self.analysed.reading.caveats)
+        if self.analysed.premise.closed:
             return notes
         notes.append("The premise is open: nothing is assumed about what it leaves unsaid.")
-        other = self.hypothesis and verdict_in_time(self.facts.closed_fits, self.hypothesis)
+        other = self.hypothesis and verdict_in_time(self.analysed.closed_fits, self.hypothesis)
         if other and other is not self.verdict:
             notes.append(f"If it lists every independence (--closed), the verdict is {other}.")
         return notes
 
-    def pairs(self) -> Iterator[PairFindings]:
-        for a, b in combinations(self.facts.premise.variables, 2):
+    def pairs(self) -> Iterator[PairVerdicts]:
+        for a, b in combinations(self.analysed.premise.variables, 2):
             causes = (Relation.DIRECT_CAUSE, Relation.CAUSE)
             claims = [Claim(relation, *way) for way in ((a, b), (b, a)) for relation in causes]
             claims += [Claim(Relation.COMMON_CAUSE, a, b), Claim(Relation.COMMON_EFFECT, a, b)]
-            yield PairFindings(a, b, {claim: self.facts.fits.verdict(claim) for claim in claims})
+            yield PairVerdicts(a, b, {claim: self.analysed.fits.verdict(claim) for claim in claims})
 
     def reading(self) -> dict[str, Any]:
-        premise = self.facts.premise
+        premise = self.analysed.premise
         return {
             "variables": list(premise.variables),
             "closed": premise.closed,
@@ -120,7 +120,7 @@ class Findings:
                 {"read_as": write_statement(each), "source": each.source or None}
                 for each in premise.statements
             ],
-            "set_aside": list(self.facts.reading.set_aside),
+            "set_aside": list(self.analysed.reading.set_aside),
             "hypothesis": write_claim(self.hypothesis) if self.hypothesis else None,
         }
 
@@ -145,7 +145,7 @@ class Findings:
     def _may_be_adjacent(self, a: str, b: str) -> bool:
         edge = Claim(Relation.DIRECT_CAUSE, a, b)
         try:
-            verdicts = map(self.facts.fits.verdict, (edge, replace(edge, a=b, b=a)))
+            verdicts = map(self.analysed.fits.verdict, (edge, replace(edge, a=b, b=a)))
             return any(verdict is not Verdict.NEVER for verdict in verdicts)
         except LimitError:
             return True

@@ -26,7 +26,7 @@ def show_paths(paths: Iterable[tuple[str, ...]], joint: str = ", ") -> str:
     return joint.join(" -> ".join(path) for path in paths)
 
 
-def sentences_of(statements: Iterable[Statement]) -> list[str]:
+def quotations(statements: Iterable[Statement]) -> list[str]:
     """The user's own sentences, or ours for statements that came as data."""
     return list(dict.fromkeys(each.source or write_statement(each) for each in statements))
 
@@ -41,7 +41,7 @@ def explain(claim: Claim, evidence: Evidence) -> list[str]:
     if not evidence.forced_by:
         return [f"The assumptions alone {outcome}: there are too few variables for anything else."]
     needed = "" if evidence.minimal else " (time ran out before the list was cut to a minimum)"
-    quoted = [f'  "{sentence}"' for sentence in sentences_of(evidence.forced_by)]
+    quoted = [f'  "{sentence}"' for sentence in quotations(evidence.forced_by)]
     return [f"These statements are enough to {outcome}{needed}:", *quoted]
 
 
@@ -62,7 +62,7 @@ def narrate_cases(claim: Claim, case: Case, depth: int = 0) -> Iterator[str]:
 
 def describe_leaf(claim: Claim, leaf: Case) -> str:
     if leaf.ruled_out_by:
-        return f'that goes against "{sentences_of([leaf.ruled_out_by])[0]}"'
+        return f'that goes against "{quotations([leaf.ruled_out_by])[0]}"'
     if not leaf.holds and leaf.paths:
         return f"there is an arrow {show_paths(leaf.paths)}"
     if not leaf.holds:

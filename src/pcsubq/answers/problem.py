@@ -3,13 +3,13 @@
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
-from pcsubq.causal.engine.analysis import Fits, analyse
+from pcsubq.causal.engine.analysis import FittingGraphs, analyse
 from pcsubq.causal.statements import Claim, Premise, Verdict
 from pcsubq.errors import InputError, LimitError
 from pcsubq.language.reader import Reading, read_hypothesis, read_premise
 
 
-class Facts:
+class AnalysedPremise:
     """One premise, read and analysed. All the problems that have the premise share it."""
 
     def __init__(self, reading: Reading) -> None:
@@ -18,7 +18,7 @@ class Facts:
         self.fits = analyse(reading.premise)
 
     @cached_property
-    def closed_fits(self) -> Fits | None:
+    def closed_fits(self) -> FittingGraphs | None:
         """The DAGs of the closed reading, which PC's steps assume; None if there are none."""
         if self.premise.closed:
             return self.fits
@@ -28,7 +28,7 @@ class Facts:
             return None
 
 
-def verdict_in_time(fits: Fits | None, claim: Claim | None) -> Verdict | None:
+def verdict_in_time(fits: FittingGraphs | None, claim: Claim | None) -> Verdict | None:
     """For grades and remarks, which can do without a verdict whose search runs out of time."""
     try:
         return fits.verdict(claim) if fits and claim else None
@@ -36,14 +36,14 @@ def verdict_in_time(fits: Fits | None, claim: Claim | None) -> Verdict | None:
         return None
 
 
-def label_in_time(fits: Fits | None, claim: Claim | None) -> int | None:
+def label_in_time(fits: FittingGraphs | None, claim: Claim | None) -> int | None:
     verdict = verdict_in_time(fits, claim)
     return verdict.label if verdict else None
 
 
 @lru_cache(maxsize=64)
-def _facts(text: str, closed: bool | None) -> Facts:
-    return Facts(read_premise(text, closed=closed))
+def _facts(text: str, closed: bool | None) -> AnalysedPremise:
+    return AnalysedPremise(read_premise(text, closed=closed))
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Problem:
 
     premise_text: str
     hypothesis_text: str | None
-    facts: Facts | None = None
+    analysed: AnalysedPremise | None = None
     hypothesis: Claim | None = None
     error: InputError | None = None
     closed: bool | None = None  # overrides what the text says
@@ -73,20 +73,24 @@ class Problem:
         `benchmark` follows Corr2Cause on the one sentence where it departs from plain English.
         `stated` is what the text means, where that is known as data; the text is then not parsed.
         """
-        facts = claim = None
+        analysed = claim = None
         try:
-            facts = Facts(Reading(stated[0], set_aside)) if stated else _facts(premise, closed)
+            analysed = (
+                AnalysedPremise(Reading(stated[0], set_aside))
+                if stated
+                else _facts(premise, closed)
+            )
             if stated and stated[1]:
                 claim = stated[1]
             elif hypothesis is not None:
-                claim = read_hypothesis(hypothesis, facts.reading, benchmark=benchmark)
+                claim = read_hypothesis(hypothesis, analysed.reading, benchmark=benchmark)
         except InputError as error:
-            return cls(premise, hypothesis, facts, None, error, closed)
-        return cls(premise, hypothesis, facts, claim, None, closed)
+            return cls(premise, hypothesis, analysed, None, error, closed)
+        return cls(premise, hypothesis, analysed, claim, None, closed)
 
     @cached_property
     def verdict(self) -> Verdict | None:
         """The exact verdict. Raises `LimitError` if the search runs out of time."""
-        if self.facts is None or self.hypothesis is None:
+        if self.analysed is None or self.hypothesis is None:
             return None
-        return self.facts.fits.verdict(self.hypothesis)
+        return self.analysed.fits.verdict(self.hypothesis)

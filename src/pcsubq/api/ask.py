@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pcsubq.answers.exact import Findings
-from pcsubq.answers.problem import Facts, Problem
+from pcsubq.answers.exact import ExactAnswer
+from pcsubq.answers.problem import AnalysedPremise, Problem
 from pcsubq.api.question import HypothesisLike, PremiseLike, problem_of
 from pcsubq.chains.options import OnStep, Options
 from pcsubq.errors import InputError
@@ -81,7 +81,9 @@ def ask(
     if problem.error and not (model and name != "exact" and isinstance(problem.error, Unreadable)):
         raise problem.error
     exact = (
-        Findings(problem.facts, problem.hypothesis) if problem.facts and not problem.error else None
+        ExactAnswer(problem.analysed, problem.hypothesis)
+        if problem.analysed and not problem.error
+        else None
     )
     answer = Answer(problem, exact)
     if name == "exact" and not (model or common_sense or base_url):
@@ -155,6 +157,8 @@ async def _consult(
     basis = answer.exact or answer.on_model_reading
     if not (common_sense and model and basis):
         return answer
-    guesses = await guess_directions(basis.facts, model)
-    assumed = Facts(Reading(assuming(basis.facts.premise, guesses)))
-    return replace(answer, common_sense=CommonSense(guesses, Findings(assumed, basis.hypothesis)))
+    guesses = await guess_directions(basis.analysed, model)
+    assumed = AnalysedPremise(Reading(assuming(basis.analysed.premise, guesses)))
+    return replace(
+        answer, common_sense=CommonSense(guesses, ExactAnswer(assumed, basis.hypothesis))
+    )

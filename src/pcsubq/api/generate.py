@@ -11,7 +11,7 @@ from pcsubq.causal.graphs.oracle import premise_of
 from pcsubq.errors import InputError
 from pcsubq.evaluation.generate.closed_systems import Generator
 from pcsubq.evaluation.generate.held_out import is_test_graph
-from pcsubq.evaluation.generate.problem import LISTS_EVERY_INDEPENDENCE, Generated
+from pcsubq.evaluation.generate.problem import LISTS_EVERY_INDEPENDENCE, GeneratedProblem
 from pcsubq.evaluation.generate.recipe import Recipe, parse_relations, parse_sizes
 from pcsubq.evaluation.generate.stories import StoryGenerator
 from pcsubq.files import check_output, replacing
@@ -81,7 +81,7 @@ def generate(
     premises: set[int] = set()
     labels = [0, 0]
 
-    def problems() -> Iterable[Generated]:
+    def problems() -> Iterable[GeneratedProblem]:
         for problem in tracked(source, "Generating", source.rows):
             premises.add(hash(problem.premise_text))
             labels[problem.verdict.label] += 1

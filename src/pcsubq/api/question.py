@@ -32,10 +32,10 @@ def problem_of(premise: PremiseLike, hypothesis: HypothesisLike, closed: bool | 
         if not isinstance(asked, Mapping):
             return Problem.read(facts, asked, closed=closed)
         alone = Problem.read(facts, None, closed=closed)
-        if alone.facts is None:
+        if alone.analysed is None:
             raise InputError(str(alone.error))
-        claim = claim_from_data(asked, alone.facts.premise)
-        return Problem(facts, write_claim(claim), alone.facts, claim, closed=closed)
+        claim = claim_from_data(asked, alone.analysed.premise)
+        return Problem(facts, write_claim(claim), alone.analysed, claim, closed=closed)
 
     stated = premise_from_data(facts if closed is None else {**facts, "closed": closed})
     typed = claim_from_data(asked, stated) if isinstance(asked, Mapping) else None

@@ -7,7 +7,7 @@ from sys import intern
 from typing import Any
 
 from pcsubq.answers.explanation import explain
-from pcsubq.answers.problem import Facts
+from pcsubq.answers.problem import AnalysedPremise
 from pcsubq.causal.graphs.graph import Graph
 from pcsubq.causal.statements import Claim, Verdict
 from pcsubq.errors import InputError, LimitError
@@ -99,30 +99,30 @@ def audit_rows(name: str, rows: Iterable[Row]) -> Audit:
             continue
         problem = row.problem()
         try:
-            if not (problem.facts and problem.hypothesis and problem.verdict):
+            if not (problem.analysed and problem.hypothesis and problem.verdict):
                 raise problem.error or InputError("The row has no hypothesis.")
             verdict = problem.verdict
         except InputError as error:
             undecided.append(Undecided(_compact(row), intern(str(error))))
-            if problem.facts is None:
+            if problem.analysed is None:
                 failure.append(str(error))
             continue
         if row.label == verdict.label and row.verdict in (None, verdict):
             right += 1
         else:
-            wrong.append(_prove(_compact(row), problem.facts, problem.hypothesis, verdict))
+            wrong.append(_prove(_compact(row), problem.analysed, problem.hypothesis, verdict))
     return Audit(name, right, tuple(wrong), tuple(undecided), unlabelled)
 
 
-def _prove(row: Row, facts: Facts, claim: Claim, verdict: Verdict) -> WrongLabel:
+def _prove(row: Row, analysed: AnalysedPremise, claim: Claim, verdict: Verdict) -> WrongLabel:
     try:
-        evidence = facts.fits.evidence(claim)
-        graph = facts.fits.graph if facts.premise.closed else None
+        evidence = analysed.fits.evidence(claim)
+        graph = analysed.fits.graph if analysed.premise.closed else None
     except LimitError:
         note = "The verdict is certain, but time ran out before its proof was written down."
         return WrongLabel(row, claim, verdict, (note,))
-    set_aside = [f'Set aside: "{sentence}"' for sentence in facts.reading.set_aside]
-    proof = (*explain(claim, evidence), *facts.reading.caveats, *set_aside)
+    set_aside = [f'Set aside: "{sentence}"' for sentence in analysed.reading.set_aside]
+    proof = (*explain(claim, evidence), *analysed.reading.caveats, *set_aside)
     return WrongLabel(row, claim, verdict, proof, graph, evidence.holds_in, evidence.fails_in)
 
 

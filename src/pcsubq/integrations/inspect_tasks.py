@@ -99,7 +99,9 @@ def pcsubq_strategy(
                 state.messages.append(ChatMessageAssistant(content=call.reply.text))
         said = outcome.status.value if outcome.label is None else str(outcome.label)
         state.output = ModelOutput.from_content(model.name, said)
-        truth = label_in_time(problem.facts.fits if problem.facts else None, problem.hypothesis)
+        truth = label_in_time(
+            problem.analysed.fits if problem.analysed else None, problem.hypothesis
+        )
         state.store.set(
             STORE_KEY,
             {

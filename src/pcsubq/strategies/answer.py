@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from pcsubq.answers.exact import ASSUMPTIONS, Findings
+from pcsubq.answers.exact import ASSUMPTIONS, ExactAnswer
 from pcsubq.answers.problem import Problem
 from pcsubq.causal.graphs.graph import Graph
 from pcsubq.causal.statements import Verdict
@@ -22,7 +22,7 @@ class CommonSense:
     """A model's guesses at open directions, and what follows if those that were kept are right."""
 
     guesses: "list[Guess]"
-    findings: Findings
+    findings: ExactAnswer
 
     def to_dict(self) -> dict[str, Any]:
         verdict, graph = self.findings.verdict, self.findings.graph
@@ -36,7 +36,7 @@ class CommonSense:
 @dataclass(frozen=True, repr=False)
 class AnswerData:
     problem: Problem
-    exact: Findings | None  # None where only a model can read the premise
+    exact: ExactAnswer | None  # None where only a model can read the premise
     strategy: str = "exact"
     model: str | None = None
     teacher_forcing: bool = False
@@ -84,10 +84,10 @@ class AnswerData:
         return self.outcome.verdict if self.outcome else None
 
     @cached_property
-    def on_model_reading(self) -> Findings | None:
+    def on_model_reading(self) -> ExactAnswer | None:
         """For `tool`: what the engine finds if the model has read the text right."""
         read = self.outcome.reading if self.outcome else None
-        return Findings(read.facts, read.hypothesis) if read and read.facts else None
+        return ExactAnswer(read.analysed, read.hypothesis) if read and read.analysed else None
 
     @property
     def model_notes(self) -> list[str]:
@@ -97,7 +97,7 @@ class AnswerData:
         notes = [self.outcome.note] if self.outcome.note else []
         if self.teacher_forcing:
             notes.append("Teacher-forced: each step was handed the true input, not the model's.")
-        steps, facts = self.outcome.steps, self.problem.facts
+        steps, analysed = self.outcome.steps, self.problem.analysed
         if self.outcome.status is Status.CUT_OFF:
             notes.append("A reply was cut off, which is no answer. Raise --max-reply-tokens.")
         if slip := first_slip(steps):
@@ -106,8 +106,12 @@ class AnswerData:
             notes.append("Every step follows: the wrong result is the procedure's own limit.")
         if self.on_model_reading:
             notes.append("The model's conclusion rests on its reading; the engine did the rest.")
-        elif facts and not facts.premise.closed and len(steps) > 1 and self.strategy != "tool":
-            lacking = "" if facts.closed_fits else " No graph fits that, so none is marked correct."
+        elif (
+            analysed and not analysed.premise.closed and len(steps) > 1 and self.strategy != "tool"
+        ):
+            lacking = (
+                "" if analysed.closed_fits else " No graph fits that, so none is marked correct."
+            )
             notes.append(f"PC's steps are graded as if the premise were closed.{lacking}")
         return notes
 

@@ -32,11 +32,13 @@ class ZeroShot(LabelStep):
 
     def truth(self, problem: Values, solution: int | None) -> int | None:
         """The premise as it stands: with no PC steps, nothing calls for the closed reading."""
-        return label_in_time(problem["facts"] and problem["facts"].fits, problem["hypothesis"])
+        return label_in_time(
+            problem["analysed"] and problem["analysed"].fits, problem["hypothesis"]
+        )
 
     def narrate(self, premise: Premise, hypothesis: Claim) -> str:
         """PC-SubQ's reasoning in brief, all in one reply."""
-        problem = {"premise": premise, "hypothesis": hypothesis, "facts": None}
+        problem = {"premise": premise, "hypothesis": hypothesis, "analysed": None}
         complete, skeleton, _, _, arrows, _, graph, label = PC_SUBQ.work(problem)
         return "\n".join(
             [

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from pcsubq.answers.problem import label_in_time
-from pcsubq.causal.engine.analysis import Fits
+from pcsubq.causal.engine.analysis import FittingGraphs
 from pcsubq.causal.pc import Edge, Edges, Triple, Triples, edges_of
 from pcsubq.chains.options import Options
 from pcsubq.chains.replies.lists import read_edges, read_triples
@@ -30,9 +30,9 @@ def show_set(names: Sequence[str]) -> str:
     return f"{{{', '.join(names)}}}"
 
 
-def closed_fits(problem: Values) -> Fits | None:
+def closed_fits(problem: Values) -> FittingGraphs | None:
     """PC's steps assume a closed premise, so they are graded on the closed reading."""
-    fits: Fits | None = problem["facts"] and problem["facts"].closed_fits
+    fits: FittingGraphs | None = problem["analysed"] and problem["analysed"].closed_fits
     return fits
 
 

@@ -44,7 +44,9 @@ class ChainStrategy:
         if model is None:
             raise InputError(f"The strategy {self.name} needs a model. Name one with --model.")
         # What the engine can't read it doesn't grade, even at steps that never see the premise.
-        steps = await self.chain.run(inputs_of(problem), model, on_step, grade=bool(problem.facts))
+        steps = await self.chain.run(
+            inputs_of(problem), model, on_step, grade=bool(problem.analysed)
+        )
         return self.conclude(problem, steps)
 
     def conclude(self, problem: Problem, steps: tuple[StepResult, ...]) -> Outcome:
@@ -54,7 +56,7 @@ class ChainStrategy:
         graph_titles = [step.title for step in self.chain.steps if isinstance(step, GraphStep)]
         for result in steps:
             if result.title in graph_titles and result.value is not None:
-                variables = problem.facts.premise.variables if problem.facts else ()
+                variables = problem.analysed.premise.variables if problem.analysed else ()
                 outcome = replace(outcome, graph=graph_of(result.value, variables))
         if outcome.status is not Status.ANSWERED or problem.hypothesis_text is None:
             return outcome

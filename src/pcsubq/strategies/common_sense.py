@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from pcsubq.answers.problem import Facts
+from pcsubq.answers.problem import AnalysedPremise
 from pcsubq.causal.engine.analysis import analyse
 from pcsubq.causal.engine.contradiction import Contradiction
 from pcsubq.causal.graphs.graph import Pair
@@ -66,14 +66,14 @@ class PlausibleDirection(Step[int]):
         return choices.get(said.rstrip(" .\n"))
 
 
-def open_edges(facts: Facts) -> list[Pair]:
+def open_edges(analysed: AnalysedPremise) -> list[Pair]:
     """The pairs that can have an edge in either direction."""
-    graph = facts.fits.graph
+    graph = analysed.fits.graph
     edges = [*graph.undirected] + [
         (a, b)
         for a, b in graph.possible
         if all(
-            facts.fits.verdict(Claim(Relation.DIRECT_CAUSE, *way)) is not Verdict.NEVER
+            analysed.fits.verdict(Claim(Relation.DIRECT_CAUSE, *way)) is not Verdict.NEVER
             for way in ((a, b), (b, a))
         )
     ]
@@ -84,7 +84,7 @@ def open_edges(facts: Facts) -> list[Pair]:
     return edges
 
 
-async def guess_directions(facts: Facts, model: Model) -> list[Guess]:
+async def guess_directions(analysed: AnalysedPremise, model: Model) -> list[Guess]:
     """Ask about each open edge in both orders, and keep the answers that agree and that fit."""
     chain = Chain("common-sense", [PlausibleDirection()])
 
@@ -100,8 +100,8 @@ async def guess_directions(facts: Facts, model: Model) -> list[Guess]:
             return Guess((a, b), Fate.INCONSISTENT)
         return Guess((a, b) if a in causes else (b, a), Fate.KEPT)
 
-    guesses = await asyncio.gather(*(guess(*pair) for pair in open_edges(facts)))
-    return _without_clashes(facts.premise, guesses)
+    guesses = await asyncio.gather(*(guess(*pair) for pair in open_edges(analysed)))
+    return _without_clashes(analysed.premise, guesses)
 
 
 def assuming(premise: Premise, guesses: list[Guess]) -> Premise:

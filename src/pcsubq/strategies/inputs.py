@@ -19,15 +19,15 @@ class AskedPair(NamedTuple):
 
 
 def inputs_of(problem: Problem, wording: Wording = "v1") -> dict[str, Given]:
-    """Those of `INPUT_NAMES` that the problem has, and `facts`, which is for grading alone."""
-    facts, claim = problem.facts, problem.hypothesis
-    variables = facts.premise.variables if facts else ()
+    """Those of `INPUT_NAMES` that the problem has, and `analysed`, which is for grading alone."""
+    analysed, claim = problem.analysed, problem.hypothesis
+    variables = analysed.premise.variables if analysed else ()
     inputs = {
-        "premise": Given(problem.premise_text.strip(), facts.premise if facts else None),
+        "premise": Given(problem.premise_text.strip(), analysed.premise if analysed else None),
         # The premise again, for a step that needs the words themselves, read or not.
         "text": Given(problem.premise_text.strip(), problem, sense=problem.closed),
         "variables": Given(join_names(variables) if variables else "not known", variables),
-        "facts": Given("", facts),
+        "analysed": Given("", analysed),
     }
     if problem.hypothesis_text is not None:
         inputs["hypothesis"] = Given(problem.hypothesis_text.strip(), claim, sense=claim)

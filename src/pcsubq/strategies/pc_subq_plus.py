@@ -5,10 +5,10 @@ The last question decides every relation for its pair, so all hypotheses about t
 
 from collections.abc import Iterator
 
-from pcsubq.answers.explanation import describe_leaf, narrate_cases, sentences_of
+from pcsubq.answers.explanation import describe_leaf, narrate_cases, quotations
 from pcsubq.answers.problem import verdict_in_time
 from pcsubq.causal import pc
-from pcsubq.causal.engine.analysis import Fits, fits_of_graph
+from pcsubq.causal.engine.analysis import FittingGraphs, fits_of_graph
 from pcsubq.causal.graphs.meek import apply_rules
 from pcsubq.causal.pc import Edges, link
 from pcsubq.causal.statements import Claim, Premise, Relation, Verdict
@@ -91,7 +91,7 @@ class Colliders(EdgeStep):
             lines.append(f"{start} and {end} share {middle}, which is {finding}.")
         lines = lines or ["No two variables that are not joined share a neighbour."]
         for edge, claim in pc.known_arrows(premise, skeleton).items():
-            lines.append(f'"{sentences_of([claim])[0]}" gives {show(edge)}.')
+            lines.append(f'"{quotations([claim])[0]}" gives {show(edge)}.')
         return "\n".join(lines)
 
 
@@ -233,10 +233,10 @@ class DecidePair(CausalStep[Table]):
     def truth(self, problem: Values, solution: Table | None) -> Table | None:
         return self._table(closed_fits(problem), problem["pair"])
 
-    def _fits(self, graph: Edges, pair: AskedPair) -> Fits:
+    def _fits(self, graph: Edges, pair: AskedPair) -> FittingGraphs:
         return fits_of_graph(pc.graph_of(graph, (pair.a, pair.b)))
 
-    def _table(self, fits: Fits | None, pair: AskedPair) -> Table | None:
+    def _table(self, fits: FittingGraphs | None, pair: AskedPair) -> Table | None:
         table = []
         for claim in claims_about(pair):
             if (verdict := verdict_in_time(fits, claim)) is None:

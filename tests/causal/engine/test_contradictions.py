@@ -10,7 +10,7 @@ import pytest
 from pcsubq.causal.engine import clash as clash_module
 from pcsubq.causal.engine.analysis import analyse
 from pcsubq.causal.engine.contradiction import Contradiction
-from pcsubq.causal.engine.sentences import sentences_of, statements_of
+from pcsubq.causal.engine.sentences import group_by_sentence, statements_of
 from pcsubq.causal.statements import Claim, Dependence, Independence, Premise, Relation
 from tests.causal import support
 from tests.causal.support import closed_premise, letters
@@ -48,9 +48,9 @@ def random_contradictions(seed, closed, count):
 @pytest.mark.parametrize("closed", [True, False])
 def test_a_clash_is_minimal(closed):
     for premise, clash in random_contradictions(0, closed, 50):
-        variables, sentences = premise.variables, sentences_of(clash.statements)
+        variables, sentences = premise.variables, group_by_sentence(clash.statements)
         assert clash.minimal
-        assert set(sentences) <= set(sentences_of(premise.statements))
+        assert set(sentences) <= set(group_by_sentence(premise.statements))
         assert set(clash.adjacent) <= set(brute_force.silent_pairs(premise) if closed else ())
         assert not can_all_hold(variables, sentences, clash.adjacent)
         for sentence in sentences:

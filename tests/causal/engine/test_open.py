@@ -13,7 +13,7 @@ import pytest
 
 from pcsubq.causal.engine.analysis import analyse
 from pcsubq.causal.engine.open import solver
-from pcsubq.causal.engine.sentences import sentences_of, statements_of
+from pcsubq.causal.engine.sentences import group_by_sentence, statements_of
 from pcsubq.causal.graphs.numbering import Numbering
 from pcsubq.causal.graphs.oracle import d_separated
 from pcsubq.causal.limits import Deadline
@@ -65,9 +65,9 @@ def test_what_forces_a_verdict_is_a_minimal_set_of_whole_sentences():
         if evidence.verdict is Verdict.SOMETIMES:
             assert evidence.forced_by == ()
             continue
-        sentences = sentences_of(evidence.forced_by)
+        sentences = group_by_sentence(evidence.forced_by)
         assert evidence.minimal
-        assert set(sentences) <= set(sentences_of(premise.statements))
+        assert set(sentences) <= set(group_by_sentence(premise.statements))
         for dropped in (None, *sentences):
             rest = Premise(variables, statements_of(s for s in sentences if s is not dropped))
             verdict = brute_force.verdict(brute_force.fitting_dags(rest), claim)
@@ -103,12 +103,14 @@ def test_the_program_means_what_the_definitions_say():
         arrows = [Claim(Relation.DIRECT_CAUSE, *pair) for pair in permutations(variables, 2)]
         others = [support.random_statement(rng, variables) for _ in range(30)]
         true = [support.true_in(dag, statement) for statement in arrows + others]
-        pinned = solver.Solver(numbering, sentences_of(true))
+        pinned = solver.Solver(numbering, group_by_sentence(true))
         for claim in (support.random_claim(rng, variables) for _ in range(60)):
             found = pinned.find([numbering.goal(claim)], deadline)
             assert (found is not None) == brute_force.holds(dag, claim), (dag, claim)
         false = support.denial(true.pop())
-        assert solver.Solver(numbering, sentences_of([*true, false])).find([], deadline) is None
+        assert (
+            solver.Solver(numbering, group_by_sentence([*true, false])).find([], deadline) is None
+        )
 
 
 def test_a_chain_of_colliders_is_not_its_own_support():

@@ -77,7 +77,7 @@ def test_density(rows, density):
     premises = {
         row["premise"] for row in rows(variables=12, count=60, density=density, per_premise=1)
     }
-    graphs = [Problem.read(premise, None).facts.fits.graph for premise in premises]
+    graphs = [Problem.read(premise, None).analysed.fits.graph for premise in premises]
     edges = sum(len(graph.directed) + len(graph.undirected) for graph in graphs)
     assert edges / (66 * len(graphs)) == pytest.approx(density, abs=0.04)
 

@@ -24,7 +24,7 @@ def chats(folder, **options):
 
 
 def graph_of(premise):
-    return Problem.read(premise, None).facts.fits.graph
+    return Problem.read(premise, None).analysed.fits.graph
 
 
 @pytest.fixture(scope="module")
@@ -61,7 +61,7 @@ def test_the_export_leaves_out_the_test_graphs(tmp_path, held_out, stories):
     def leaks(**options):
         lines = chats(tmp_path, traces="zero-shot", variables="3-5", stories=stories, **options)
         problems = (Problem.read(premise, None) for premise in {line["premise"] for line in lines})
-        graphs = [to_networkx(p.facts.fits.graph) for p in problems if p.facts.premise.closed]
+        graphs = [to_networkx(p.analysed.fits.graph) for p in problems if p.analysed.premise.closed]
         return sum(any(nx.is_isomorphic(graph, shape) for shape in shapes) for graph in graphs)
 
     assert leaks(count=60) == 0 < leaks(count=60, keep_test_graphs=True)

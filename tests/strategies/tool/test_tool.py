@@ -36,7 +36,7 @@ def ask(*replies):
 def test_the_model_reads_and_the_engine_decides():
     outcome, model = ask(f"Here it is:\n```json\n{reading()}\n```", ASKED)
     assert (outcome.verdict, outcome.label) == ("always", 1)
-    assert outcome.reading.facts.reading.set_aside == ("Na gut.",)
+    assert outcome.reading.analysed.reading.set_aside == ("Na gut.",)
     assert model.requests[0].schema["additionalProperties"] is False
 
 
@@ -120,4 +120,4 @@ def test_a_name_may_be_written_as_an_identifier():
 
 def test_a_sentence_that_gave_a_statement_is_not_shown_as_set_aside():
     outcome, _ = ask(reading(background=["Na gut.", ENTRIES[2]["quote"]]), ASKED)
-    assert outcome.reading.facts.reading.set_aside == ("Na gut.",)
+    assert outcome.reading.analysed.reading.set_aside == ("Na gut.",)

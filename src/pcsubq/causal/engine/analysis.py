@@ -2,21 +2,21 @@
 
 from functools import partial
 
-from pcsubq.causal.engine.closed.fits import ClosedFits, closed_fits
+from pcsubq.causal.engine.closed.fits import ClosedFittingGraphs, closed_fits
 from pcsubq.causal.engine.contradiction import Clash, Contradiction
-from pcsubq.causal.engine.fits import Fits
+from pcsubq.causal.engine.fits import FittingGraphs
 from pcsubq.causal.graphs.graph import Graph
 from pcsubq.causal.graphs.meek import close
 from pcsubq.causal.graphs.numbering import Numbering
-from pcsubq.causal.graphs.relations import Family
+from pcsubq.causal.graphs.relations import Extensions
 from pcsubq.causal.limits import DEFAULT_SECONDS, MAX_STATEMENTS
 from pcsubq.causal.statements import Premise
 from pcsubq.errors import InputError, LimitError
 
-__all__ = ["Fits", "analyse", "fits_of_graph"]
+__all__ = ["FittingGraphs", "analyse", "fits_of_graph"]
 
 
-def analyse(premise: Premise, *, seconds: float = DEFAULT_SECONDS) -> Fits:
+def analyse(premise: Premise, *, seconds: float = DEFAULT_SECONDS) -> FittingGraphs:
     """Check a premise and return the DAGs that fit it. Each search may take up to `seconds`.
 
     Raises `Contradiction` if no DAG fits, `LimitError` past a limit, and `InputError` for a
@@ -35,7 +35,7 @@ def analyse(premise: Premise, *, seconds: float = DEFAULT_SECONDS) -> Fits:
     return fits
 
 
-def fits_of_graph(graph: Graph, *, seconds: float = DEFAULT_SECONDS) -> Fits:
+def fits_of_graph(graph: Graph, *, seconds: float = DEFAULT_SECONDS) -> FittingGraphs:
     """The DAGs that keep a partly directed graph's arrows and add no v-structure or cycle."""
     if graph.possible:
         raise InputError("The graph has edges that may be absent, so it has no one set of DAGs.")
@@ -48,13 +48,13 @@ def fits_of_graph(graph: Graph, *, seconds: float = DEFAULT_SECONDS) -> Fits:
             "v-structure."
         )
     close(pdag, pdag.arrows())
-    return ClosedFits(numbering, Family(pdag), {}, dag, seconds)
+    return ClosedFittingGraphs(numbering, Extensions(pdag), {}, dag, seconds)
 
 
 # The solver is loaded only by these two, so that a closed premise never waits for it.
 
 
-def _open_fits(premise: Premise, seconds: float) -> Fits | None:
+def _open_fits(premise: Premise, seconds: float) -> FittingGraphs | None:
     from pcsubq.causal.engine.open.fits import open_fits
 
     return open_fits(premise, seconds)

@@ -14,7 +14,7 @@ from itertools import combinations
 
 from pcsubq.causal.engine.closed.fits import closed_fits
 from pcsubq.causal.engine.contradiction import Clash
-from pcsubq.causal.engine.sentences import Sentence, sentences_of, shrink, statements_of
+from pcsubq.causal.engine.sentences import Sentence, group_by_sentence, shrink, statements_of
 from pcsubq.causal.graphs.graph import Pair
 from pcsubq.causal.graphs.numbering import Numbering
 from pcsubq.causal.limits import (
@@ -29,7 +29,7 @@ from pcsubq.errors import LimitError
 
 
 def find_clash(premise: Premise) -> Clash:
-    variables, sentences = premise.variables, sentences_of(premise.statements)
+    variables, sentences = premise.variables, group_by_sentence(premise.statements)
     if denial := _plain_denial(sentences):
         small = _is_small(variables, denial)
         return _minimal_clash(variables, denial, []) if small else Clash(statements_of(denial))

@@ -24,7 +24,7 @@ class Orientation:
 
 @dataclass(frozen=True, slots=True)
 class Case:
-    """A node of a case analysis over the undirected edges of `Fits.graph`.
+    """A node of a case analysis over the undirected edges of `FittingGraphs.graph`.
 
     The root assumes nothing. Every other node has `assumed` one more arrow, and `forced` lists the
     arrows that Meek's rules then add. For `always` and `never`, a node's two `branches` direct one

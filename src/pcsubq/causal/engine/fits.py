@@ -8,7 +8,7 @@ from pcsubq.causal.engine.evidence import Evidence
 from pcsubq.causal.graphs.graph import Graph
 from pcsubq.causal.graphs.numbering import Goal, Numbering
 from pcsubq.causal.graphs.pdag import Pdag
-from pcsubq.causal.graphs.relations import Family
+from pcsubq.causal.graphs.relations import Extensions
 from pcsubq.causal.limits import Deadline
 from pcsubq.causal.statements import Claim, Relation, Verdict
 
@@ -16,7 +16,7 @@ _REMEMBERED_VERDICTS = 25_000
 _REMEMBERED_DAGS = 12
 
 
-class Fits(ABC):
+class FittingGraphs(ABC):
     """The DAGs that fit a premise; there is at least one. Get it from `engine.analyse`.
 
     Each question has its own time budget, past which it raises `LimitError`. No answer depends on
@@ -26,7 +26,7 @@ class Fits(ABC):
     def __init__(self, numbering: Numbering, example: Pdag, seconds: float) -> None:
         self._numbering = numbering
         self._seconds = seconds
-        self._examples = deque([Family(example)], maxlen=_REMEMBERED_DAGS)
+        self._examples = deque([Extensions(example)], maxlen=_REMEMBERED_DAGS)
         self._verdicts: dict[tuple[Relation, int, int], Verdict] = {}
         self._graph: Graph | None = None
         self._lock = Lock()
@@ -70,7 +70,7 @@ class Fits(ABC):
                 return True
         dag = self._find(goal, deadline)
         if dag is not None:
-            self._examples.appendleft(Family(dag))
+            self._examples.appendleft(Extensions(dag))
         return dag is not None
 
     def _evidence(self, verdict: Verdict, holds_in: Pdag | None, fails_in: Pdag | None) -> Evidence:

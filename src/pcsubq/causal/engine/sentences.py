@@ -10,7 +10,7 @@ T = TypeVar("T")
 Sentence = tuple[Statement, ...]
 
 
-def sentences_of(statements: Iterable[Statement]) -> list[Sentence]:
+def group_by_sentence(statements: Iterable[Statement]) -> list[Sentence]:
     """The statements by `source`, in order. One that has no source is a sentence by itself."""
     groups: dict[str | Statement, dict[Statement, None]] = {}
     for statement in statements:

@@ -24,7 +24,7 @@ Trail = tuple[int, Optional["Trail"]]  # a path's last node, and the path up to 
 _REMEMBERED_WALKS = 256
 
 
-class Finding(NamedTuple):
+class PathCheck(NamedTuple):
     """`holds` is None while the relation hangs on `edge`, which is given in the way that helps."""
 
     holds: bool | None
@@ -32,10 +32,10 @@ class Finding(NamedTuple):
     edge: Arrow = (0, 0)
 
 
-_IMPOSSIBLE = Finding(False)
+_IMPOSSIBLE = PathCheck(False)
 
 
-class Family:
+class Extensions:
     """The DAGs that extend one graph, which is closed under Meek's rules and never changes."""
 
     __slots__ = ("_walks", "forced", "pdag")
@@ -45,11 +45,11 @@ class Family:
         self.forced = forced  # what the rules added to the last assumption
         self._walks: dict[tuple[int, int, int, bool, bool], dict[int, Trail]] = {}
 
-    def assuming(self, arrow: Arrow) -> "Family":
+    def assuming(self, arrow: Arrow) -> "Extensions":
         """Those of the DAGs that direct an undirected edge in this way. There are always some."""
         pdag = self.pdag.copy()
         pdag.direct(*arrow)
-        return Family(pdag, tuple((a, b) for _, a, b, _ in close(pdag, [arrow])))
+        return Extensions(pdag, tuple((a, b) for _, a, b, _ in close(pdag, [arrow])))
 
     def meets(self, goal: Goal) -> bool:
         """Whether the goal is seen to be met in all the DAGs. For a single DAG, this is exact."""
@@ -57,19 +57,19 @@ class Family:
             return bool(self._routes(goal, certain=True))
         return self.examine(goal).holds is goal.wanted
 
-    def examine(self, goal: Goal) -> Finding:
+    def examine(self, goal: Goal) -> PathCheck:
         """What can be seen of the goal's relation without splitting into cases."""
         relation, a, b, _ = goal
         undirected = self.pdag.undirected
         if relation is Relation.ONLY_INDIRECT:
             if self.pdag.children[a] >> b & 1:
-                return Finding(False, ((a, b),))
+                return PathCheck(False, ((a, b),))
             if undirected[a] >> b & 1:
-                return Finding(None, edge=(a, b))
+                return PathCheck(None, edge=(a, b))
         if routes := self._routes(goal, certain=True):
-            return Finding(True, routes)
+            return PathCheck(True, routes)
         if any(undirected) and (routes := self._routes(goal, certain=False)):
-            return Finding(None, edge=self._deciding_edge(goal, routes))
+            return PathCheck(None, edge=self._deciding_edge(goal, routes))
         return _IMPOSSIBLE
 
     def _deciding_edge(self, goal: Goal, routes: tuple[Route, ...]) -> Arrow:

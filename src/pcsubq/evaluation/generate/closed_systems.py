@@ -21,7 +21,7 @@ from pcsubq.errors import InputError
 from pcsubq.evaluation.generate.problem import (
     LISTS_EVERY_INDEPENDENCE,
     Edges,
-    Generated,
+    GeneratedProblem,
     named_dag,
     random_edges,
 )
@@ -97,7 +97,7 @@ class Generator:
         self._redraws = REDRAWS
         self._repeating = [False, False]  # by label
 
-    def __iter__(self) -> Iterator[Generated]:
+    def __iter__(self) -> Iterator[GeneratedProblem]:
         recipe, count = self._recipe, self.rows
         share = USUAL_POSITIVES if recipe.positives is None else recipe.positives
         patience = max(100, 40_000 // self._sizes[1] ** 2)
@@ -146,7 +146,7 @@ class Generator:
             "Change --positives, --density or --relations, or ask for more variables."
         )
 
-    def _from_one_premise(self, wanted: list[int]) -> list[Generated]:
+    def _from_one_premise(self, wanted: list[int]) -> list[GeneratedProblem]:
         """Up to the wanted number of problems with each label."""
         key, system = self._draw_system()
         asked = self._asked.setdefault(key, 0)
@@ -163,7 +163,9 @@ class Generator:
             if wanted[label] and not bit & (now if self._repeating[label] else now | asked):
                 wanted[label] -= 1
                 now |= bit
-                problems.append(Generated(system.text, self._word(claim), claim, verdict, size))
+                problems.append(
+                    GeneratedProblem(system.text, self._word(claim), claim, verdict, size)
+                )
             if not tries or not any(wanted):
                 break
         self._asked[key] |= now

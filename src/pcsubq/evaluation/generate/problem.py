@@ -14,7 +14,7 @@ Edges = tuple[tuple[int, int], ...]  # (cause, effect), by the variables' places
 
 
 @dataclass(frozen=True, slots=True)
-class Generated:
+class GeneratedProblem:
     premise_text: str
     hypothesis_text: str
     claim: Claim

@@ -27,7 +27,7 @@ from pcsubq.causal.statements import (
     Verdict,
 )
 from pcsubq.errors import InputError
-from pcsubq.evaluation.generate.problem import Generated
+from pcsubq.evaluation.generate.problem import GeneratedProblem
 from pcsubq.evaluation.generate.recipe import BENCHMARK_RELATIONS, Recipe
 from pcsubq.evaluation.generate.story_fields import FIELDS
 from pcsubq.evaluation.generate.story_wording import tell_hypothesis, tell_premise
@@ -60,13 +60,13 @@ class StoryGenerator:
             if getattr(recipe, option) != getattr(usual, option):
                 raise InputError(f"--{option.replace('_', '-')} doesn't apply to --stories.")
 
-    def __iter__(self) -> Iterator[Generated]:
+    def __iter__(self) -> Iterator[GeneratedProblem]:
         share = 1 / 3 if self._recipe.positives is None else self._recipe.positives
         for number in range(self.rows // 3):
             positive = round(share * (number + 1)) > round(share * number)
             yield from self._story(f"{self._recipe.seed}-{number}", positive, number % 2 == 1)
 
-    def _story(self, name: str, positive: bool, closed: bool) -> Iterator[Generated]:
+    def _story(self, name: str, positive: bool, closed: bool) -> Iterator[GeneratedProblem]:
         random = self._random
         wanted = {Verdict.ALWAYS if positive else random.choice((Verdict.SOMETIMES, Verdict.NEVER))}
         for attempt in range(PATIENCE):
@@ -100,7 +100,7 @@ class StoryGenerator:
             more = {"story": name, "form": form, "field": field} | meaning
             wording = Random(seed)
             texts = tell_premise(told, wording), tell_hypothesis(claim, wording)
-            yield Generated(*texts, claim, found[1], len(order), more)
+            yield GeneratedProblem(*texts, claim, found[1], len(order), more)
 
     def _find_claim(
         self, premise: Premise, wanted: set[Verdict], dag: Graph, defiant: Mapping[str, str]

@@ -10,7 +10,7 @@ from pcsubq.evaluation.runs.database import discard_if_damaged, writing
 from pcsubq.evaluation.runs.folder import RunFolder
 from pcsubq.evaluation.runs.manifest import Manifest, StrategyRecord
 from pcsubq.evaluation.runs.plan import Plan
-from pcsubq.evaluation.runs.result_writer import Recorder
+from pcsubq.evaluation.runs.result_writer import ResultWriter
 from pcsubq.evaluation.runs.runner import Job, Runner
 from pcsubq.evaluation.scores.summary import Scores
 from pcsubq.errors import InputError, ModelError
@@ -95,7 +95,7 @@ class Experiment:
         for file in folder.databases:
             discard_if_damaged(file)
         with writing(folder.graded_file) as db:
-            longest = Recorder(db).longest_reply()
+            longest = ResultWriter(db).longest_reply()
         if longest is None and store.paid() != Usage():
             longest = 0
         try:
@@ -108,7 +108,7 @@ class Experiment:
         if new.max_reply_tokens != old.max_reply_tokens:
             for file in filter(lambda file: file.exists(), folder.databases):
                 with writing(file) as db:
-                    Recorder(db).forget_cut_off()
+                    ResultWriter(db).forget_cut_off()
         if new != old:
             folder.save_manifest(new)
 
@@ -117,11 +117,11 @@ class Experiment:
     ) -> tuple[ModelError | None, Counter[str]]:
         plan = self.plan
         with ExitStack() as stack:
-            main = stack.enter_context(Recorder(stack.enter_context(writing(folder.graded_file))))
+            main = stack.enter_context(ResultWriter(stack.enter_context(writing(folder.graded_file))))
             jobs = [Job(strategy, plan.dataset, main) for strategy in plan.strategies]
             if plan.stories:
                 db = stack.enter_context(writing(folder.stories_file))
-                jobs.append(Job(*plan.stories, stack.enter_context(Recorder(db))))
+                jobs.append(Job(*plan.stories, stack.enter_context(ResultWriter(db))))
             # What is free comes first, so that neither a budget nor a failure holds it up.
             jobs.sort(key=lambda job: job.strategy.needs_model)
             failures: Counter[str] = Counter()

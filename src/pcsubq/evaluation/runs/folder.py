@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 
 from pcsubq.evaluation.runs.database import reading
 from pcsubq.evaluation.runs.manifest import FORMAT, Manifest
-from pcsubq.evaluation.runs.result_reader import Records
+from pcsubq.evaluation.runs.result_reader import ResultReader
 from pcsubq.evaluation.scores.summary import Scores, score
 from pcsubq.errors import InputError
 from pcsubq.files import replacing
@@ -76,11 +76,11 @@ class RunFolder:
         _write(self.manifest_file, [manifest.to_json()])
 
     @contextmanager
-    def records(self, *, stories: bool = False) -> Iterator[dict[str, Records]]:
+    def records(self, *, stories: bool = False) -> Iterator[dict[str, ResultReader]]:
         """Each strategy's results on the dataset, or on the paper's stories."""
         names = self.manifest().strategies
         with reading(self.stories_file if stories else self.graded_file) as db:
-            yield {name: Records(db, name) for name in names}
+            yield {name: ResultReader(db, name) for name in names}
 
     def scores(self) -> tuple[Scores, ...]:
         manifest = self.manifest()

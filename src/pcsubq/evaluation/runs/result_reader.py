@@ -18,7 +18,7 @@ _TRACE = f"{_RESULT}, premise, hypothesis, step_ids, graph, true_graph, error, n
 _WRONG = "(prediction IS NULL OR prediction != coalesce(corrected_label, label, prediction))"
 
 
-class Records:
+class ResultReader:
     """Each method streams its answer, or returns one that is small however long the run."""
 
     def __init__(self, db: sqlite3.Connection, strategy: str) -> None:

@@ -26,7 +26,7 @@ _SECONDS_BETWEEN_SAVES = 0.5
 _REMEMBERED = 512
 
 
-class Recorder:
+class ResultWriter:
     """Saves in whole batches, so that after any crash a result is there in full or not at all."""
 
     def __init__(self, db: sqlite3.Connection) -> None:
@@ -126,7 +126,7 @@ class Recorder:
                 None if verdict else _why_no_verdict(problem.error),
                 problem.error and self._value(str(problem.error)),
                 problem.hypothesis and problem.hypothesis.relation.value,
-                problem.facts and len(problem.facts.premise.variables),
+                problem.analysed and len(problem.analysed.premise.variables),
                 row.story,
                 row.form,
             )
@@ -161,7 +161,7 @@ def _draws_graph(strategy: Strategy) -> bool:
 
 
 def _true_graph(problem: Problem) -> Graph | None:
-    fits = problem.facts and problem.facts.closed_fits
+    fits = problem.analysed and problem.analysed.closed_fits
     try:
         return fits.graph if fits else None
     except LimitError:

@@ -12,7 +12,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
-from pcsubq.evaluation.runs.result_writer import Recorder
+from pcsubq.evaluation.runs.result_writer import ResultWriter
 from pcsubq.evaluation.datasets.row import Dataset, Row
 from pcsubq.errors import InputError, ModelError
 from pcsubq.models.errors import CallFailed
@@ -32,10 +32,10 @@ class Job:
 
     strategy: Strategy
     dataset: Dataset
-    recorder: Recorder
+    writer: ResultWriter
 
     def rows_left(self) -> int:
-        return len(self.dataset) - self.recorder.answered(self.strategy.name)
+        return len(self.dataset) - self.writer.answered(self.strategy.name)
 
 
 class Runner:
@@ -78,9 +78,9 @@ class Runner:
         model = _Metered(self, job) if job.strategy.needs_model else None
         if self._stop:
             return
-        job.recorder.forget_failures(name)
+        job.writer.forget_failures(name)
         for row in job.dataset:
-            if job.recorder.has(name, row):
+            if job.writer.has(name, row):
                 continue
             room = room or await self._room()
             if self._stop:
@@ -122,12 +122,12 @@ class Runner:
         except (ModelError, InputError) as error:
             if isinstance(error, CallFailed) and error.fatal:
                 raise
-            job.recorder.add_failure(name, row, error)
+            job.writer.add_failure(name, row, error)
             self._on_row(error)
         else:
             # A model's time is counted call by call, without the wait for a turn.
             seconds = 0.0 if model else time.perf_counter() - started
-            job.recorder.add_result(job.strategy, row, problem, outcome, seconds)
+            job.writer.add_result(job.strategy, row, problem, outcome, seconds)
             self._on_row(None)
 
     async def complete(self, job: Job, request: Request) -> Reply:
@@ -144,7 +144,7 @@ class Runner:
             if not self._calls[call]:
                 del self._calls[call]
                 self._changed.set()
-        job.recorder.add_call(job.strategy.name, reply)
+        job.writer.add_call(job.strategy.name, reply)
         return reply
 
 

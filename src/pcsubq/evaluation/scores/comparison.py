@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import combinations, groupby
 from operator import itemgetter
 
-from pcsubq.evaluation.runs.result_reader import Records
+from pcsubq.evaluation.runs.result_reader import ResultReader
 from pcsubq.evaluation.scores.bootstrap import Difference, differences
 from pcsubq.evaluation.scores.metrics import Confusion
 from pcsubq.evaluation.scores.summary import LABELS
@@ -29,7 +29,7 @@ class Comparison:
     accuracy: Difference
 
 
-def labelled_answers(records: Records, labels: str) -> Answers:
+def labelled_answers(records: ResultReader, labels: str) -> Answers:
     lines = records.count("cluster", "position", LABELS[labels][0], "prediction")
     return {
         (premise, index): (label, prediction)
@@ -47,7 +47,7 @@ def compare(names: tuple[str, str], first: Answers, second: Answers) -> Comparis
     return _comparison(names, premises())
 
 
-def story_gaps(records: Records, labels: str) -> list[Comparison]:
+def story_gaps(records: ResultReader, labels: str) -> list[Comparison]:
     """Each form against each other. A model that reasons, and doesn't recall, shows no gap."""
     stories: dict[tuple[str, str], Counter[tuple[Confusion, Confusion]]] = defaultdict(Counter)
     lines = records.count("story", "form", LABELS[labels][0], "prediction")

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from pcsubq.chains.result import Status
 from pcsubq.evaluation.runs.manifest import Manifest
-from pcsubq.evaluation.runs.result_reader import Records
+from pcsubq.evaluation.runs.result_reader import ResultReader
 from pcsubq.evaluation.scores.bootstrap import Interval, intervals
 from pcsubq.evaluation.scores.graph_scores import GraphScores, score_graphs
 from pcsubq.evaluation.scores.metrics import Confusion, share_true
@@ -122,7 +122,7 @@ class _Kind(NamedTuple):
         return self.prediction == self.corrected_label
 
 
-def score(records: Records, manifest: Manifest) -> Scores:
+def score(records: ResultReader, manifest: Manifest) -> Scores:
     name = records.strategy
     kinds = [_Kind(*line) for line in records.count(*_Kind._fields[:-1])]
     rows = sum(kind.rows for kind in kinds)
@@ -158,7 +158,7 @@ def score(records: Records, manifest: Manifest) -> Scores:
     )
 
 
-def _against(labels: str, records: Records, kinds: list[_Kind]) -> LabelScores:
+def _against(labels: str, records: ResultReader, kinds: list[_Kind]) -> LabelScores:
     label, verdict = LABELS[labels]
     labelled = [kind for kind in kinds if getattr(kind, label) is not None]
 
@@ -194,13 +194,13 @@ def _against(labels: str, records: Records, kinds: list[_Kind]) -> LabelScores:
     )
 
 
-def _by_premise(records: Records, label: str) -> Iterator[Confusion]:
+def _by_premise(records: ResultReader, label: str) -> Iterator[Confusion]:
     lines = (line for line in records.count("cluster", label, "prediction") if line[1] is not None)
     for _, group in groupby(lines, itemgetter(0)):
         yield Confusion.weighted(line[1:] for line in group)
 
 
-def _steps(records: Records, first_slips: Counter[int]) -> Iterator[StepScores]:
+def _steps(records: ResultReader, first_slips: Counter[int]) -> Iterator[StepScores]:
     for number, group in groupby(records.count_steps(), itemgetter(0)):
         _, titles, statuses, follows, correct, rows = zip(*group, strict=True)
         by_status: Counter[str] = Counter()

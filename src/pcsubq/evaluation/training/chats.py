@@ -7,7 +7,7 @@ from typing import Any
 from pcsubq.answers.problem import Problem
 from pcsubq.chains.options import Options
 from pcsubq.errors import InputError
-from pcsubq.evaluation.generate.problem import Generated
+from pcsubq.evaluation.generate.problem import GeneratedProblem
 from pcsubq.models.blocking import run_blocking
 from pcsubq.models.protocol import Reply, Request
 from pcsubq.strategies.protocol import Strategy
@@ -25,7 +25,7 @@ class _Replay:
 
 
 def chats(
-    problems: Iterable[Generated], strategy_name: str, shots: int | None, notes: list[str]
+    problems: Iterable[GeneratedProblem], strategy_name: str, shots: int | None, notes: list[str]
 ) -> Iterator[dict[str, Any]]:
     """A chat for each step of each problem, with no prompt twice. Omissions go in `notes`."""
     strategy = get_strategy(strategy_name, Options(shots=shots))

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from pcsubq.answers.explanation import sentences_of
+from pcsubq.answers.explanation import quotations
 from pcsubq.answers.problem import Problem
 from pcsubq.causal.statements import Claim
 from pcsubq.chains.chain import Chain
@@ -106,10 +106,10 @@ Every sentence of the text must be quoted from somewhere."""
 
     def solve(self, text: Problem) -> Transcript | None:
         """The grammar's reading, or the file's."""
-        if text.facts is None:
+        if text.analysed is None:
             return None
-        premise = text.facts.premise
-        statements = [replace(each, source=sentences_of([each])[0]) for each in premise.statements]
+        premise = text.analysed.premise
+        statements = [replace(each, source=quotations([each])[0]) for each in premise.statements]
         quoted = " ".join(each.source for each in statements)
         rest = [said for said in split_sentences(text.premise_text) if said not in quoted]
         # The quotations matter only to demonstrations, whose closing words come last of the rest.

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from pcsubq.answers.exact import ASSUMPTIONS, Findings
+from pcsubq.answers.exact import ASSUMPTIONS, ExactAnswer
 from pcsubq.causal.graphs.graph import Graph
 from pcsubq.causal.statements import Claim, Relation, Verdict
 from pcsubq.chains.result import Status, StepResult
@@ -78,17 +78,17 @@ class Sections:
         if answer.common_sense:
             yield self._common_sense(answer.common_sense)
 
-    def _findings(self, findings: Findings, whose: str = "") -> Iterator[Section]:
+    def _findings(self, findings: ExactAnswer, whose: str = "") -> Iterator[Section]:
         yield Section(f"Graph{whose}", self._graph(findings.graph))
         if findings.hypothesis:
             yield Section("Why", self._cut(findings.explanation))
         else:
             yield Section("What follows for each pair", self._cut(map(str, findings.pairs())))
-        premise = findings.facts.premise
+        premise = findings.analysed.premise
         title = f"Premise, as read ({'closed' if premise.closed else 'open'})"
         lines = self._cut(_statements(findings, quoted=bool(whose)))
         yield Section(title, [self._short(f"Variables: {join_names(premise.variables)}."), *lines])
-        if set_aside := findings.facts.reading.set_aside:
+        if set_aside := findings.analysed.reading.set_aside:
             yield Section("Set aside, as having no bearing", [f'"{said}"' for said in set_aside])
 
     def _graph(self, graph: Graph | None) -> list[str]:
@@ -148,8 +148,8 @@ def _as_read(claim: Claim | None) -> list[str]:
     return [f"Hypothesis, as read: {write_claim(claim).removesuffix('.')} ({test})."]
 
 
-def _statements(findings: Findings, *, quoted: bool) -> Iterator[str]:
-    for statement in findings.facts.premise.statements:
+def _statements(findings: ExactAnswer, *, quoted: bool) -> Iterator[str]:
+    for statement in findings.analysed.premise.statements:
         yield write_statement(statement) + (f'  From: "{statement.source}"' if quoted else "")
 
 

@@ -8,7 +8,7 @@ from pcsubq.causal.engine.evidence import Case
 from pcsubq.causal.engine.sentences import shrink
 from pcsubq.causal.graphs.numbering import Goal, Numbering
 from pcsubq.causal.graphs.pdag import Arrow, Pdag
-from pcsubq.causal.graphs.relations import Family
+from pcsubq.causal.graphs.relations import Extensions
 from pcsubq.causal.limits import Deadline
 from pcsubq.causal.statements import Claim
 
@@ -16,9 +16,11 @@ _MOST_TO_SHRINK = 20  # a longer chain of assumptions comes from a clique, which
 
 
 class CaseWriter:
-    """Writes the cases for one goal's relation, starting from one family."""
+    """Writes the cases for one goal's relation, starting from one partly directed graph."""
 
-    def __init__(self, numbering: Numbering, root: Family, goal: Goal, deadline: Deadline) -> None:
+    def __init__(
+        self, numbering: Numbering, root: Extensions, goal: Goal, deadline: Deadline
+    ) -> None:
         self._numbering = numbering
         self._root = root
         self._goal = goal
@@ -26,21 +28,21 @@ class CaseWriter:
 
     def every_case(self, refutation: Refutation, knowledge: Mapping[Goal, Claim]) -> Case:
         """The whole analysis, from the proof that no DAG meets both the goal and the knowledge."""
-        nodes: list[tuple[Arrow | None, Family, Refutation]] = [(None, self._root, refutation)]
-        for _, family, proof in nodes:
+        nodes: list[tuple[Arrow | None, Extensions, Refutation]] = [(None, self._root, refutation)]
+        for _, extensions, proof in nodes:
             self._deadline.check()
             if isinstance(proof, Split):
                 sides = proof.sides() if self._goal.wanted else proof.sides()[::-1]
-                nodes += [(arrow, family.assuming(arrow), side) for arrow, side in sides]
+                nodes += [(arrow, extensions.assuming(arrow), side) for arrow, side in sides]
         # The nodes are in breadth-first order, so from the end each split's two cases are next up.
         done: list[Case] = []
-        for arrow, family, proof in reversed(nodes):
+        for arrow, extensions, proof in reversed(nodes):
             if isinstance(proof, Split):
-                case = replace(self._case(arrow, family), branches=(done.pop(1), done.pop(0)))
+                case = replace(self._case(arrow, extensions), branches=(done.pop(1), done.pop(0)))
             elif proof == self._goal:
-                case = self._leaf(arrow, family)
+                case = self._leaf(arrow, extensions)
             else:
-                case = replace(self._case(arrow, family), ruled_out_by=knowledge[proof])
+                case = replace(self._case(arrow, extensions), ruled_out_by=knowledge[proof])
             done.append(case)
         return done[0]
 
@@ -53,15 +55,15 @@ class CaseWriter:
         ends = [self._chain(chain[shared:-1], (self._leaf(*chain[-1]),)) for chain in chains]
         return Case(branches=self._chain(chains[0][:shared], ends[0] + ends[1]))
 
-    def _assumptions(self, dag: Pdag) -> list[tuple[Arrow, Family]]:
+    def _assumptions(self, dag: Pdag) -> list[tuple[Arrow, Extensions]]:
         """Some of the DAG's arrows that settle the relation."""
         arrows = []
-        family = self._root
-        while (finding := family.examine(self._goal)).holds is None:
+        extensions = self._root
+        while (check := extensions.examine(self._goal)).holds is None:
             self._deadline.check()
-            tail, head = finding.edge
+            tail, head = check.edge
             arrows.append((tail, head) if dag.children[tail] >> head & 1 else (head, tail))
-            family = family.assuming(arrows[-1])
+            extensions = extensions.assuming(arrows[-1])
         if len(arrows) <= _MOST_TO_SHRINK:
             arrows, _ = shrink(arrows, self._settle)
         return self._follow(arrows)
@@ -69,26 +71,30 @@ class CaseWriter:
     def _settle(self, arrows: list[Arrow]) -> bool:
         return bool(arrows) and self._follow(arrows)[-1][1].examine(self._goal).holds is not None
 
-    def _follow(self, arrows: list[Arrow]) -> list[tuple[Arrow, Family]]:
+    def _follow(self, arrows: list[Arrow]) -> list[tuple[Arrow, Extensions]]:
         chain = []
-        family = self._root
+        extensions = self._root
         for arrow in arrows:
-            family = family.assuming(arrow)
-            chain.append((arrow, family))
+            extensions = extensions.assuming(arrow)
+            chain.append((arrow, extensions))
         return chain
 
-    def _chain(self, chain: list[tuple[Arrow, Family]], end: tuple[Case, ...]) -> tuple[Case, ...]:
-        for arrow, family in reversed(chain):
-            end = (replace(self._case(arrow, family), branches=end),)
+    def _chain(
+        self, chain: list[tuple[Arrow, Extensions]], end: tuple[Case, ...]
+    ) -> tuple[Case, ...]:
+        for arrow, extensions in reversed(chain):
+            end = (replace(self._case(arrow, extensions), branches=end),)
         return end
 
-    def _case(self, arrow: Arrow | None, family: Family) -> Case:
+    def _case(self, arrow: Arrow | None, extensions: Extensions) -> Case:
         if arrow is None:
             return Case()
-        return Case(self._numbering.pair(arrow), tuple(map(self._numbering.pair, family.forced)))
+        return Case(
+            self._numbering.pair(arrow), tuple(map(self._numbering.pair, extensions.forced))
+        )
 
-    def _leaf(self, arrow: Arrow | None, family: Family) -> Case:
-        finding = family.examine(self._goal)
+    def _leaf(self, arrow: Arrow | None, extensions: Extensions) -> Case:
+        check = extensions.examine(self._goal)
         names = self._numbering.names
-        paths = tuple(tuple(names[node] for node in route) for route in finding.routes)
-        return replace(self._case(arrow, family), holds=finding.holds, paths=paths)
+        paths = tuple(tuple(names[node] for node in route) for route in check.routes)
+        return replace(self._case(arrow, extensions), holds=check.holds, paths=paths)

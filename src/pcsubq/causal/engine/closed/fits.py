@@ -11,18 +11,18 @@ from dataclasses import replace
 from pcsubq.causal.engine.closed.cases import CaseWriter
 from pcsubq.causal.engine.closed.search import narrow, search
 from pcsubq.causal.engine.evidence import Evidence
-from pcsubq.causal.engine.fits import Fits
+from pcsubq.causal.engine.fits import FittingGraphs
 from pcsubq.causal.graphs.graph import Graph
 from pcsubq.causal.graphs.meek import close
 from pcsubq.causal.graphs.numbering import Goal, Numbering, Test
 from pcsubq.causal.graphs.pdag import Pdag, members
-from pcsubq.causal.graphs.relations import Family
+from pcsubq.causal.graphs.relations import Extensions
 from pcsubq.causal.graphs.separation import passes
 from pcsubq.causal.limits import Deadline
 from pcsubq.causal.statements import Claim, Premise, Verdict
 
 
-def closed_fits(premise: Premise, seconds: float) -> "ClosedFits | None":
+def closed_fits(premise: Premise, seconds: float) -> "ClosedFittingGraphs | None":
     """The DAGs that fit the closed reading of a premise; None if there are none."""
     deadline = Deadline(seconds)
     numbering = Numbering(premise.variables)
@@ -32,19 +32,21 @@ def closed_fits(premise: Premise, seconds: float) -> "ClosedFits | None":
     if dag is None or not passes(dag, tests, deadline):
         return None
     close(pattern, pattern.arrows())
-    family = Family(pattern)
+    extensions = Extensions(pattern)
     if not goals:
-        return ClosedFits(numbering, family, {}, dag, seconds)
+        return ClosedFittingGraphs(numbering, extensions, {}, dag, seconds)
 
     for goal in goals:
         deadline.check()
-        family = narrow(family, goal)
+        extensions = narrow(extensions, goal)
     claims = (statement for statement in premise.statements if isinstance(statement, Claim))
-    knowledge = {g: claim for g, claim in zip(goals, claims, strict=True) if not family.meets(g)}
-    found = search(family, list(knowledge), deadline)
-    if not isinstance(found, Family):
+    knowledge = {
+        g: claim for g, claim in zip(goals, claims, strict=True) if not extensions.meets(g)
+    }
+    found = search(extensions, list(knowledge), deadline)
+    if not isinstance(found, Extensions):
         return None
-    return ClosedFits(numbering, family, knowledge, _example(found), seconds)
+    return ClosedFittingGraphs(numbering, extensions, knowledge, _example(found), seconds)
 
 
 def _pattern(size: int, tests: list[Test]) -> Pdag:
@@ -65,31 +67,31 @@ def _pattern(size: int, tests: list[Test]) -> Pdag:
     return pattern
 
 
-def _example(family: Family, *, backwards: bool = False) -> Pdag:
-    dag = family.pdag.extension(backwards=backwards)
-    assert dag is not None, "a family is never empty"
+def _example(extensions: Extensions, *, backwards: bool = False) -> Pdag:
+    dag = extensions.pdag.extension(backwards=backwards)
+    assert dag is not None, "there is always an extension"
     return dag
 
 
-class ClosedFits(Fits):
-    """The DAGs of a family that also meet `knowledge`: what is known but is no set of arrows."""
+class ClosedFittingGraphs(FittingGraphs):
+    """The extensions of a CPDAG that also meet `knowledge`, the claims that no arrow states."""
 
     def __init__(
         self,
         numbering: Numbering,
-        family: Family,
+        extensions: Extensions,
         knowledge: Mapping[Goal, Claim],
         example: Pdag,
         seconds: float,
     ) -> None:
         super().__init__(numbering, example, seconds)
-        self._family = family
+        self._extensions = extensions
         self._knowledge = knowledge
         self._tight = not knowledge  # whether each undirected edge is known to go both ways
         self._backwards = False
 
     def _decide(self, goal: Goal) -> Verdict:
-        holds = self._family.examine(goal).holds
+        holds = self._extensions.examine(goal).holds
         if holds is None and (stated := self._stated(goal)):
             holds = not stated.negated
         if holds is None:
@@ -106,32 +108,34 @@ class ClosedFits(Fits):
         return None
 
     def _find(self, goal: Goal, deadline: Deadline) -> Pdag | None:
-        found = search(self._family, [goal, *self._knowledge], deadline)
+        found = search(self._extensions, [goal, *self._knowledge], deadline)
         # Examples that differ a lot answer more questions between them.
         self._backwards = not self._backwards
-        return _example(found, backwards=self._backwards) if isinstance(found, Family) else None
+        return _example(found, backwards=self._backwards) if isinstance(found, Extensions) else None
 
     def _agreement(self, deadline: Deadline) -> Graph:
         return self._tightened(deadline).pdag.named(self._numbering.names)
 
-    def _tightened(self, deadline: Deadline) -> Family:
-        """The family, with every edge directed that the knowledge allows in one way only."""
+    def _tightened(self, deadline: Deadline) -> Extensions:
+        """The extensions, with every edge directed that the knowledge allows in one way only."""
         if self._tight:
-            return self._family
-        family, goals = self._family, list(self._knowledge)
-        unseen = family.pdag.undirected.copy()  # per tail, the heads that no fitting DAG has shown
+            return self._extensions
+        extensions, goals = self._extensions, list(self._knowledge)
+        unseen = (
+            extensions.pdag.undirected.copy()
+        )  # per tail, the heads that no fitting DAG has shown
         for tail in range(len(unseen)):
             for head in members(unseen[tail]):
-                if not (unseen[tail] & family.pdag.undirected[tail]) >> head & 1:
+                if not (unseen[tail] & extensions.pdag.undirected[tail]) >> head & 1:
                     continue
-                found = search(family.assuming((tail, head)), goals, deadline)
-                if isinstance(found, Family):
+                found = search(extensions.assuming((tail, head)), goals, deadline)
+                if isinstance(found, Extensions):
                     ruled_out = found.pdag.parents
                     unseen = [heads & out for heads, out in zip(unseen, ruled_out, strict=True)]
                 else:
-                    family = family.assuming((head, tail))
-        self._family, self._tight = family, True
-        return family
+                    extensions = extensions.assuming((head, tail))
+        self._extensions, self._tight = extensions, True
+        return extensions
 
     def _explain(self, goal: Goal, verdict: Verdict, deadline: Deadline) -> Evidence:
         root = self._tightened(deadline)
@@ -143,7 +147,7 @@ class ClosedFits(Fits):
                 dags.append(None)
                 continue
             found = search(root, [side, *self._knowledge], deadline)
-            if isinstance(found, Family):
+            if isinstance(found, Extensions):
                 dags.append(_example(found))
             else:
                 dags.append(None)

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 from pcsubq.causal.graphs.numbering import Goal
 from pcsubq.causal.graphs.pdag import Arrow
-from pcsubq.causal.graphs.relations import Family
+from pcsubq.causal.graphs.relations import Extensions
 from pcsubq.causal.limits import Deadline
 
 _FIRST_PATIENCE = 30  # dead ends before the first fresh start
@@ -36,18 +36,20 @@ Refutation = Goal | Split  # a leaf is the goal that is seen to be missed
 
 @dataclass(slots=True)
 class _Choice:
-    family: Family
+    extensions: Extensions
     goals: list[Goal]
     edge: Arrow
     along: Refutation | None = None
 
 
-def search(family: Family, goals: Sequence[Goal], deadline: Deadline) -> Family | Refutation:
-    """A part of the family whose DAGs all meet the goals, or the proof that no DAG does."""
+def search(
+    extensions: Extensions, goals: Sequence[Goal], deadline: Deadline
+) -> Extensions | Refutation:
+    """Some of the extensions, all of which meet the goals; or the proof that none does."""
     patience = _FIRST_PATIENCE
     while True:
         missed: list[Goal] = []
-        outcome = _attempt(family, goals, missed, patience, deadline)
+        outcome = _attempt(extensions, goals, missed, patience, deadline)
         if outcome is not None:
             return outcome
         # Goals can hinder each other, and then their order matters: the hardest should go first.
@@ -56,25 +58,29 @@ def search(family: Family, goals: Sequence[Goal], deadline: Deadline) -> Family 
 
 
 def _attempt(
-    family: Family, goals: Sequence[Goal], missed: list[Goal], patience: int, deadline: Deadline
-) -> Family | Refutation | None:
+    extensions: Extensions,
+    goals: Sequence[Goal],
+    missed: list[Goal],
+    patience: int,
+    deadline: Deadline,
+) -> Extensions | Refutation | None:
     """Search, noting the goal `missed` at each dead end. Gives up, with None, after too many."""
     choices: list[_Choice] = []
     alone = len(goals) == 1
     while alone or len(missed) < patience:
         deadline.check()
-        outcome = _choose(family, goals)
+        outcome = _choose(extensions, goals)
         if outcome is None:
-            return family
+            return extensions
         if isinstance(outcome, _Choice):
             choices.append(outcome)
-            family, goals = family.assuming(outcome.edge), outcome.goals
+            extensions, goals = extensions.assuming(outcome.edge), outcome.goals
             continue
         missed.append(outcome)
         refutation: Refutation = outcome
         while choices:
             choice = choices[-1]
-            if not _stands(refutation, choice.family, deadline):
+            if not _stands(refutation, choice.extensions, deadline):
                 if choice.along is None:
                     break
                 refutation = Split(choice.edge, choice.along, refutation)
@@ -83,43 +89,45 @@ def _attempt(
             return refutation
         choice.along = refutation
         tail, head = choice.edge
-        family, goals = choice.family.assuming((head, tail)), choice.goals
+        extensions, goals = choice.extensions.assuming((head, tail)), choice.goals
     return None
 
 
-def narrow(family: Family, goal: Goal) -> Family:
+def narrow(extensions: Extensions, goal: Goal) -> Extensions:
     """Direct the edges that the goal plainly forces. This settles all knowledge about one edge."""
-    while (finding := family.examine(goal)).holds is None:
-        tail, head = finding.edge
-        sides = family.assuming((tail, head)), family.assuming((head, tail))
+    while (check := extensions.examine(goal)).holds is None:
+        tail, head = check.edge
+        sides = extensions.assuming((tail, head)), extensions.assuming((head, tail))
         viable = [side for side in sides if not side.meets(goal.denial())]
         if len(viable) != 1:
             break
-        [family] = viable
-    return family
+        [extensions] = viable
+    return extensions
 
 
-def _choose(family: Family, goals: Sequence[Goal]) -> Goal | _Choice | None:
+def _choose(extensions: Extensions, goals: Sequence[Goal]) -> Goal | _Choice | None:
     """A goal that is missed; or else the next edge to try; or None if all the goals are met."""
     choice = None
     for goal in goals:
-        holds, _, (tail, head) = family.examine(goal)
+        holds, _, (tail, head) = extensions.examine(goal)
         if holds is None:
-            choice = choice or _Choice(family, [], (tail, head) if goal.wanted else (head, tail))
+            choice = choice or _Choice(
+                extensions, [], (tail, head) if goal.wanted else (head, tail)
+            )
             choice.goals.append(goal)
         elif holds is not goal.wanted:
             return goal
     return choice
 
 
-def _stands(refutation: Refutation, family: Family, deadline: Deadline) -> bool:
-    """Whether a refutation that was found for a part of the family is good for all of it."""
-    pending = [(refutation, family)]
+def _stands(refutation: Refutation, extensions: Extensions, deadline: Deadline) -> bool:
+    """Whether a refutation that was found for some of the extensions is good for all of them."""
+    pending = [(refutation, extensions)]
     while pending:
         deadline.check()
-        refutation, family = pending.pop()
+        refutation, extensions = pending.pop()
         if isinstance(refutation, Split):
-            pending += [(side, family.assuming(arrow)) for arrow, side in refutation.sides()]
-        elif not family.meets(refutation.denial()):
+            pending += [(side, extensions.assuming(arrow)) for arrow, side in refutation.sides()]
+        elif not extensions.meets(refutation.denial()):
             return False
     return True

@@ -7,14 +7,14 @@ from functools import partial
 from itertools import combinations, islice, product
 
 from pcsubq.causal.engine.evidence import Evidence
-from pcsubq.causal.engine.fits import Fits
+from pcsubq.causal.engine.fits import FittingGraphs
 from pcsubq.causal.engine.open.edits import edits
 from pcsubq.causal.engine.open.solver import Solver
-from pcsubq.causal.engine.sentences import Sentence, sentences_of, shrink, statements_of
+from pcsubq.causal.engine.sentences import Sentence, group_by_sentence, shrink, statements_of
 from pcsubq.causal.graphs.graph import Graph
 from pcsubq.causal.graphs.numbering import Goal, Numbering
 from pcsubq.causal.graphs.pdag import Pdag
-from pcsubq.causal.graphs.relations import Family
+from pcsubq.causal.graphs.relations import Extensions
 from pcsubq.causal.graphs.separation import passes
 from pcsubq.causal.limits import MAX_OPEN_SIZE, MAX_OPEN_VARIABLES, Deadline, program_size
 from pcsubq.causal.statements import Premise, Relation, Verdict
@@ -25,7 +25,7 @@ _DAGS_TO_EDIT = 12
 _MOST_GUESSES = 40  # about as long as one easy question to the solver takes
 
 
-def open_fits(premise: Premise, seconds: float) -> "OpenFits | None":
+def open_fits(premise: Premise, seconds: float) -> "OpenFittingGraphs | None":
     """The DAGs that fit the open reading of a premise; None if there are none."""
     deadline = Deadline(seconds)
     numbering = Numbering(premise.variables)
@@ -38,10 +38,10 @@ def open_fits(premise: Premise, seconds: float) -> "OpenFits | None":
             f"{count:,} statements on {size} variables, and the limit is about "
             f"{count * MAX_OPEN_SIZE // rules:,} such statements"
         )
-    sentences = sentences_of(premise.statements)
+    sentences = group_by_sentence(premise.statements)
     solver = Solver(numbering, sentences)
     dag = solver.find([], deadline)
-    return None if dag is None else OpenFits(numbering, sentences, solver, dag, seconds)
+    return None if dag is None else OpenFittingGraphs(numbering, sentences, solver, dag, seconds)
 
 
 def _too_large(excess: str) -> LimitError:
@@ -51,7 +51,7 @@ def _too_large(excess: str) -> LimitError:
     )
 
 
-class OpenFits(Fits):
+class OpenFittingGraphs(FittingGraphs):
     def __init__(
         self,
         numbering: Numbering,
@@ -141,4 +141,4 @@ class OpenFits(Fits):
     def _serves(self, dag: Pdag, goals: list[Goal], deadline: Deadline) -> bool:
         """Whether the DAG fits and meets the goals."""
         claims = (*goals, *self._knowledge)
-        return passes(dag, self._tests, deadline) and all(map(Family(dag).meets, claims))
+        return passes(dag, self._tests, deadline) and all(map(Extensions(dag).meets, claims))
