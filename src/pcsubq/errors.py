@@ -1,4 +1,8 @@
-"""The two ways that a call can fail. Each message names the cause and, where it can, the fix."""
+"""The two ways that a call can fail. Each message names the cause and, where it can, the fix.
+
+A message names an option as its Python keyword, in backticks and with the equals sign: `shots=`,
+`force=True`. The command line shows its own flags in their place.
+"""
 
 
 class InputError(ValueError):

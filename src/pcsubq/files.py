@@ -17,7 +17,7 @@ def check_output(path: Path, *, force: bool, inputs: Iterable[Path] = ()) -> Non
     if any(source.exists() and path.samefile(source) for source in inputs):
         raise InputError(f"{path} is this command's input, which is never overwritten.")
     if not force:
-        raise InputError(f"{path} already exists. Add --force to overwrite it.")
+        raise InputError(f"{path} already exists. Add `force=True` to overwrite it.")
 
 
 @contextmanager

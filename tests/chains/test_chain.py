@@ -5,9 +5,9 @@ import pytest
 from pcsubq import Chain, InputError, ModelError, Options, reward
 from pcsubq.answers.problem import Problem
 from pcsubq.chains.result import Status, first_slip
-from pcsubq.models.protocol import Reply
+from pcsubq.models.protocol import Reply, default_temperature
 from pcsubq.strategies.pc_subq import PC_SUBQ, SubQ3
-from pcsubq.strategies.registry import default_temperature, get_strategy
+from pcsubq.strategies.registry import get_strategy
 from tests.strategies.helpers import grades, premise_text, run, run_all, saying
 from tests.support.flawless import Flawless, last_question
 from tests.support.scripted import Scripted
@@ -28,7 +28,7 @@ def test_an_unreadable_answer_is_passed_on_as_text():
     model = saying("Which edges stay", "Answer: the usual ones")
     outcome = run("pc-subq", COLLIDER, ASKED, model)
     assert outcome.steps[1].status is Status.UNREADABLE
-    assert grades(outcome)[1:3] == [(False, False), (None, False)]
+    assert grades(outcome)[1:3] == [(None, None), (None, False)]
     assert "the usual ones" in last_question(model.requests[2].prompt)
 
 

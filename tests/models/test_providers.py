@@ -180,7 +180,7 @@ def test_a_placeholder_key_leaves_replies_alone(monkeypatch):
         (ModelSettings("anthropic/m", reasoning_effort="low"), {}, "ignores"),
         (ModelSettings("openai/m"), {"OPENAI_BASE_URL": "http://hidden@127.0.0.1"}, "server/m"),
         (ModelSettings("openai/m"), {"OPENAI_BASE_URL": "https://api.openai.com.test"}, "server/m"),
-        (ModelSettings("server/m"), {}, "--base-url"),
+        (ModelSettings("server/m"), {}, "base_url="),
         (ModelSettings("server/m", "localhost:8000"), {}, "not a usable address"),
         (ModelSettings("server/m", "http://me:hidden@127.0.0.1:port"), {}, "not a usable"),
         (ModelSettings("server/m", "http://me:12/hidden@127.0.0.1"), {}, "percent-encoded"),

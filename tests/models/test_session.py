@@ -130,7 +130,7 @@ def test_a_budget_of_tokens(store):
     with LoopbackServer(str) as server:  # two tokens a call
         budget = Budget(max_total_tokens=9)
         results, _ = ask_all(served(server), numbers(9), store=store, budget=budget, concurrency=1)
-    assert store.paid().total_tokens == 10 and "--max-total-tokens" in str(results[-1])
+    assert store.paid().total_tokens == 10 and "max_total_tokens=" in str(results[-1])
 
 
 def test_calls_in_flight_are_kept_when_an_error_ends_the_session(store):

@@ -7,7 +7,7 @@ from sklearn.metrics import f1_score
 from pcsubq.answers.problem import Problem
 from pcsubq.chains.options import Options
 from pcsubq.language.reader import split_problem
-from pcsubq.strategies.registry import CHAINS, get_strategy
+from pcsubq.strategies.registry import built_in_chains, get_strategy
 from tests.strategies.helpers import grades, premise_text, run, run_all
 from tests.support.flawless import Flawless, flawless_reply
 from tests.support.shared import shared_file
@@ -46,7 +46,7 @@ def test_pc_subq_plus_asks_once_a_pair():
 
 
 def test_each_subquestion_gets_what_the_paper_gives_it():
-    steps = CHAINS["pc-subq"].steps
+    steps = built_in_chains()["pc-subq"].chain.steps
     number = {step.name: place for place, step in enumerate(steps, start=1)}
     assert [{number.get(name, name) for name in step.inputs} for step in steps] == [
         {"premise"},
@@ -74,7 +74,7 @@ def test_as_many_demonstrations_as_the_paper(strategy, shots):
     assert [template.count("Question: ") - 1 for template in templates] == shots
 
 
-@pytest.mark.parametrize("strategy", [name for name in CHAINS if name != "tool"])
+@pytest.mark.parametrize("strategy", [name for name in built_in_chains() if name != "tool"])
 @pytest.mark.parametrize("perturbation", ["", "+renamed", "+paraphrased"])
 def test_the_double_agrees_with_each_demonstration(strategy, perturbation):
     chain = get_strategy(strategy + perturbation).chain

@@ -101,7 +101,7 @@ class ExactAnswer:
         notes.append("The premise is open: nothing is assumed about what it leaves unsaid.")
         other = self.hypothesis and verdict_in_time(self.analysed.closed_fits, self.hypothesis)
         if other and other is not self.verdict:
-            notes.append(f"If it lists every independence (--closed), the verdict is {other}.")
+            notes.append(f"If it lists every independence (`closed=True`), the verdict is {other}.")
         return notes
 
     def pairs(self) -> Iterator[PairVerdicts]:

@@ -3,17 +3,17 @@
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Unpack
 
 from pcsubq.answers.exact import ExactAnswer
-from pcsubq.answers.problem import AnalysedPremise, Problem
+from pcsubq.answers.problem import AnalysedPremise
+from pcsubq.api.options import Setup, SharedOptions, needs_model, set_up
 from pcsubq.api.question import HypothesisLike, PremiseLike, problem_of
-from pcsubq.chains.options import OnStep, Options
+from pcsubq.chains.options import OnStep
 from pcsubq.errors import InputError
 from pcsubq.language.doubts.errors import Unreadable
-from pcsubq.models.protocol import ModelSettings
 from pcsubq.strategies.answer import AnswerData, CommonSense
-from pcsubq.strategies.protocol import Strategy
+from pcsubq.strategies.registry import default_strategy, get_strategy
 
 if TYPE_CHECKING:
     from pcsubq.models.protocol import Model
@@ -51,22 +51,9 @@ def ask(
     strategy: str | None = None,
     closed: bool | None = None,
     common_sense: bool = False,
-    base_url: str | None = None,
-    temperature: float | None = None,
-    max_reply_tokens: int | None = None,
-    reasoning_effort: str | None = None,
-    seed: int = 0,
-    cache: bool = True,
-    concurrency: int = 8,
-    samples: int = 1,
-    shots: int | None = None,
-    two_calls: bool = False,
-    teacher_forcing: bool = False,
-    rename: bool = False,
-    paraphrase: bool = False,
-    prompts: str | Path | None = None,
     on_verdict: Callable[[Answer], None] | None = None,
     on_step: OnStep | None = None,
+    **options: Unpack[SharedOptions],
 ) -> Answer:
     """Say whether the hypothesis holds in all, some or none of the graphs that fit the premise.
 
@@ -77,73 +64,55 @@ def ask(
     Raises `InputError` for a question that can't be answered, and `ModelError` if a call fails.
     """
     problem = problem_of(premise, hypothesis, closed)
-    name = strategy or ("pc-subq" if model else "exact")
-    if problem.error and not (model and name != "exact" and isinstance(problem.error, Unreadable)):
+    setup = set_up(model, options)
+    chosen = get_strategy(strategy or default_strategy(has_model=bool(model)), setup.prompting)
+    model_may_read = model and chosen.needs_model and isinstance(problem.error, Unreadable)
+    if problem.error and not model_may_read:
         raise problem.error
-    exact = (
-        ExactAnswer(problem.analysed, problem.hypothesis)
-        if problem.analysed and not problem.error
-        else None
-    )
-    answer = Answer(problem, exact)
-    if name == "exact" and not (model or common_sense or base_url):
-        if on_verdict:
-            on_verdict(answer)
+    analysed = None if problem.error else problem.analysed
+    exact = ExactAnswer(analysed, problem.hypothesis) if analysed else None
+    answer = Answer(problem, exact, chosen, model, setup.prompting.teacher_forcing)
+    _check_request(answer, setup, common_sense=common_sense)
+    if on_verdict:
+        on_verdict(answer)
+    if chosen.is_engine and not common_sense:
         return answer
 
     # An exact answer never waits for these imports.
     from pcsubq.models.blocking import run_blocking
-    from pcsubq.models.connect import check_settings, connect
-    from pcsubq.strategies.registry import default_temperature, get_strategy
-
-    folder = Path(prompts) if prompts else None
-    options = Options(samples, shots, two_calls, teacher_forcing, rename, paraphrase, folder)
-    chosen = get_strategy(name, options)
-    _check_request(problem, chosen, model, common_sense=common_sense, base_url=base_url)
-    answer = replace(answer, strategy=chosen.name, model=model, teacher_forcing=teacher_forcing)
-    temperature = default_temperature(temperature, samples)
-    settings = model and ModelSettings(
-        model, base_url, temperature, max_reply_tokens, reasoning_effort, seed
-    )
-    if settings:
-        check_settings(settings)
-    if on_verdict:
-        on_verdict(answer)
+    from pcsubq.models.connect import connect
 
     async def consult() -> Answer:
-        if not settings:
-            return await _consult(answer, chosen, None, on_step, common_sense=False)
-        async with connect(settings, concurrency=concurrency, cache=cache) as session:
-            return await _consult(answer, chosen, session, on_step, common_sense=common_sense)
+        if not setup.model:
+            return await _consult(answer, None, on_step, common_sense=False)
+        async with connect(
+            setup.model, concurrency=setup.concurrency, cache=setup.cache
+        ) as session:
+            return await _consult(answer, session, on_step, common_sense=common_sense)
 
     return run_blocking(consult())
 
 
-def _check_request(
-    problem: Problem,
-    chosen: Strategy,
-    model: str | None,
-    *,
-    common_sense: bool,
-    base_url: str | None,
-) -> None:
-    needs = {
-        f"The strategy {chosen.name}": chosen.needs_model,
-        "--common-sense": common_sense,
-        "--base-url": base_url,
-    }
-    for what, wanted in needs.items():
-        if wanted and not model:
-            raise InputError(f"{what} needs a model. Name one with --model PROVIDER/NAME.")
-    if problem.hypothesis_text is None and chosen.name != "exact" and not chosen.rehearse(problem):
+def _check_request(answer: Answer, setup: Setup, *, common_sense: bool) -> None:
+    problem, chosen = answer.problem, answer.strategy
+    if chosen.needs_model and not setup.model:
+        raise needs_model(f"The strategy {chosen.name}")
+    if common_sense and not setup.model:
+        raise needs_model("`common_sense=True`")
+    if problem.hypothesis_text is None and not (chosen.is_engine or chosen.rehearse(problem)):
         raise InputError(f"The strategy {chosen.name} needs a hypothesis.")
-    if common_sense and problem.error and chosen.name != "tool":
-        raise InputError(f"--common-sense needs a graph; try --strategy tool. {problem.error}")
+    if common_sense and problem.error and not chosen.reads_only:
+        raise InputError(
+            f'`common_sense=True` needs a graph; try `strategy="tool"`. {problem.error}'
+        )
+    if setup.model:
+        from pcsubq.models.connect import check_settings
+
+        check_settings(setup.model)
 
 
 async def _consult(
     answer: Answer,
-    strategy: Strategy,
     model: "Model | None",
     on_step: OnStep | None,
     *,
@@ -152,8 +121,8 @@ async def _consult(
     from pcsubq.language.reader import Reading
     from pcsubq.strategies.common_sense import assuming, guess_directions
 
-    if strategy.name != "exact":
-        answer = replace(answer, outcome=await strategy.run(answer.problem, model, on_step))
+    if not answer.strategy.is_engine:
+        answer = replace(answer, outcome=await answer.strategy.run(answer.problem, model, on_step))
     basis = answer.exact or answer.on_model_reading
     if not (common_sense and model and basis):
         return answer

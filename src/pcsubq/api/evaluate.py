@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
+from pcsubq.api.options import SharedOptions, needs_model, set_up
 from pcsubq.api.run import Estimate, Run, RunFailed
-from pcsubq.chains.options import Options
 from pcsubq.errors import InputError
 from pcsubq.evaluation.runs.estimate import rehearse
 from pcsubq.evaluation.runs.experiment import CARRIES_ON, Ending, Experiment
@@ -13,14 +13,9 @@ from pcsubq.evaluation.runs.folder import RunFolder
 from pcsubq.evaluation.runs.plan import plan
 from pcsubq.models.connect import check_settings
 from pcsubq.models.errors import BudgetSpent
-from pcsubq.models.protocol import ModelSettings
-from pcsubq.models.providers import IN_PROCESS, split_name
+from pcsubq.models.providers import split_name
 from pcsubq.models.usage import Budget
-from pcsubq.strategies.registry import default_temperature
 from pcsubq.views.report.progress import RunProgress
-
-CONCURRENCY = 8
-IN_PROCESS_CONCURRENCY = 32  # the batch size
 
 
 def evaluate(
@@ -32,23 +27,10 @@ def evaluate(
     limit: int | str | None = None,
     labels: str | None = None,
     model: str | None = None,
-    base_url: str | None = None,
-    temperature: float | None = None,
-    max_reply_tokens: int | None = None,
-    reasoning_effort: str | None = None,
-    seed: int = 0,
-    cache: bool = True,
-    samples: int = 1,
-    shots: int | None = None,
-    two_calls: bool = False,
-    teacher_forcing: bool = False,
-    rename: bool = False,
-    paraphrase: bool = False,
-    prompts: str | Path | None = None,
-    concurrency: int | None = None,
     max_calls: int | None = None,
     max_total_tokens: int | None = None,
     progress: bool = True,
+    **options: Unpack[SharedOptions],
 ) -> Run:
     """Answer a dataset's rows with each strategy, and keep the results in the folder `out`.
 
@@ -56,38 +38,24 @@ def evaluate(
     spent budget returns a partial run, and failed calls raise `RunFailed`, which holds one.
     """
     if out is None:
-        raise InputError("Name a folder for the run with --out. It keeps every reply as it comes.")
+        raise InputError("Name a folder for the run with `out=`. It keeps every reply as it comes.")
     folder = RunFolder(out)
     folder.check_usable()
-    settings = None
-    if model is not None:
-        temperature = default_temperature(temperature, samples)
-        settings = ModelSettings(
-            model, base_url, temperature, max_reply_tokens, reasoning_effort, seed
-        )
-    elif base_url is not None:
-        raise InputError("--base-url needs a model. Add --model server/NAME.")
-    if concurrency is None:
-        in_process = model is not None and split_name(model)[0] == IN_PROCESS
-        concurrency = IN_PROCESS_CONCURRENCY if in_process else CONCURRENCY
-    _check_counts(concurrency=concurrency, max_calls=max_calls, max_total_tokens=max_total_tokens)
-
-    options = _options(
-        samples=samples,
-        shots=shots,
-        two_calls=two_calls,
-        teacher_forcing=teacher_forcing,
-        rename=rename,
-        paraphrase=paraphrase,
-        prompts=prompts,
+    setup, seed = set_up(model, options), options.get("seed", 0)
+    _check_counts(
+        concurrency=setup.concurrency, max_calls=max_calls, max_total_tokens=max_total_tokens
     )
-    work = plan(dataset, strategy, suite, limit, labels, seed, options, has_model=bool(model))
+    work = plan(
+        dataset, strategy, suite, limit, labels, seed, setup.prompting, has_model=bool(model)
+    )
     if asking := [each.name for each in work.strategies if each.needs_model]:
-        if settings is None:
-            raise InputError(f"{asking[0]} needs a model. Add --model PROVIDER/NAME.")
-        check_settings(settings)
+        if setup.model is None:
+            raise needs_model(asking[0])
+        check_settings(setup.model)
     budget = Budget(max_calls, max_total_tokens)
-    experiment = Experiment(work, settings if asking else None, concurrency, cache, budget)
+    experiment = Experiment(
+        work, setup.model if asking else None, setup.concurrency, setup.cache, budget
+    )
     with RunProgress(shown=progress) as watcher:
         return _run_of(folder, experiment.run(folder, watcher))
 
@@ -100,28 +68,27 @@ def estimate(
     limit: int | str | None = None,
     labels: str | None = None,
     model: str | None = None,
-    seed: int = 0,
-    **options: Any,
+    max_calls: int | None = None,
+    max_total_tokens: int | None = None,
+    **options: Unpack[SharedOptions],
 ) -> Estimate:
-    """The calls and tokens that `evaluate` would take: `pcsubq eval --dry-run`. Nothing is sent.
+    """The calls and tokens that `evaluate` would take. Nothing is sent.
 
-    `options` are those of the strategies, such as `samples` and `two_calls`.
+    It takes the arguments of `evaluate`. The budgets and the settings of the model change nothing.
     """
     if model is not None:
         split_name(model)
-    chosen = _options(**options)
-    work = plan(dataset, strategy, suite, limit, labels, seed, chosen, has_model=bool(model))
+    setup, seed = set_up(model, options), options.get("seed", 0)
+    work = plan(
+        dataset, strategy, suite, limit, labels, seed, setup.prompting, has_model=bool(model)
+    )
     return Estimate(work.dataset.name, len(work.dataset), *rehearse(work.jobs()))
-
-
-def _options(*, prompts: str | Path | None = None, **others: Any) -> Options:
-    return Options(prompts=None if prompts is None else Path(prompts), **others)
 
 
 def _check_counts(**counts: int | None) -> None:
     for name, count in counts.items():
         if count is not None and count < 1:
-            raise InputError(f"--{name.replace('_', '-')} must be at least 1, not {count}.")
+            raise InputError(f"`{name}=` must be at least 1, not {count}.")
 
 
 def _run_of(folder: RunFolder, ending: Ending) -> Run:

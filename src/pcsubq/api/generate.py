@@ -72,7 +72,7 @@ def generate(
         wording=wording,
     )
     if traces is None and (shots is not None or keep_test_graphs):
-        raise InputError("--shots and --keep-test-graphs go with --traces.")
+        raise InputError("`shots=` and `keep_test_graphs=True` go with `traces=`.")
     if path.suffix.lower() in (".csv", ".tsv", ".parquet", ".xlsx"):
         raise InputError(f"generate writes JSON Lines. Name the file {path.stem}.jsonl.")
     check_output(path, force=force)

@@ -7,7 +7,7 @@ from pcsubq.api.question import HypothesisLike, PremiseLike, problem_of
 from pcsubq.chains.options import Options
 from pcsubq.errors import InputError
 from pcsubq.files import check_output, replacing
-from pcsubq.strategies.registry import CHAINS, get_strategy
+from pcsubq.strategies.registry import built_in_chains, get_strategy
 
 
 def prompts(
@@ -21,10 +21,10 @@ def prompts(
 ) -> dict[str, str]:
     """The prompts of the strategies (by default, all) by file name, also written under `out`.
 
-    With no premise they have gaps such as `{{premise}}`, and `--prompts` can run edited copies.
+    With no premise they have gaps such as `{{premise}}`, and `prompts=` can run edited copies.
     With one, they are exactly what a model that made no slip would be sent.
     """
-    names = [strategies] if isinstance(strategies, str) else list(strategies or CHAINS)
+    names = [strategies] if isinstance(strategies, str) else list(strategies or built_in_chains())
     problem = None if premise is None else problem_of(premise, hypothesis, closed=None)
     if problem and problem.error:
         raise problem.error

@@ -97,5 +97,5 @@ def _named(name: str, entries: Sequence[Entry]) -> Entry:
     ]
     if len(found) != 1:
         choices = "; ".join(entry.name for entry in found or entries) or "there are none"
-        raise InputError(f"--against must name one run that isn't teacher-forced: {choices}.")
+        raise InputError(f"`against=` must name one run that isn't teacher-forced: {choices}.")
     return found[0]

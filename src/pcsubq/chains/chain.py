@@ -74,7 +74,8 @@ class Chain:
         """A new chain, with `step` in the place of the one that has its name."""
         if all(old.name != step.name for old in self.steps):
             raise InputError(f"The chain {self.name} has no step named {step.name}.")
-        return Chain(name, [step if old.name == step.name else old for old in self.steps])
+        steps = [step if old.name == step.name else old for old in self.steps]
+        return Chain(name, steps, self.options)
 
     @cached_property
     def templates(self) -> dict[str, str]:
@@ -122,7 +123,7 @@ class Chain:
             step = worked.step
             result = await self._ask_once(worked, known, model)
             if not grade:
-                result = replace(result, follows=None, correct=None, missing=(), extra=())
+                result = result.ungraded()
             results.append(result)
             if on_step:
                 on_step(result)

@@ -1,4 +1,4 @@
-"""A user's own wording of the prompts, from a folder such as `pcsubq prompts --out` writes."""
+"""A user's own wording of the prompts, from a folder such as `prompts` writes."""
 
 from pathlib import Path
 
@@ -17,8 +17,8 @@ def with_edits(templates: dict[str, str], folder: Path | None) -> dict[str, str]
     files = [path for path in sorted(chain_folder.glob("*")) if not path.name.startswith(".")]
     if not files:
         raise InputError(
-            f"{chain_folder} has no prompts. Write a set to edit with: "
-            f"pcsubq prompts --strategy {chain_folder.name} --out {folder}"
+            f"{chain_folder} has no prompts. To write a set to edit, run `prompts` with "
+            f'`out="{folder}"`.'
         )
     edited, mistakes = dict(templates), []
     for path in files:

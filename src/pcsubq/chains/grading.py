@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from typing import Any
 
-from pcsubq.chains.result import StepResult
+from pcsubq.chains.result import Overlap, StepResult
 from pcsubq.chains.step import Attempt, Step
 
 
@@ -15,12 +15,11 @@ def graded(
     value = attempt.value
     text = attempt.text if value is None else step.write(value)
     follows, correct = (
-        None if target is None or attempt.cut_off else value == target
-        for target in (solution, truth)
+        None if value is None or target is None else value == target for target in (solution, truth)
     )
     wanted = solution if follows is False else truth if correct is False else None
     expected = [] if wanted is None else step.parts(wanted)
-    given = [] if wanted is None or value is None else step.parts(value)
+    given = [] if wanted is None else step.parts(value)
     return StepResult(
         number,
         step.title,
@@ -33,7 +32,18 @@ def graded(
         extra=_without(given, expected),
         value=value,
         exchanges=attempt.exchanges,
+        asked_again=attempt.asked_again,
+        follows_items=overlap(step, value, solution),
+        correct_items=overlap(step, value, truth),
     )
+
+
+def overlap(step: Step[Any], value: Any, target: Any) -> Overlap | None:
+    """The items that an answer shares with a right one. None if either of them is lacking."""
+    if value is None or target is None:
+        return None
+    given, wanted = set(step.parts(value)), set(step.parts(target))
+    return Overlap(len(given & wanted), len(given), len(wanted))
 
 
 def _without(parts: list[str], others: list[str]) -> tuple[str, ...]:

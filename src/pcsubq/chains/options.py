@@ -23,6 +23,6 @@ class Options:
 
     def __post_init__(self) -> None:
         if not 1 <= self.samples <= MAX_SAMPLES:
-            raise InputError(f"--samples must be from 1 to {MAX_SAMPLES}, not {self.samples}.")
+            raise InputError(f"`samples=` must be from 1 to {MAX_SAMPLES}, not {self.samples}.")
         if self.shots is not None and self.shots < 0:
-            raise InputError(f"--shots must be 0 or more, not {self.shots}.")
+            raise InputError(f"`shots=` must be 0 or more, not {self.shots}.")

@@ -1,8 +1,8 @@
 """What became of one step: its calls, its answer and its grades."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 from pcsubq.models.protocol import Reply, Request
 
@@ -11,6 +11,27 @@ class Status(StrEnum):
     ANSWERED = "answered"
     UNREADABLE = "unreadable"
     CUT_OFF = "cut_off"
+
+
+class Lapse(StrEnum):
+    """A failure of form, for which the model was asked again for its answer alone."""
+
+    FORM = "form"  # the reply had no answer that could be read in full
+    LOOP = "loop"  # it kept repeating itself
+    DEFAULT_LIMIT = "default_limit"  # it passed the limit that pcsubq sets where the user has not
+
+
+class Overlap(NamedTuple):
+    """How many items an answer shares with a right one, and how many each of them has."""
+
+    shared: int
+    given: int
+    wanted: int
+
+    @property
+    def f1(self) -> float:
+        """1.0 where both are empty."""
+        return 2 * self.shared / (self.given + self.wanted) if self.given or self.wanted else 1.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +44,11 @@ class Exchange:
 
 @dataclass(frozen=True, slots=True)
 class StepResult:
-    """One step's answer and its two grades. A grade is None where it has no meaning."""
+    """One step's answer and its two grades.
+
+    A grade is None where it has no meaning, as for an answer that can't be read: that is a failure
+    of form, which `status` shows, and says nothing about the model's reasoning.
+    """
 
     number: int
     title: str
@@ -37,6 +62,21 @@ class StepResult:
     extra: tuple[str, ...] = ()
     value: Any = None  # the answer as read; None if it has none
     exchanges: tuple[Exchange, ...] = ()
+    asked_again: Lapse | None = None
+    # Partial credit, against what `follows` and `correct` each go by.
+    follows_items: Overlap | None = None
+    correct_items: Overlap | None = None
+
+    def ungraded(self) -> "StepResult":
+        return replace(
+            self,
+            follows=None,
+            correct=None,
+            missing=(),
+            extra=(),
+            follows_items=None,
+            correct_items=None,
+        )
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -49,6 +89,9 @@ class StepResult:
             "correct": self.correct,
             "missing": list(self.missing),
             "extra": list(self.extra),
+            "asked_again": self.asked_again and self.asked_again.value,
+            "follows_items": self.follows_items and self.follows_items._asdict(),
+            "correct_items": self.correct_items and self.correct_items._asdict(),
         }
 
 

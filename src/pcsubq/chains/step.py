@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 
 from pcsubq.chains.options import Options
 from pcsubq.chains.replies.parts import Parts, split_reply
-from pcsubq.chains.result import Exchange, Status
+from pcsubq.chains.result import Exchange, Lapse, Status
 from pcsubq.chains.template import gaps
 from pcsubq.models.protocol import Model, Request
 
@@ -36,6 +36,7 @@ class Attempt:
     value: Any
     exchanges: tuple[Exchange, ...]
     cut_off: bool = False
+    asked_again: Lapse | None = None
 
     @property
     def status(self) -> Status:
@@ -142,6 +143,11 @@ class Step(ABC, Generic[T]):
         if unmarked and self.read(parts.reasoning, known) is not None:
             return Parts("", parts.reasoning, parts.ran_on)
         return parts
+
+    def value_of(self, reply: str, known: Values) -> T | None:
+        """What a whole reply answers, or None if it can't be read in full."""
+        answer = self.split(reply, known).answer
+        return None if answer is None else self.read(answer, known)
 
     def _is_complete(self, known: Values, bare: bool, reply: str) -> bool:
         """Whether nothing that a reply goes on to say could belong to its answer."""

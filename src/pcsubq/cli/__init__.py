@@ -9,8 +9,8 @@ import click
 from pcsubq import __version__
 from pcsubq.cli import ask, audit, eval, generate, mcp, prompts, report
 from pcsubq.cli.common import INTERRUPTED
+from pcsubq.cli.wording import for_terminal
 from pcsubq.errors import InputError, ModelError
-from pcsubq.views.text import printable
 
 
 def _show_completion(context: click.Context, _: click.Parameter, shell: str | None) -> None:
@@ -49,5 +49,5 @@ def main() -> None:
     except click.Abort:
         sys.exit(INTERRUPTED)
     except (InputError, ModelError, OSError) as error:
-        print(f"Error: {printable(str(error))}", file=sys.stderr)
+        print(f"Error: {for_terminal(str(error))}", file=sys.stderr)
         sys.exit(3 if isinstance(error, ModelError) else 2)

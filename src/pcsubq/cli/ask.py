@@ -10,6 +10,7 @@ from click import Argument
 
 from pcsubq.cli import common
 from pcsubq.cli.common import PATH, Option, section, subcommand
+from pcsubq.cli.wording import with_flags
 from pcsubq.errors import InputError, ModelError
 
 
@@ -31,7 +32,7 @@ from pcsubq.errors import InputError, ModelError
     ),
     common.FORCE,
     *common.MODEL,
-    *section("Model", Option("--concurrency", "N", "Calls at once. Default: 8.", default=8)),
+    *section("Model", common.concurrency()),
     *section(
         "Strategy",
         Option(
@@ -79,13 +80,13 @@ def command(
         premise,
         hypothesis,
         **options,
-        on_verdict=None if as_json else lambda exact: show(sections.opening(exact)),
-        on_step=None if as_json else lambda step: show([sections.step(step)]),
+        on_verdict=None if as_json else lambda exact: show(sections.opening(exact), with_flags),
+        on_step=None if as_json else lambda step: show([sections.step(step)], with_flags),
     )
     if as_json:
         print(json.dumps(answer.to_dict()))
     else:
-        show(sections.closing(answer))
+        show(sections.closing(answer), with_flags)
     for path in graph:
         answer.save_graph(path, force=force)
         print(f"Saved the graph to {path}", file=sys.stderr)

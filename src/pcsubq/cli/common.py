@@ -46,6 +46,34 @@ def section(title: str, *options: Option) -> tuple[Option, ...]:
     return options
 
 
+def concurrency() -> Option:
+    return Option("--concurrency", "N", "Calls at once. Default: 8, or 32 for hf/.", type=int)
+
+
+def _model_args(
+    _: click.Context, __: click.Parameter, pairs: tuple[str, ...]
+) -> dict[str, Any] | None:
+    """KEY=VALUE, where a value that is not JSON is text."""
+    import json
+
+    arguments = {}
+    for pair in pairs:
+        key, equals, value = pair.partition("=")
+        if not (key.strip() and equals):
+            raise click.BadParameter("write it as KEY=VALUE, such as top_p=0.9.")
+        try:
+            arguments[key.strip()] = json.loads(
+                value.lower() if value in ("True", "False") else value
+            )
+        except ValueError:
+            if value.lstrip().startswith(("{", "[")):
+                raise click.BadParameter(
+                    f"the value of {key} begins as JSON, but is not."
+                ) from None
+            arguments[key.strip()] = value
+    return arguments or None
+
+
 JSON = Option("as_json --json", None, "Print one JSON object.")
 FORCE = Option("--force", None, "Overwrite an existing output file.")
 LABELS = Option(
@@ -62,6 +90,14 @@ MODEL = section(
     Option("--temperature", "T", "Default: 0, or 0.7 with --samples.", type=float),
     Option("--max-reply-tokens", "N", "Default: the server's own limit.", type=int),
     Option("--reasoning-effort", "LEVEL", "For models that think: low, medium, high..."),
+    Option("--system", "TEXT", "A system message to go before every prompt."),
+    Option(
+        "model_args --model-arg",
+        "KEY=VALUE",
+        "An argument of the server's own, such as top_p=0.9. Repeat it for several.",
+        multiple=True,
+        callback=_model_args,
+    ),
     Option("--seed", "N", "Another seed gets fresh replies.", default=0),
     Option("--cache/--no-cache", None, "Keep and reuse replies. Default: on.", default=True),
 )

@@ -9,18 +9,18 @@ from click import Argument
 
 from pcsubq.cli import common
 from pcsubq.cli.common import PATH, Option, section, subcommand
+from pcsubq.cli.wording import for_terminal
 from pcsubq.views.text import printable
 
 LIMITS = section(
     "Limits, which may change on resuming",
-    Option("--concurrency", "N", "Calls at once. Default: 8, or 32 for hf/.", type=int),
+    common.concurrency(),
     Option("--max-calls", "N", "Stop at this many calls in all.", type=int),
     Option("--max-total-tokens", "N", "Stop at this many tokens in all.", type=int),
 )
 _STRATEGIES = (
     f"{common.STRATEGIES} Repeat it for several. Default: pc-subq, or exact with no model."
 )
-_ONLY_FOR_SENDING = {option.name for option in (*common.MODEL, *LIMITS)} - {"model", "seed"}
 
 
 @subcommand(
@@ -47,8 +47,7 @@ def command(dataset: str | None, out: Path | None, dry_run: bool, **options: Any
     from pcsubq.evaluation.runs.experiment import CARRIES_ON
 
     if dry_run:
-        work = {name: value for name, value in options.items() if name not in _ONLY_FOR_SENDING}
-        estimate(dataset, **work).show()
+        estimate(dataset, **options).show()
         return
     try:
         run = evaluate(dataset, out, **options)
@@ -61,6 +60,6 @@ def command(dataset: str | None, out: Path | None, dry_run: bool, **options: Any
         raise
     run.show()
     if run.stopped:
-        print(f"\nStopped: {run.stopped} Raise it to carry on.", file=sys.stderr)
+        print(f"\nStopped: {for_terminal(run.stopped)} Raise it to carry on.", file=sys.stderr)
     folder = printable(shlex.quote(str(run.folder)))
     print(f"\nFor charts and traces: pcsubq report {folder}", file=sys.stderr)

@@ -32,7 +32,8 @@ from pcsubq.evaluation.scores.metrics import Confusion, share_true
 from pcsubq.integrations.inspect_model import SharedModel
 from pcsubq.language.data import claim_from_data, claim_to_data, premise_from_data, premise_to_data
 from pcsubq.language.reader import split_problem
-from pcsubq.strategies.registry import default_temperature, get_strategy
+from pcsubq.models.protocol import default_temperature
+from pcsubq.strategies.registry import get_strategy
 
 STORE_KEY = "pcsubq"
 

@@ -66,9 +66,9 @@ class Caller:
         spent = self._before + self.usage
         calls, tokens = self._budget.max_calls, self._budget.max_total_tokens
         if calls is not None and spent.calls + self._in_flight >= calls:
-            raise BudgetSpent(f"The budget of {calls:,} calls is spent (--max-calls).")
+            raise BudgetSpent(f"The budget of {calls:,} calls is spent (`max_calls=`).")
         if tokens is not None and spent.total_tokens >= tokens:
-            raise BudgetSpent(f"The budget of {tokens:,} tokens is spent (--max-total-tokens).")
+            raise BudgetSpent(f"The budget of {tokens:,} tokens is spent (`max_total_tokens=`).")
 
     async def _attempt(self, request: Request) -> Reply:
         self._in_flight += 1

@@ -11,9 +11,8 @@ from pcsubq.models.caller import Backend, Caller
 from pcsubq.models.local import weights
 from pcsubq.models.local.model import LocalModel, check_local, chosen_precision
 from pcsubq.models.notices import notify
-from pcsubq.models.protocol import ModelSettings
+from pcsubq.models.protocol import IN_PROCESS, ModelSettings
 from pcsubq.models.providers import (
-    IN_PROCESS,
     PROVIDERS,
     check_key,
     check_values,
@@ -53,7 +52,7 @@ async def connect(
     """
     check_settings(settings)
     if not 1 <= concurrency <= MOST_CONCURRENT:
-        raise InputError(f"--concurrency must be from 1 to {MOST_CONCURRENT}, not {concurrency}.")
+        raise InputError(f"`concurrency=` must be from 1 to {MOST_CONCURRENT}, not {concurrency}.")
     backend, identity = await _backend(settings)
     async with AsyncExitStack() as stack:
         stack.push_async_callback(backend.close)

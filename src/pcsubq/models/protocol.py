@@ -2,7 +2,10 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, Literal, Protocol
+
+IN_PROCESS = "hf"
+VOTE_TEMPERATURE = 0.7
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +33,8 @@ class Reply:
     reply_tokens: int = 0
     seconds: float = 0.0
     key: str = ""  # names this call in a reply store
+    # Why pcsubq itself cut the reply off. None where the user's or the server's limit did.
+    ran_away: Literal["loop", "default_limit"] | None = None
 
 
 class Model(Protocol):
@@ -47,3 +52,14 @@ class ModelSettings:
     max_reply_tokens: int | None = None
     reasoning_effort: str | None = None
     seed: int = 0
+    system: str | None = None
+    model_args: Mapping[str, Any] | None = field(default=None, hash=False)  # the server's own
+
+    @property
+    def in_process(self) -> bool:
+        return self.name.strip().lower().startswith(f"{IN_PROCESS}/")
+
+
+def default_temperature(temperature: float | None, samples: int) -> float | None:
+    """At temperature 0 every sample would be the same, and a vote would be pointless."""
+    return VOTE_TEMPERATURE if temperature is None and samples > 1 else temperature

@@ -9,10 +9,8 @@ from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 
 from pcsubq.errors import InputError
 from pcsubq.models.errors import KeyRefused
-from pcsubq.models.protocol import ModelSettings
+from pcsubq.models.protocol import IN_PROCESS, ModelSettings
 
-IN_PROCESS = "hf"
-VOTE_TEMPERATURE = 0.7  # the default where several samples vote
 DEFAULT_TIMEOUT = 600.0
 
 
@@ -39,7 +37,7 @@ PROVIDERS = {
 }
 
 _USE_SERVER = (
-    "For another address use --model server/{model} --base-url URL, "
+    'For another address use `model="server/{model}"` with `base_url=`, '
     "with its key, if it has one, in PCSUBQ_API_KEY."
 )
 
@@ -72,7 +70,7 @@ def split_name(name: str) -> tuple[str, str]:
     provider, _, model = name.strip().partition("/")
     provider = provider.lower()
     if "://" in name:  # not quoted, as it may hold credentials
-        raise InputError("--model takes a name, not a URL. " + _USE_SERVER.format(model="NAME"))
+        raise InputError("`model=` takes a name, not a URL. " + _USE_SERVER.format(model="NAME"))
     if provider not in (*PROVIDERS, IN_PROCESS) or not model:
         raise InputError(
             f"Can't tell which model {name!r} is. Write PROVIDER/NAME, where the provider is "
@@ -97,7 +95,7 @@ def find_endpoint(settings: ModelSettings) -> Endpoint:
     address = settings.base_url or provider.url
     if address is None:
         raise InputError(
-            f"server/{model} needs its address: add --base-url, such as http://localhost:8000/v1."
+            f"server/{model} needs its address: add `base_url=`, such as http://localhost:8000/v1."
         )
     parts = _split_url(address)
     path = parts.path.rstrip("/").removesuffix("/chat/completions")
@@ -125,7 +123,7 @@ def check_key(endpoint: Endpoint) -> None:
 def _check_hosted(settings: ModelSettings, name: str, model: str) -> None:
     if settings.base_url:
         raise InputError(
-            f"{name}/ models take no --base-url: their key goes to {name}'s own host only. "
+            f"{name}/ models take no `base_url=`: their key goes to {name}'s own host only. "
             + _USE_SERVER.format(model=model)
         )
     if name == "openai" and (elsewhere := os.environ.get("OPENAI_BASE_URL", "").strip()):
@@ -136,7 +134,7 @@ def _check_hosted(settings: ModelSettings, name: str, model: str) -> None:
             )
     elif name == "anthropic" and settings.reasoning_effort:
         raise InputError(
-            "Anthropic's OpenAI-compatible API ignores --reasoning-effort. Leave it out, or "
+            "Anthropic's OpenAI-compatible API ignores `reasoning_effort=`. Leave it out, or "
             "reach the model through openrouter/."
         )
 
@@ -152,7 +150,7 @@ def _split_url(address: str) -> SplitResult:
     except ValueError:
         pass
     raise InputError(
-        "--base-url is not a usable address. Write it like http://localhost:8000/v1, with any "
+        "`base_url=` is not a usable address. Write it like http://localhost:8000/v1, with any "
         "sign in a password percent-encoded."
     )
 

@@ -9,7 +9,8 @@ from pcsubq.answers.problem import Problem
 from pcsubq.causal.graphs.graph import Graph
 from pcsubq.causal.statements import Verdict
 from pcsubq.chains.result import Status, StepResult, first_slip
-from pcsubq.strategies.protocol import Outcome
+from pcsubq.strategies.protocol import Outcome, Strategy
+from pcsubq.strategies.without_model import EXACT
 
 if TYPE_CHECKING:
     from pcsubq.strategies.common_sense import Guess
@@ -37,7 +38,7 @@ class CommonSense:
 class AnswerData:
     problem: Problem
     exact: ExactAnswer | None  # None where only a model can read the premise
-    strategy: str = "exact"
+    strategy: Strategy = EXACT
     model: str | None = None
     teacher_forcing: bool = False
     outcome: Outcome | None = None
@@ -99,7 +100,7 @@ class AnswerData:
             notes.append("Teacher-forced: each step was handed the true input, not the model's.")
         steps, analysed = self.outcome.steps, self.problem.analysed
         if self.outcome.status is Status.CUT_OFF:
-            notes.append("A reply was cut off, which is no answer. Raise --max-reply-tokens.")
+            notes.append("A reply was cut off, which is no answer. Raise `max_reply_tokens=`.")
         if slip := first_slip(steps):
             notes.append(f"The model's first slip is at step {slip}.")
         elif steps and all(step.follows for step in steps) and steps[-1].correct is False:
@@ -107,7 +108,10 @@ class AnswerData:
         if self.on_model_reading:
             notes.append("The model's conclusion rests on its reading; the engine did the rest.")
         elif (
-            analysed and not analysed.premise.closed and len(steps) > 1 and self.strategy != "tool"
+            analysed
+            and not analysed.premise.closed
+            and len(steps) > 1
+            and not self.strategy.reads_only
         ):
             lacking = (
                 "" if analysed.closed_fits else " No graph fits that, so none is marked correct."
@@ -116,13 +120,13 @@ class AnswerData:
         return notes
 
     def to_dict(self) -> dict[str, Any]:
-        """What `ask --json` prints."""
+        """The answer as JSON data."""
         exact = self.exact.to_dict() if self.exact else dict.fromkeys(_EXACT_KEYS)
         return exact | {
             "summary": self.summary,
             "notes": [*(self.exact.notes if self.exact else []), *self.model_notes],
             "assumptions": ASSUMPTIONS,
-            "strategy": self.strategy,
+            "strategy": self.strategy.name,
             "model": self.model,
             "teacher_forcing": self.teacher_forcing,
             "steps": [step.to_dict() for step in self.steps],

@@ -1,13 +1,14 @@
 """Runs a chain on a causal problem, and draws the conclusion from its last answer."""
 
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, Self
 
 from pcsubq.answers.problem import Problem
 from pcsubq.causal.pc import graph_of
 from pcsubq.causal.statements import Claim, Verdict
 from pcsubq.chains.chain import Chain
-from pcsubq.chains.options import OnStep
+from pcsubq.chains.options import OnStep, Options
 from pcsubq.chains.result import Exchange, Status, StepResult
 from pcsubq.errors import InputError
 from pcsubq.models.protocol import Model
@@ -20,6 +21,8 @@ class ChainStrategy:
     """A chain whose last answer is a label, a `Verdict`, or a table of verdicts for the pair."""
 
     needs_model = True
+    is_engine = False
+    reads_only = False
 
     def __init__(self, chain: Chain) -> None:
         self.chain = chain
@@ -33,7 +36,21 @@ class ChainStrategy:
                     f"the chain has only {', '.join(offered)}."
                 )
             offered.append(step.name)
-        self.templates = chain.templates
+
+    @property
+    def templates(self) -> dict[str, str]:
+        return self.chain.templates
+
+    def with_options(self, options: Options) -> Self:
+        chosen = type(self)(Chain(self.chain.name, self.chain.steps, options))
+        _ = chosen.templates  # so that a mistake in an edited prompt shows before any call
+        return chosen
+
+    def with_templates(self, templates: Mapping[str, str]) -> Self:
+        """The same strategy with the prompts that an earlier run recorded."""
+        chain = Chain(self.chain.name, self.chain.steps, self.chain.options)
+        chain.templates = dict(templates)
+        return type(self)(chain)
 
     def rehearse(self, problem: Problem) -> list[Exchange]:
         return self.chain.rehearse(inputs_of(problem))
@@ -42,7 +59,7 @@ class ChainStrategy:
         self, problem: Problem, model: Model | None, on_step: OnStep | None = None
     ) -> Outcome:
         if model is None:
-            raise InputError(f"The strategy {self.name} needs a model. Name one with --model.")
+            raise InputError(f"The strategy {self.name} needs a model. Name one with `model=`.")
         # What the engine can't read it doesn't grade, even at steps that never see the premise.
         steps = await self.chain.run(
             inputs_of(problem), model, on_step, grade=bool(problem.analysed)

@@ -79,7 +79,8 @@ def open_edges(analysed: AnalysedPremise) -> list[Pair]:
     ]
     if len(edges) > MAX_OPEN_EDGES:
         raise LimitError(
-            f"{len(edges)} edges have an open direction; --common-sense takes {MAX_OPEN_EDGES}."
+            f"{len(edges)} edges have an open direction, "
+            f"and `common_sense=True` takes {MAX_OPEN_EDGES}."
         )
     return edges
 

@@ -33,6 +33,14 @@ class Strategy(Protocol):
     def needs_model(self) -> bool: ...
 
     @property
+    def is_engine(self) -> bool:
+        """Whether it is the exact engine, whose verdict every answer has in any case."""
+
+    @property
+    def reads_only(self) -> bool:
+        """Whether its model only reads the text, and leaves the reasoning to the engine."""
+
+    @property
     def templates(self) -> dict[str, str]:
         """Each prompt before a problem is put in, by file name. A run records them."""
 

@@ -15,7 +15,9 @@ from pcsubq.strategies.protocol import Outcome
 class WithoutModel:
     name: str
     decide: Callable[[Problem], Outcome]
+    is_engine: bool = False
     needs_model: bool = False
+    reads_only: bool = False
     templates: dict[str, str] = field(default_factory=dict)
 
     async def run(
@@ -37,5 +39,5 @@ def _exact(problem: Problem) -> Outcome:
     return Outcome(Status.ANSWERED, verdict.label, verdict)
 
 
-EXACT = WithoutModel("exact", _exact)
+EXACT = WithoutModel("exact", _exact, is_engine=True)
 MAJORITY = WithoutModel("majority", lambda _: Outcome(Status.ANSWERED, label=0))

@@ -142,7 +142,7 @@ def test_unknown_names(tmp_path):
 
 def test_three_numbers_need_their_meaning(tmp_path):
     path = write(tmp_path, "a.csv", "premise,hypothesis,label\nP,H,0\nP,H,1\nP,H,2\n")
-    assert "--labels" in refusal(path)
+    assert "labels=" in refusal(path)
     assert "in that order" in refusal(path, labels="neutral,neutral,entailment")
     rows = open_dataset(path, labels="Entailment, neutral, contradiction")
     assert [(row.label, row.verdict) for row in rows] == [(1, ALWAYS), (0, SOMETIMES), (0, NEVER)]

@@ -50,7 +50,7 @@ def test_shares_and_limits_past_the_end():
 
 @pytest.mark.parametrize("limit", [0, -3, "0.2", "120%", "0%", "many", ""])
 def test_a_limit_that_means_nothing_is_refused(limit):
-    with pytest.raises(InputError, match="--limit"):
+    with pytest.raises(InputError, match="limit="):
         sample(DATASET, limit, 0)
 
 

@@ -279,10 +279,10 @@ def test_a_run_in_python(problems, out):
         ({"strategy": "guess"}, "no strategy 'guess'"),
         ({"suite": "mine"}, "no suite"),
         ({"base_url": "http://127.0.0.1:1/v1"}, "needs a model"),
-        ({"model": "server/double"}, "--base-url"),
-        ({"samples": 0}, "--samples"),
-        ({"concurrency": 0}, "--concurrency"),
-        ({"limit": "lots"}, "--limit"),
+        ({"model": "server/double"}, "base_url="),
+        ({"samples": 0}, "samples="),
+        ({"concurrency": 0}, "concurrency="),
+        ({"limit": "lots"}, "limit="),
     ],
 )
 def test_bad_arguments_are_refused_before_a_folder_is_made(arguments, cause, problems, out):

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pcsubq.models import errors
-from pcsubq.models.protocol import Reply, Request
-from pcsubq.models.providers import VOTE_TEMPERATURE, Endpoint
+from pcsubq.models.protocol import VOTE_TEMPERATURE, Reply, Request
+from pcsubq.models.providers import Endpoint
 from pcsubq.models.remote.responses import Response as Read
 from pcsubq.models.remote.responses import read_failure, read_reply
 from pcsubq.models.thinking import split_thinking

@@ -175,7 +175,7 @@ def test_the_command_prints_a_format_alone(runs, tmp_path):
 def test_no_other_file_is_overwritten_without_force(runs, tmp_path):
     for mine in (tmp_path / "report.csv", runs / "second" / "notes.csv"):
         mine.write_text("mine")
-        with pytest.raises(InputError, match="--force"):
+        with pytest.raises(InputError, match="force=True"):
             report(runs / "second", out=[tmp_path / "new.md", mine])
         assert (mine.read_text(), (tmp_path / "new.md").exists()) == ("mine", False)
         report(runs / "second", out=mine, force=True)

@@ -25,7 +25,7 @@ from pcsubq.evaluation.datasets.row import Row
 MAX_KINDS = 100  # of fault spelled out in one message; the lines of the rest are still listed
 _UNEXPLAINED = (
     "the labels are 0, 1 and 2, and datasets disagree on what those mean; add a column `verdict` "
-    "of words, or name them in order, as in --labels neutral,entailment,contradiction"
+    'of words, or name them in order, as in `labels="neutral,entailment,contradiction"`'
 )
 
 

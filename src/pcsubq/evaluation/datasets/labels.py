@@ -66,8 +66,8 @@ def parse_code(option: str) -> Code:
     verdicts = [read_verdict_word(word) for word in re.findall(r"[^\s,;/]+", option)]
     if len(verdicts) != 3 or set(verdicts) != set(Verdict):
         raise InputError(
-            f"--labels {option!r} must say what 0, 1 and 2 mean, in that order. "
-            "For example: --labels neutral,entailment,contradiction"
+            f"`labels=` must say what 0, 1 and 2 mean, in that order, and {option!r} does not. "
+            'For example: `labels="neutral,entailment,contradiction"`'
         )
     return {number: verdict for number, verdict in enumerate(verdicts) if verdict}
 
@@ -97,7 +97,7 @@ def restyle(cell: Any, verdict: Verdict, code: Code | None) -> Any:
     if code and is_number(old):
         numbers = {meaning: number for number, meaning in code.items()}
         if verdict not in numbers:
-            raise InputError(f"The file doesn't show which number means {verdict}. Add --labels.")
+            raise InputError(f"The file doesn't show which number means {verdict}. Add `labels=`.")
         new = numbers[verdict]
     if not isinstance(cell, str):
         return type(cell)(new)

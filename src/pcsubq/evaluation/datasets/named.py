@@ -88,7 +88,7 @@ def open_dataset(name_or_path: str | Path, *, labels: str | None = None) -> Data
     name = str(name_or_path).lower()
     if name in NAMED:
         if labels:
-            raise InputError(f"--labels is for files. The labels of {name} are known.")
+            raise InputError(f"`labels=` is for files. The labels of {name} are known.")
         return NAMED[name](name)
     path = Path(name_or_path).expanduser()
     if path.is_file():

@@ -40,7 +40,7 @@ def _size(limit: int | str, rows: int) -> int:
         return int(text)
     if (share := re.fullmatch(r"(\d+(?:\.\d+)?) ?%", text)) and 0 < float(share[1]) <= 100:
         return max(1, round(rows * float(share[1]) / 100))
-    raise InputError(f"--limit takes a number of rows, or a share such as 20%, not {limit!r}.")
+    raise InputError(f"`limit=` takes a number of rows, or a share such as 20%, not {limit!r}.")
 
 
 def _draw(dataset: Dataset, size: int, random: Random) -> set[int]:

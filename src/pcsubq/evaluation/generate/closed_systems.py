@@ -134,16 +134,16 @@ class Generator:
         if not any(self._systems.values()):
             return (
                 "Every graph drawn is in Corr2Cause's test splits, which are left out. "
-                "Ask for more variables, or add --keep-test-graphs."
+                "Ask for more variables, or add `keep_test_graphs=True`."
             )
         if label and self._sizes[1] == 2:
             return (
                 "No hypothesis about 2 variables is certain, so no row can have label 1. "
-                "Ask for more variables, or leave out --positives."
+                "Ask for more variables, or leave out `positives=`."
             )
         return (
             f"None of {tried:,} random premises gave a row with label {label}. "
-            "Change --positives, --density or --relations, or ask for more variables."
+            "Change `positives=`, `density=` or `relations=`, or ask for more variables."
         )
 
     def _from_one_premise(self, wanted: list[int]) -> list[GeneratedProblem]:

@@ -41,19 +41,19 @@ class Recipe:
             MIN_VARIABLES <= self.variables[0] <= self.variables[1] <= MAX_VARIABLES
         ):
             raise InputError(
-                f"--variables must be from {MIN_VARIABLES} to {MAX_VARIABLES}, smaller first."
+                f"`variables=` must be from {MIN_VARIABLES} to {MAX_VARIABLES}, smaller first."
             )
         if self.count is not None and not 1 <= self.count <= MAX_COUNT:
-            raise InputError(f"--count must be from 1 to {MAX_COUNT:,}.")
+            raise InputError(f"`count=` must be from 1 to {MAX_COUNT:,}.")
         if self.per_premise is not None and self.per_premise < 1:
-            raise InputError("--per-premise must be at least 1.")
+            raise InputError("`per_premise=` must be at least 1.")
         for option, share in (("density", self.density), ("positives", self.positives)):
             if share is not None and not 0 <= share <= 1:
-                raise InputError(f"--{option} is a share from 0 to 1, such as 0.3.")
+                raise InputError(f"`{option}=` is a share from 0 to 1, such as 0.3.")
         if self.names not in NAMINGS:
-            raise InputError(f"--names must be one of: {', '.join(NAMINGS)}.")
+            raise InputError(f"`names=` must be one of: {', '.join(NAMINGS)}.")
         if self.wording not in WORDINGS:
-            raise InputError(f"--wording must be one of: {', '.join(WORDINGS)}.")
+            raise InputError(f"`wording=` must be one of: {', '.join(WORDINGS)}.")
 
     @property
     def rows_per_premise(self) -> int:
@@ -71,7 +71,7 @@ def parse_sizes(variables: int | str | tuple[int, int] | None) -> tuple[int, int
         return variables
     match = re.fullmatch(r"\s*(\d{1,9})\s*(?:(?:-|–|\.\.)\s*(\d{1,9})\s*)?", str(variables))
     if not match:
-        raise InputError(f"--variables {variables} is not a number or a range such as 4-8.")
+        raise InputError(f"`variables=` takes a number or a range such as 4-8, not {variables}.")
     return int(match[1]), int(match[2] or match[1])
 
 
@@ -82,5 +82,5 @@ def parse_relations(names: str | Iterable[str] | None) -> tuple[Relation, ...] |
     text = names if isinstance(names, str) else ",".join(names)
     wanted = {re.sub(r"[\s-]+", "_", name.strip().lower()) for name in text.split(",")} - {""}
     if not wanted or wanted - {*Relation, "all"}:
-        raise InputError(f"--relations {text!r} must name some of: {', '.join(Relation)}, or all.")
+        raise InputError(f"`relations=` takes some of {', '.join(Relation)}, or all; not {text!r}.")
     return tuple(relation for relation in Relation if wanted & {relation.value, "all"})

@@ -58,7 +58,7 @@ class StoryGenerator:
         usual = Recipe()
         for option in ("density", "per_premise", "names", "wording"):
             if getattr(recipe, option) != getattr(usual, option):
-                raise InputError(f"--{option.replace('_', '-')} doesn't apply to --stories.")
+                raise InputError(f"`{option}=` doesn't apply to `stories=True`.")
 
     def __iter__(self) -> Iterator[GeneratedProblem]:
         share = 1 / 3 if self._recipe.positives is None else self._recipe.positives
@@ -86,7 +86,7 @@ class StoryGenerator:
         else:
             raise InputError(
                 f"None of {PATIENCE} stories gave a hypothesis with label {int(positive)}. "
-                "Change --positives or --relations, or ask for more variables."
+                "Change `positives=` or `relations=`, or ask for more variables."
             )
         forms = {
             "sensible": {variable: variable for variable in order},

@@ -103,7 +103,7 @@ class Experiment:
         except InputError as clash:
             raise InputError(
                 f"{folder.path} holds a run with other settings: {clash}. "
-                "Repeat that run's settings to resume it, or give --out a new folder."
+                "Repeat that run's settings to resume it, or give `out=` a new folder."
             ) from None
         if new.max_reply_tokens != old.max_reply_tokens:
             for file in filter(lambda file: file.exists(), folder.databases):

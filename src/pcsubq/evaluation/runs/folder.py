@@ -38,7 +38,7 @@ class RunFolder:
         if not self.manifest_file.is_file():
             raise InputError(
                 f"{self.path} is not a run folder: it has no run.json. "
-                "Name a folder that `pcsubq eval --out` wrote."
+                "Name the folder of an evaluation."
             )
         return Manifest.read(self.manifest_file)
 
@@ -51,10 +51,10 @@ class RunFolder:
                 if not any(map(entry.match, _HARMLESS)):
                     raise InputError(
                         f"{self.path} is not a run folder, and already holds {entry.name}. "
-                        "Give --out a new or empty folder."
+                        "Give `out=` a new or empty folder."
                     )
         elif self.path.exists():
-            raise InputError(f"{self.path} is a file. Give --out a new or empty folder.")
+            raise InputError(f"{self.path} is a file. Give `out=` a new or empty folder.")
 
     @contextmanager
     def locked(self) -> Iterator[None]:

@@ -10,7 +10,7 @@ from pcsubq.evaluation.datasets.sampling import sample
 from pcsubq.errors import InputError
 from pcsubq.chains.options import Options
 from pcsubq.strategies.protocol import Strategy
-from pcsubq.strategies.registry import get_strategy
+from pcsubq.strategies.registry import default_strategy, get_strategy
 
 # Section 5 of the paper: the strategies of its Figure 4, then the perturbations of its Figure 5.
 PAPER_DATASET = "corr2cause-v1"
@@ -60,7 +60,7 @@ def plan(
         raise InputError("Name a dataset: corr2cause, corr2cause-v1, sample, or a file.")
     listed = [strategy] if isinstance(strategy, str) else strategy
     names = [*(PAPER_STRATEGIES if suite else ()), *(n for each in listed for n in each.split(","))]
-    strategies = _strategies(names or ["pc-subq" if has_model else "exact"], options)
+    strategies = _strategies(names or [default_strategy(has_model=has_model)], options)
     whole = open_dataset(PAPER_DATASET if dataset is None else dataset, labels=labels)
     stories = (get_strategy("pc-subq", options), open_dataset("paper-stories")) if suite else None
     return Plan(sample(whole, limit, seed), len(whole), labels, seed, options, strategies, stories)

@@ -38,7 +38,9 @@ class Loaded:
                 "enable_thinking": effort != "none",
             }
             if not any(option in template for option in self._template_options):
-                raise SettingRefused(f"{name} has no setting for --reasoning-effort. Leave it out.")
+                raise SettingRefused(
+                    f"{name} has no setting for `reasoning_effort=`. Leave it out."
+                )
         self.may_think = effort != "none" and ("think>" in template or "reasoning" in template)
         self._opening = lru_cache(maxsize=64)(self._tokens_that_open)
 

@@ -21,8 +21,8 @@ Order = tuple[Request, Future[Reply]]
 def check_local(name: str, settings: ModelSettings) -> None:
     if settings.base_url:
         raise InputError(
-            "hf/ models run in this process and take no --base-url. "
-            f"For a model on a server use --model server/{name}."
+            "hf/ models run in this process and take no `base_url=`. "
+            f'For a model on a server use `model="server/{name}"`.'
         )
     check_name(name)
     chosen_precision()
@@ -102,7 +102,7 @@ class LocalModel:
 
     def _broke(self, error: Exception) -> LocalModelFailed:
         reason = f"{type(error).__name__}: {error}".partition("\n")[0]
-        advice = " Lower --concurrency, or use a smaller model." * ("memory" in reason.lower())
+        advice = " Lower `concurrency=`, or use a smaller model." * ("memory" in reason.lower())
         failure = LocalModelFailed(f"{self._weights.name} stopped ({reason}).{advice}")
         failure.__cause__ = error
         return failure

@@ -32,7 +32,7 @@ class Writer:
         if self.prompt_length >= model.context:
             raise PromptTooLong(
                 f"The prompt has {self.prompt_length:,} tokens, and the context of {model.name} "
-                f"holds {model.context:,}. Use fewer demonstrations (--shots), or another model."
+                f"holds {model.context:,}. Use fewer demonstrations (`shots=`), or another model."
             )
         self.shared = model.shared_tokens(request.prompt[: request.prefix_length], self.tokens)
 

@@ -20,8 +20,8 @@ from pcsubq.models.errors import (
     SettingRefused,
 )
 from pcsubq.models.notices import notify
-from pcsubq.models.protocol import ModelSettings, Reply, Request
-from pcsubq.models.providers import VOTE_TEMPERATURE, Endpoint
+from pcsubq.models.protocol import VOTE_TEMPERATURE, ModelSettings, Reply, Request
+from pcsubq.models.providers import Endpoint
 from pcsubq.models.remote.redaction import Redactor
 from pcsubq.models.remote.responses import Response, read_failure, read_reply
 from pcsubq.models.sampling import request_seed
@@ -81,7 +81,7 @@ class RemoteModel:
             cut = PromptTooLong(
                 f"{self._endpoint.url} read only {reply.prompt_tokens:,} tokens of the prompt, "
                 f"which is too long for its context. Raise the context ({RAISE_CONTEXT}), "
-                "or use fewer demonstrations (--shots)."
+                "or use fewer demonstrations (`shots=`)."
             )
             cut.billed = Usage.of(reply)
             raise cut
@@ -128,7 +128,7 @@ class RemoteModel:
             return False
         if "temperature" in body and response.mentions("temperature"):
             if self._settings.temperature not in (None, VOTE_TEMPERATURE):
-                raise SettingRefused(f"{failure} Change --temperature, or leave it out.")
+                raise SettingRefused(f"{failure} Change `temperature=`, or leave it out.")
             self._refused.add("temperature")
             self._say_once("takes no temperature, so it samples at its own.")
             return True
@@ -139,9 +139,9 @@ class RemoteModel:
             self._limit_parameter = "max_completion_tokens"
             return True
         if self._settings.reasoning_effort and response.mentions("reasoning|thinking"):
-            raise SettingRefused(f"{failure} Change --reasoning-effort, or leave it out.")
+            raise SettingRefused(f"{failure} Change `reasoning_effort=`, or leave it out.")
         if self._settings.max_reply_tokens and response.mentions(r"max_\w*tokens"):
-            raise SettingRefused(f"{failure} Change --max-reply-tokens, or leave it out.")
+            raise SettingRefused(f"{failure} Change `max_reply_tokens=`, or leave it out.")
         return False
 
     def _reply(self, request: Request, response: Response, seconds: float) -> Reply:

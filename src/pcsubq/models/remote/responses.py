@@ -139,14 +139,14 @@ def read_failure(response: Response, endpoint: Endpoint, said: str) -> errors.Ca
     if 300 <= status < 400:
         return errors.ServerUnreachable(
             f"{url} redirects elsewhere (HTTP {status}). Redirects are not followed, so that keys "
-            "and prompts reach no other host. Give the final address as --base-url."
+            "and prompts reach no other host. Give the final address as `base_url=`."
         )
     if response.is_filtered or (status in (200, 400, 403) and response.mentions(_FILTER)):
         return errors.ContentFiltered(f"The content filter at {url} withheld the reply{quote}")
     if status == 402 or response.mentions(_NO_QUOTA):
         return errors.QuotaExhausted(f"The account's quota at {url} is used up{quote}")
     if status in (401, 403) or response.mentions(_BAD_KEY):
-        where = next(iter(endpoint.provider.key_variables), "the login in --base-url")
+        where = next(iter(endpoint.provider.key_variables), "the login in `base_url=`")
         return errors.KeyRefused(f"{url} refuses the key{quote} Check {where}.")
     if status in (429, 529) and not response.mentions("request too large"):
         return errors.RateLimited(f"{url} is limiting the rate of calls{quote}", _delay(response))
@@ -155,7 +155,7 @@ def read_failure(response: Response, endpoint: Endpoint, said: str) -> errors.Ca
     if status == 413 or response.mentions(_TOO_LONG):
         return errors.PromptTooLong(
             f"The prompt is too long for the context of {model}{quote} "
-            "Give the model a larger context, or use fewer demonstrations (--shots)."
+            "Give the model a larger context, or use fewer demonstrations (`shots=`)."
         )
     if status == 404 or response.mentions(_NO_MODEL):
         also = "" if endpoint.provider.hosted else ", and the address, which often ends in /v1"

@@ -169,6 +169,8 @@ class ReadHypothesis(ReadingStep[Asked]):
 
 
 class ToolStrategy(ChainStrategy):
+    reads_only = True
+
     def conclude(self, problem: Problem, steps: tuple[StepResult, ...]) -> Outcome:
         def refusal(note: str) -> Outcome:
             return Outcome(Status.UNREADABLE, steps=steps, note=note)

@@ -58,11 +58,11 @@ class Sections:
                 exact.summary, [*_as_read(exact.hypothesis), *exact.notes, ASSUMPTIONS], tone
             )
             yield from self._findings(exact)
-        if answer.strategy == "exact":
+        if answer.strategy.is_engine:
             steps = answer.steps[:-1] if answer.verdict else answer.steps  # the last is "Why"
             yield from (self._step(step, f"Step {step.number}. {step.title}") for step in steps)
         elif answer.model:
-            yield Section(f"Now {answer.model} works through {answer.strategy}.")
+            yield Section(f"Now {answer.model} works through {answer.strategy.name}.")
 
     def step(self, step: StepResult) -> Section:
         mark, tone = _mark(step)
@@ -131,13 +131,13 @@ class Sections:
     def _cut(self, lines: Iterable[str], most: int = MOST_LINES) -> list[str]:
         shown = list(islice(lines, None if self.full else most + 1))
         if not self.full and len(shown) > most:
-            shown[-1] = "... (--full shows the rest)"
+            shown[-1] = "... (`full=True` shows the rest)"
         return shown
 
     def _short(self, text: str) -> str:
         if self.full or len(text) <= MOST_CHARACTERS:
             return text
-        return f"{text[:MOST_CHARACTERS]}... (--full shows the rest)"
+        return f"{text[:MOST_CHARACTERS]}... (`full=True` shows the rest)"
 
 
 def _as_read(claim: Claim | None) -> list[str]:
@@ -177,7 +177,7 @@ def _mark(step: StepResult) -> tuple[str, str]:
 
 def _conclusion(answer: AnswerData) -> Section:
     label, exact = answer.model_label, answer.verdict
-    who = "The model" if answer.model else f"The {answer.strategy} strategy"
+    who = "The model" if answer.model else f"The {answer.strategy.name} strategy"
     if answer.problem.hypothesis_text is None:
         return Section("There was no hypothesis to conclude on.", answer.model_notes)
     beside = (

@@ -2,7 +2,8 @@
 
 import shutil
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 import click
 
@@ -18,10 +19,12 @@ def as_text(answer: AnswerData, width: int = 80) -> str:
     return "\n\n".join("\n".join(filter(None, part)) for part in parts)
 
 
-def show(sections: Iterable[Section]) -> None:
+def show(sections: Iterable[Section], reword: Callable[[str], str]) -> None:
+    """`reword` puts the front end's own names for options into each line."""
     width = min(shutil.get_terminal_size().columns, WIDEST)
     for section in sections:
-        title, body = _laid_out(section, width)
+        worded = replace(section, title=reword(section.title), lines=[*map(reword, section.lines)])
+        title, body = _laid_out(worded, width)
         click.secho(title, bold=True, fg=section.tone or None)
         click.echo(f"{body}\n" if body else "")
 

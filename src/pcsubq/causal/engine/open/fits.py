@@ -47,7 +47,7 @@ def open_fits(premise: Premise, seconds: float) -> "OpenFittingGraphs | None":
 def _too_large(excess: str) -> LimitError:
     return LimitError(
         f"The premise is too large for an open one: it has {excess}. If it gives an independence "
-        "for every pair that has one, read it as closed (--closed)."
+        "for every pair that has one, read it as closed (`closed=True`)."
     )
 
 
