@@ -146,7 +146,7 @@ def test_refusals(tmp_path):
     source, other = save(tmp_path / "a.csv", records(0)), write(tmp_path, "b.csv", "mine")
     for cause, dataset, options in [
         ("never overwritten", source, {"corrected": source, "force": True}),
-        ("--force", source, {"corrected": other}),
+        ("force=True", source, {"corrected": other}),
         ("end its name in .csv", source, {"corrected": tmp_path / "c.json"}),
         ("built in", "sample", {"corrected": tmp_path / "c.csv"}),
         ("no labels", save(tmp_path / "d.csv", records(None)), {}),

@@ -84,7 +84,8 @@ def command(
         on_step=None if as_json else lambda step: show([sections.step(step)], with_flags),
     )
     if as_json:
-        print(json.dumps(answer.to_dict()))
+        data = answer.to_dict()
+        print(json.dumps(data | {"notes": [*map(with_flags, data["notes"])]}))
     else:
         show(sections.closing(answer), with_flags)
     for path in graph:

@@ -194,7 +194,7 @@ def test_budgets_stop_cleanly_and_may_change(problems, out, server, untroubled):
 
     half = untroubled.paid.total_tokens // 2
     run = evaluate(problems, out, max_total_tokens=half, concurrency=1, **served(server))
-    assert "--max-total-tokens" in run.stopped
+    assert "max_total_tokens=" in run.stopped
     assert half <= run.paid.total_tokens < half * 1.2
 
     run = evaluate(problems, out, max_calls=untroubled.paid.calls, **served(server))

@@ -38,7 +38,7 @@ class _Packer:
         self.texts: dict[str, int] = {}
         self.graphs: dict[Graph, int] = {}
         self.steps: list[dict[str, Any]] = []
-        self._step_numbers: dict[tuple[object, ...], int] = {}
+        self._step_numbers: dict[str, int] = {}
         self._replies = replies
 
     def row(self, trace: Trace) -> dict[str, Any]:
@@ -54,7 +54,7 @@ class _Packer:
         }
 
     def _step(self, step: dict[str, Any]) -> int:
-        key = tuple(tuple(value) if isinstance(value, list) else value for value in step.values())
+        key = json.dumps(step)
         if key not in self._step_numbers:
             self._step_numbers[key] = len(self.steps)
             texts = {name: self._text(_clipped(step[name])) for name in ("reasoning", "answer")}
