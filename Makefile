@@ -2,7 +2,10 @@
 
 PYTHON ?= python3
 MODEL ?= hf/HuggingFaceTB/SmolLM2-360M-Instruct
-TORCH := torch==2.13.0
+# The last PyTorch for Intel Macs, 2.2, is too old for transformers.
+INTEL_MAC := $(filter Darwin-x86_64,$(shell uname -s)-$(shell uname -m))
+TORCH = $(if $(INTEL_MAC),$(error PyTorch has no recent build for Intel Macs, so hf/ models and \
+	the tests can't run here. Use a served model, as in: make demo MODEL=ollama/qwen3),torch==2.13.0)
 
 PREMISE := Suppose there is a closed system of 3 variables, rain, sprinklers and mud. \
 All the statistical relations among these 3 variables are as follows: rain correlates with mud. \
@@ -33,8 +36,8 @@ bench: .venv/ready
 	.venv/bin/python -m benchmarks $(ONLY)
 
 .venv-core/ready: INSTALL := -e .
-.venv-local/ready: INSTALL := $(TORCH) -e ".[local]"
-.venv/ready: INSTALL := $(TORCH) -e ".[local,inspect,mcp,notebook,dev]"
+.venv-local/ready: INSTALL = $(TORCH) -e ".[local]"
+.venv/ready: INSTALL = $(TORCH) -e ".[local,inspect,mcp,notebook,dev]"
 
 %/ready: pyproject.toml
 	@echo "Installing into $*." $(if $(findstring torch,$(INSTALL)),\
