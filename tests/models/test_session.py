@@ -232,7 +232,9 @@ def test_memory_does_not_grow_with_calls():
         return sys.getallocatedblocks()
 
     async def work(store):
-        session = Session(Caller(Echo(), 8, Budget(), Usage()), {}, None, store, None)
+        session = Session(
+            Caller(Echo(), 8, Budget(), Usage()), {}, ModelSettings("server/m"), store, None
+        )
         return [await blocks_after(session, map(str, range(count))) for count in (500, 5000)]
 
     with ReplyStore(None) as store:

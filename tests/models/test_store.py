@@ -18,15 +18,17 @@ from tests.models.calls import ask, ask_all, served
 from tests.support.server import LoopbackServer, Response
 
 PROMPTS = [str(number) for number in range(40)]
+ENDINGS = [(False, None), (True, None), (True, "loop"), (True, "default_limit")]
 
 
 def start(script, *arguments):
     return subprocess.Popen([sys.executable, "-c", script, *map(str, arguments)])
 
 
-@given(st.text(), st.integers(0, 5), st.text(), st.text(), st.booleans())
-def test_what_is_saved_comes_back(prompt, prefix_length, text, thinking, cut_off):
-    reply = named(Reply(text, thinking, cut_off, 3, 4, 0.5), "0123", None)
+@given(st.text(), st.integers(0, 5), st.text(), st.text(), st.sampled_from(ENDINGS))
+def test_what_is_saved_comes_back(prompt, prefix_length, text, thinking, ending):
+    cut_off, ran_away = ending
+    reply = named(Reply(text, thinking, cut_off, 3, 4, 0.5, ran_away=ran_away), "0123", None)
     with ReplyStore(None) as store:
         store.save(Request(prompt, prefix_length=prefix_length), reply, paid=True)
         assert store.exchange(reply.key) == (prompt, reply)

@@ -3,10 +3,10 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import asdict
 from typing import Any
 
 from pcsubq.errors import InputError
+from pcsubq.models.arguments import check_arguments
 from pcsubq.models.caller import Backend, Caller
 from pcsubq.models.local import weights
 from pcsubq.models.local.model import LocalModel, check_local, chosen_precision
@@ -20,6 +20,7 @@ from pcsubq.models.providers import (
     split_name,
 )
 from pcsubq.models.remote.model import RemoteModel
+from pcsubq.models.remote.redaction import Redactor
 from pcsubq.models.session import Session
 from pcsubq.models.store import ReplyStore, StoreError, cache_path
 from pcsubq.models.usage import Budget, Usage
@@ -59,7 +60,7 @@ async def connect(
         store = store or stack.enter_context(ReplyStore(None))
         shared = _open_cache(stack) if cache and _has_fixed_weights(settings) else None
         caller = Caller(backend, concurrency, budget or Budget(), store.paid())
-        session = Session(caller, identity, settings.max_reply_tokens, store, shared)
+        session = Session(caller, identity, settings, store, shared)
         interrupted = False
         try:
             yield session
@@ -74,6 +75,7 @@ def check_settings(settings: ModelSettings) -> None:
     """Raise for settings that can't work, or a missing key. Nothing is sent."""
     check_values(settings)
     provider, model = split_name(settings.name)
+    check_arguments(provider, settings)
     if provider == IN_PROCESS:
         check_local(model, settings)
     else:
@@ -81,12 +83,19 @@ def check_settings(settings: ModelSettings) -> None:
 
 
 def public_settings(settings: ModelSettings) -> dict[str, Any]:
-    """The settings as they may be recorded: the address has no login and no query."""
+    """The settings as they may be recorded: no login, query or other credential is in them."""
     provider, model = split_name(settings.name)
-    record = asdict(settings) | {"base_url": None}
-    if provider != IN_PROCESS and settings.base_url:
-        record["base_url"] = find_endpoint(settings).url
-    elif provider == IN_PROCESS and weights.is_folder(model):
+    endpoint = None if provider == IN_PROCESS else find_endpoint(settings)
+    record: dict[str, Any] = {
+        "name": settings.name,
+        "base_url": endpoint.url if endpoint and settings.base_url else None,
+        "temperature": settings.temperature,
+        "max_reply_tokens": settings.max_reply_tokens,
+        "reasoning_effort": settings.reasoning_effort,
+        "seed": settings.seed,
+        **Redactor(endpoint, settings).data(_additions(settings)),
+    }
+    if provider == IN_PROCESS and weights.is_folder(model):
         record["weights"] = weights.locate(model).fingerprint  # training changes them in place
     return record
 
@@ -98,6 +107,7 @@ async def _backend(settings: ModelSettings) -> tuple[Backend, dict[str, object]]
         "temperature": None if settings.temperature is None else float(settings.temperature),
         "reasoning_effort": settings.reasoning_effort,
         "seed": settings.seed,
+        **_additions(settings),
     }
     if provider == IN_PROCESS:
         found = await asyncio.to_thread(weights.locate, model)
@@ -105,6 +115,12 @@ async def _backend(settings: ModelSettings) -> tuple[Backend, dict[str, object]]
         return LocalModel(found, settings), identity
     endpoint = find_endpoint(settings)
     return RemoteModel(endpoint, settings), identity | {"endpoint": endpoint.url, "model": model}
+
+
+def _additions(settings: ModelSettings) -> dict[str, Any]:
+    """These count only when set, so that keys and records made without them still match."""
+    both = {"system": settings.system, "model_args": dict(settings.model_args or {})}
+    return {name: value for name, value in both.items() if value}
 
 
 def _has_fixed_weights(settings: ModelSettings) -> bool:

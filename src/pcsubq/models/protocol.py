@@ -7,6 +7,8 @@ from typing import Any, Literal, Protocol
 IN_PROCESS = "hf"
 VOTE_TEMPERATURE = 0.7
 
+Runaway = Literal["loop", "default_limit"]
+
 
 @dataclass(frozen=True, slots=True)
 class Request:
@@ -14,7 +16,7 @@ class Request:
 
     prompt: str
     sample: int = 0
-    schema: Mapping[str, Any] | None = None  # JSON Schema, for servers with structured output
+    schema: Mapping[str, Any] | None = None  # a JSON Schema to hold the reply to, if possible
 
     # Hints for a model that runs in process.
     prefix_length: int = field(default=0, compare=False)  # characters that many prompts begin with
@@ -34,7 +36,15 @@ class Reply:
     seconds: float = 0.0
     key: str = ""  # names this call in a reply store
     # Why pcsubq itself cut the reply off. None where the user's or the server's limit did.
-    ran_away: Literal["loop", "default_limit"] | None = None
+    ran_away: Runaway | None = None
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether no model wrote anything, so that this stands for a call that failed.
+
+        A model that ends its reply at once has written a token, and its silence is its answer.
+        """
+        return not (self.text.strip() or self.thinking or self.cut_off or self.reply_tokens)
 
 
 class Model(Protocol):
@@ -53,7 +63,8 @@ class ModelSettings:
     reasoning_effort: str | None = None
     seed: int = 0
     system: str | None = None
-    model_args: Mapping[str, Any] | None = field(default=None, hash=False)  # the server's own
+    # The server's own arguments, which may hold credentials.
+    model_args: Mapping[str, Any] | None = field(default=None, hash=False, repr=False)
 
     @property
     def in_process(self) -> bool:

@@ -11,7 +11,7 @@ from pcsubq.errors import InputError
 from pcsubq.models.caller import Caller
 from pcsubq.models.errors import CallFailed, ServerUnreachable
 from pcsubq.models.notices import notify
-from pcsubq.models.protocol import Reply, Request
+from pcsubq.models.protocol import ModelSettings, Reply, Request
 from pcsubq.models.store import ReplyStore, StoreError, named
 from pcsubq.models.usage import Budget, Usage
 
@@ -29,13 +29,14 @@ class Session:
         self,
         caller: Caller,
         identity: Mapping[str, object],
-        reply_limit: int | None,
+        settings: ModelSettings,
         store: ReplyStore,
         cache: ReplyStore | None,
     ) -> None:
         self._caller = caller
         self._identity = dict(identity)
-        self._reply_limit = reply_limit
+        self._reply_limit = settings.max_reply_tokens
+        self._in_process = settings.in_process
         self._store = store
         self._cache = cache
         self._in_flight: dict[str, asyncio.Task[Reply]] = {}
@@ -47,7 +48,7 @@ class Session:
         return replace(self._caller.usage, reused=self._reused)
 
     async def complete(self, request: Request) -> Reply:
-        call = self._name(request)
+        call = self._name(request, constrained=self._in_process and bool(request.schema))
         if call in self._in_flight:
             reply = await asyncio.shield(self._in_flight[call])
         elif stored := self._stored(call, request):
@@ -70,18 +71,23 @@ class Session:
                 call.cancel()
         await asyncio.gather(*calls, return_exceptions=True)
 
-    def _name(self, request: Request) -> str:
+    def _name(self, request: Request, *, constrained: bool) -> str:
         """Part of the stored format: a change here would hide every reply that users hold."""
-        about = json.dumps([self._identity, request.sample, request.schema], sort_keys=True)
+        identity = self._identity | {"constrained": True} if constrained else self._identity
+        about = json.dumps([identity, request.sample, request.schema], sort_keys=True)
         try:
             return hashlib.sha256(f"{about}\n{request.prompt}".encode()).hexdigest()[:32]
         except UnicodeEncodeError:
             raise InputError("The text holds bytes that are not valid Unicode.") from None
 
     def _stored(self, call: str, request: Request) -> Reply | None:
-        reply = self._store.find(call, self._reply_limit)
+        find = partial(ReplyStore.find, reply_limit=self._reply_limit, in_process=self._in_process)
+        reply = find(self._store, call)
+        if reply is None and self._in_process and request.schema:
+            # In format 1, hf/ was not held to the schema. Such a reply serves only its own run.
+            reply = find(self._store, self._name(request, constrained=False))
         if reply is None and self._cache:
-            reply = self._cache.find(call, self._reply_limit)
+            reply = find(self._cache, call)
             if reply:
                 self._store.save(request, reply, paid=False)
         return reply

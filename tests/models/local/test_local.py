@@ -5,24 +5,28 @@ import json
 import shutil
 import subprocess
 import sys
-from concurrent.futures import Future
 from dataclasses import replace
 
 import pytest
-
-pytest.importorskip("transformers", reason="needs the `local` extra")
-
 import torch
 
 from pcsubq.errors import InputError
-from pcsubq.models import errors
+from pcsubq.models import errors, loops
 from pcsubq.models.connect import check_settings, connect, public_settings
 from pcsubq.models.local import attention, batch, linear, writer
-from pcsubq.models.local.loading import load
 from pcsubq.models.local.weights import _needed, locate
-from pcsubq.models.protocol import ModelSettings, Request
+from pcsubq.models.protocol import Request
 from tests.models.calls import ask, ask_all
-from tests.models.local.tiny import TEMPLATE, TEXT, plain_replies, save_tiny_model
+from tests.models.local.tiny import (
+    TEMPLATE,
+    TEXT,
+    loaded,
+    local,
+    plain_replies,
+    save_tiny_model,
+    texts,
+    write,
+)
 
 SMALL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 PREFIX, OTHER_PREFIX = TEXT * 3 + "Question: ", "\n " + TEXT.upper() + "Quest"
@@ -36,46 +40,6 @@ REQUESTS = [
 ]
 
 
-@pytest.fixture(autouse=True)
-def float32(monkeypatch):
-    monkeypatch.setenv("PCSUBQ_DTYPE", "float32")
-
-
-@pytest.fixture(scope="module", autouse=True)
-def one_thread():
-    """Threads only wait on each other in models this small."""
-    before = torch.get_num_threads()
-    torch.set_num_threads(1)
-    yield
-    torch.set_num_threads(before)
-
-
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    return save_tiny_model(tmp_path_factory.mktemp("tiny"))
-
-
-@pytest.fixture
-def steps(monkeypatch):
-    """How many tokens each sequence put into each step."""
-    seen = []
-
-    def forward(network, spans):
-        seen.append([len(span.tokens) for span in spans])
-        return attention.forward(network, spans)
-
-    monkeypatch.setattr(batch, "forward", forward)
-    return seen
-
-
-def local(folder, limit=24, **settings):
-    return ModelSettings(f"hf/{folder}", max_reply_tokens=limit, **settings)
-
-
-def texts(settings, requests=REQUESTS, **options):
-    return [reply.text for reply in ask_all(settings, requests, cache=False, **options)[0]]
-
-
 def reference(folder, requests=REQUESTS, limit=24):
     return plain_replies(folder, [request.prompt for request in requests], limit)
 
@@ -85,13 +49,13 @@ def test_replies_equal_those_of_generate(family, tmp_path, steps, monkeypatch):
     monkeypatch.setattr(batch, "READ_TOKENS", 50)
     monkeypatch.setattr(attention, "ROOM_TO_GROW", 2)
     folder = save_tiny_model(tmp_path, family)
-    assert texts(local(folder), concurrency=3) == reference(folder)
+    assert texts(local(folder), REQUESTS, concurrency=3) == reference(folder)
     assert bool(steps) == (family in attention.FAMILIES)
 
 
 def test_the_kernel_for_other_devices(folder, monkeypatch):
     monkeypatch.setattr(attention, "_attend_on_cpu", attention._attend_anywhere)
-    assert texts(local(folder)) == reference(folder)
+    assert texts(local(folder), REQUESTS) == reference(folder)
 
 
 def test_dropped_prefixes_change_nothing(folder, monkeypatch):
@@ -126,6 +90,28 @@ def test_a_prefix_is_read_once(folder, steps):
     assert sum(map(sum, steps)) < 2 * replies[0].prompt_tokens
 
 
+@pytest.mark.parametrize("prefix", ["", PREFIX])
+def test_a_second_call_does_not_read_the_first_prompt_again(folder, steps, prefix):
+    first = Request(prefix + RAMBLE[:400], prefix_length=len(prefix))
+    second = replace(first, prompt=first.prompt + " The answer alone:")
+    unlike = replace(first, prompt=prefix + "x" + RAMBLE[:400])
+
+    async def work():
+        async with connect(local(folder)) as session:
+            await session.complete(first)
+            other = await session.complete(unlike)
+            steps.clear()
+            return [other.text, (await session.complete(second)).text]
+
+    assert asyncio.run(work()) == reference(folder, [unlike, second])
+    assert steps[0][0] < 60
+
+
+def test_a_model_that_says_nothing_has_still_replied(folder):
+    reply = write(loaded(folder), "<end>", Request("?"))
+    assert (reply.text, reply.is_empty) == ("", False)
+
+
 def test_no_reply_waits_on_a_runaway(folder, steps, monkeypatch):
     monkeypatch.setattr(writer, "LEAST_LIMIT", 2)
     ended = []
@@ -152,39 +138,32 @@ def test_sampling_depends_on_seed_and_sample_alone(folder):
     assert len({*together, *texts(replace(warm, seed=1), requests)}) == 8
 
 
-def write(model, script, request, **settings):
-    """The reply of a writer whose model says `script`."""
-    result = Future()
-    scribe = writer.Writer(model, ModelSettings("hf/m", **settings), request, result)
-    for token in model.encode(script):
-        if not scribe.done:
-            scribe.write(torch.nn.functional.one_hot(torch.tensor(token), 400).float())
-    return result.result(timeout=0)
-
-
 def test_a_reply_stops_with_its_answer_and_never_inside_thinking(tmp_path):
-    model = load("m", save_tiny_model(tmp_path, template=TEMPLATE + "<think>\n"), "float32")
+    model = loaded(save_tiny_model(tmp_path, template=TEMPLATE + "<think>\n"))
     request = Request("?", is_complete=lambda text: "Answer:" in text and text.endswith("\n"))
     reply = write(model, "Answer: 0\nNo.</think>Answer: 1\nQuestion: more", request)
     assert (reply.text, reply.thinking, reply.cut_off) == ("Answer: 1\n", "Answer: 0\nNo.", False)
     cut = write(model, "Answer: 0\nNo, wait", request, max_reply_tokens=6)
-    assert (cut.text, cut.cut_off, cut.reply_tokens) == ("", True, 6)
+    assert (cut.text, cut.cut_off, cut.reply_tokens, cut.ran_away) == ("", True, 6, None)
     # A model that thinks gets all the room that this small context has.
     long = write(model, RAMBLE, Request("?", expected_length=1))
     assert long.prompt_tokens + long.reply_tokens == model.context
+    assert (long.cut_off, long.ran_away) == (True, None)
 
 
 def test_the_default_limit_follows_the_flawless_reply(folder):
-    model = load("m", folder, "float32")
+    model = loaded(folder)
     short, long = (write(model, RAMBLE, Request("?", expected_length=n)) for n in (5, 400))
     assert short.reply_tokens == writer.LEAST_LIMIT and long.reply_tokens == 600
+    assert (short.cut_off, short.ran_away) == (True, "default_limit")
 
 
 def test_a_loop_is_cut_off_early_unless_it_may_end_or_the_user_set_a_limit(folder):
-    model = load("m", folder, "float32")
+    model = loaded(folder)
     line = RAMBLE[:50] + "\n"
     looping = write(model, "So:" + line * 30, Request("?"))
-    assert (looping.cut_off, looping.text.count(line)) == (True, writer.LOOP_ROUNDS)
+    assert (looping.cut_off, looping.text.count(line)) == (True, loops.LOOP_ROUNDS)
+    assert looping.ran_away == "loop"
     assert write(model, line * 30, Request("?"), max_reply_tokens=900).reply_tokens == 900
     assert write(model, line * 30, Request("?"), temperature=0.01).reply_tokens > 900
     # Lists are often said twice, once as the answer, and the prompt's repeats don't count.

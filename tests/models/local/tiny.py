@@ -1,8 +1,16 @@
 """Real architectures with a few random weights, and a small tokenizer: no download is needed."""
 
+from concurrent.futures import Future
+
 import torch
 from tokenizers import ByteLevelBPETokenizer
 from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer, PreTrainedTokenizerFast
+
+from pcsubq.models.local import writer
+from pcsubq.models.local.loading import load
+from pcsubq.models.local.weights import locate
+from pcsubq.models.protocol import ModelSettings
+from tests.models.calls import ask_all
 
 TEMPLATE = "<user>\n{{ messages[0]['content'] | trim }}<end>\n<model>\n"
 TEXT = "Question: does A cause B?\nAnswer: 1\n\nQuestion: is C independent of D?\nAnswer: 0\n\n"
@@ -38,6 +46,29 @@ def save_tiny_model(folder, family="llama", *, seed=0, template=TEMPLATE):
     torch.manual_seed(seed)
     AutoModelForCausalLM.from_config(config).save_pretrained(folder)
     return folder
+
+
+def local(folder, limit=24, **settings):
+    return ModelSettings(f"hf/{folder}", max_reply_tokens=limit, **settings)
+
+
+def texts(settings, requests, **options):
+    return [reply.text for reply in ask_all(settings, requests, cache=False, **options)[0]]
+
+
+def write(model, script, request, **settings):
+    """The reply of a writer whose model says `script`."""
+    result = Future()
+    size = model.network.config.vocab_size
+    scribe = writer.Writer(model, ModelSettings("hf/m", **settings), request, result)
+    for token in model.encode(script):
+        if not scribe.done:
+            scribe.write(torch.nn.functional.one_hot(torch.tensor(token), size).float())
+    return result.result(timeout=0)
+
+
+def loaded(folder, **settings):
+    return load(locate(str(folder)), folder, "float32", ModelSettings("hf/m", **settings))
 
 
 def plain_replies(folder, prompts, limit):

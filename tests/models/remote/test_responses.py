@@ -211,9 +211,9 @@ def test_a_default_temperature_is_dropped_where_refused(temperature, capsys):
 @pytest.mark.parametrize(
     ("respond", "settings", "option"),
     [
-        (NO_TEMPERATURE, {"temperature": 0.2}, "--temperature"),
-        (rejecting("model", "bad reasoning_effort"), {"reasoning_effort": "x"}, "--reasoning"),
-        (rejecting("model", "max_tokens is too large"), {"max_reply_tokens": 9}, "--max-reply"),
+        (NO_TEMPERATURE, {"temperature": 0.2}, "`temperature=`"),
+        (rejecting("model", "bad reasoning_effort"), {"reasoning_effort": "x"}, "_effort=`"),
+        (rejecting("model", "max_tokens is too large"), {"max_reply_tokens": 9}, "_tokens=`"),
     ],
 )
 def test_the_users_own_setting_is_never_dropped(respond, settings, option):

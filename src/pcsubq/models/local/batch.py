@@ -19,6 +19,8 @@ READ_TOKENS = 512  # of prompts, in one step
 SPARE_TOKENS = 12  # a step takes little longer with this many than with one
 HOST_BYTES = 7e9  # for the keys and values of the replies under way, unless a GPU holds them
 KEPT_SHARE = 1 / 3  # this much again may hold prefixes for prompts to come
+KEPT_ROWS = 64  # finished replies whose prompts are remembered, while there is memory to spare
+TEMPLATE_TAIL = 32  # at most this many tokens follow a prompt's own, to open the model's turn
 
 
 @dataclass(slots=True)
@@ -35,6 +37,7 @@ class Batch:
         self._capacity = _tokens_that_fit(model.network)
         self._waiting: deque[Writer] = deque()
         self._rows: list[_Row] = []
+        self._finished: deque[_Row] = deque(maxlen=KEPT_ROWS)
         self._prefixes: OrderedDict[tuple[int, ...], Memory] = OrderedDict()
 
     def add(self, writer: Writer) -> None:
@@ -48,6 +51,7 @@ class Batch:
         for (writer, span), scores in zip(plan, logits, strict=True):
             if span.scored:
                 _write(writer, span, scores)
+        self._finished.extend(row for row in self._rows if row.writer.done)
         self._rows = [row for row in self._rows if not row.writer.done]
 
     def _admit(self) -> None:
@@ -58,7 +62,23 @@ class Batch:
                 return
             writer = self._waiting.popleft()
             prefix = self._prefix(writer.shared) if writer.shared else None
-            self._rows.append(_Row(writer, Memory(prefix)))
+            self._rows.append(_Row(writer, self._inherit(writer, prefix) or Memory(prefix)))
+            while self._finished and self._is_overfull():
+                self._finished.popleft()
+
+    def _is_overfull(self) -> bool:
+        return _most_tokens([row.writer for row in (*self._rows, *self._finished)]) > self._capacity
+
+    def _inherit(self, writer: Writer, prefix: Memory | None) -> Memory | None:
+        """The memory of a finished reply whose prompt this one extends, as a second call does."""
+        for row in reversed(self._finished):
+            same = min(row.writer.prompt_length - TEMPLATE_TAIL, writer.prompt_length - 1)
+            fits = row.memory.prefix is prefix and same > len(writer.shared)
+            if fits and row.writer.tokens[:same] == writer.tokens[:same]:
+                self._finished.remove(row)
+                row.memory.length = same - len(writer.shared)
+                return row.memory
+        return None
 
     def _prefix(self, tokens: tuple[int, ...]) -> Memory:
         prefix = self._prefixes.setdefault(tokens, Memory())

@@ -9,7 +9,7 @@ from queue import SimpleQueue
 from threading import Event, Lock, Thread
 
 from pcsubq.errors import InputError, ModelError, missing_extra
-from pcsubq.models.errors import LocalModelFailed, PromptTooLong
+from pcsubq.models.errors import LocalModelFailed, PromptTooLong, RequestRejected
 from pcsubq.models.local.weights import Weights, check_name
 from pcsubq.models.protocol import ModelSettings, Reply, Request
 
@@ -26,7 +26,7 @@ def check_local(name: str, settings: ModelSettings) -> None:
         )
     check_name(name)
     chosen_precision()
-    if not (find_spec("torch") and find_spec("transformers")):
+    if not all(map(find_spec, ("torch", "transformers", "llguidance"))):
         raise missing_extra("local", "Running an hf/ model")
 
 
@@ -83,7 +83,7 @@ class LocalModel:
         from pcsubq.models.local.writer import Writer
 
         settings = self._settings
-        model = load(self._weights.name, folder, chosen_precision(), settings.reasoning_effort)
+        model = load(self._weights, folder, chosen_precision(), settings)
         work = Batch(model) if can_pack(model.network.config) else InTurn(model, self._closing)
         while not self._closing.is_set():
             # Wait only when there is nothing to do. Newcomers join between two steps.
@@ -96,7 +96,7 @@ class LocalModel:
                     reply.add_done_callback(taken.discard)
                     try:
                         work.add(Writer(model, settings, request, reply))
-                    except PromptTooLong as error:
+                    except (PromptTooLong, RequestRejected) as error:
                         reply.set_exception(error)
             work.step()
 

@@ -5,14 +5,17 @@ import json
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from functools import lru_cache
+from dataclasses import dataclass, field, replace
+from functools import lru_cache, partial
+from importlib.util import find_spec
 from pathlib import Path
 
 from pcsubq.errors import InputError, ModelError
 from pcsubq.models.errors import KeyRefused, ServerUnreachable, UnknownModel
 from pcsubq.models.notices import notify
 
+_ADAPTER_CONFIG = "adapter_config.json"
+_ADAPTER_WEIGHTS = {"adapter_model.safetensors", "adapter_model.bin"}
 _SMALL_FILES = {
     "config.json",
     "generation_config.json",
@@ -37,6 +40,9 @@ class Weights:
     fingerprint: str  # a hash of a folder's files, or a repository's commit
     folder: Path | None = None  # None until the files have been downloaded
     missing: dict[str, int] = field(default_factory=dict)  # each file's size in bytes
+    adapter: Path | None = None  # a PEFT adapter's folder; the other files are then its base's
+    repository: str = ""  # where the missing files come from, and at which commit
+    commit: str = ""
 
     def fetch(self) -> Path:
         """The folder with every file that the model needs."""
@@ -46,21 +52,33 @@ class Weights:
 
         if self.missing:
             size = sum(self.missing.values())
-            notify(f"Downloading {_megabytes(size)} for {self.name} from Hugging Face.")
-        with _on_hub(self.name):
+            notify(f"Downloading {_megabytes(size)} for {self.repository} from Hugging Face.")
+        download = partial(hf_hub_download, self.repository)
+        with _on_hub(self.repository):
             for file in self.missing:
-                hf_hub_download(self.name, file, revision=self.fingerprint)
+                download(file, revision=self.commit)
             # Asking by branch notes its commit, by which later runs find the files offline.
-            hf_hub_download(self.name, "config.json")
-            return Path(hf_hub_download(self.name, "config.json", revision=self.fingerprint)).parent
+            download("config.json")
+            return Path(download("config.json", revision=self.commit)).parent
 
 
 def is_folder(name: str) -> bool:
     return Path(name).expanduser().is_dir()
 
 
+def has_tokenizer(folder: Path) -> bool:
+    return any(path.is_file() for path in folder.glob("tokenizer*"))
+
+
 def check_name(name: str) -> None:
-    if is_folder(name):
+    if base := _base_of(name):
+        try:
+            check_name(base)
+        except InputError as error:
+            raise InputError(f"{name} is an adapter for {base}. {error}") from None
+        if not find_spec("peft"):
+            raise InputError(f"{name} is a PEFT adapter. Loading it needs: pip install peft")
+    elif is_folder(name):
         if not _is_whole(Path(name).expanduser()):
             raise InputError(
                 f"The folder {name} holds no whole model. It needs config.json, a tokenizer and "
@@ -72,11 +90,39 @@ def check_name(name: str) -> None:
 
 def locate(name: str) -> Weights:
     """Where the files are. The Hub is asked only if some of them are not on this machine."""
-    if is_folder(name):
-        folder = Path(name).expanduser().resolve()
-        return Weights(name, _hash_folder(folder), folder)
-    with _on_hub(name):
-        return _locate_on_hub(name)
+    if not is_folder(name):
+        with _on_hub(name):
+            return _locate_on_hub(name)
+    folder = Path(name).expanduser().resolve()
+    if base := _base_of(name):
+        under = locate(base)
+        both = hashlib.sha256(f"{under.fingerprint} {_hash_folder(folder)}".encode()).hexdigest()
+        return replace(under, name=name, fingerprint=both, adapter=folder)
+    return Weights(name, _hash_folder(folder), folder)
+
+
+def _base_of(name: str) -> str | None:
+    """The name of the base model, if `name` is the folder of a PEFT adapter."""
+    folder = Path(name).expanduser()
+    if not (folder / _ADAPTER_CONFIG).is_file():
+        return None
+    try:
+        config = json.loads((folder / _ADAPTER_CONFIG).read_bytes())
+        base = config["base_model_name_or_path"]
+    except (ValueError, LookupError, TypeError):
+        base = None
+    if not base or not isinstance(base, str):
+        raise InputError(f"{folder / _ADAPTER_CONFIG} names no base_model_name_or_path.")
+    if not any((folder / file).is_file() for file in _ADAPTER_WEIGHTS):
+        raise InputError(f"The adapter in {name} lacks its weights, adapter_model.safetensors.")
+    if (Path(base).expanduser() / _ADAPTER_CONFIG).is_file():
+        raise InputError(f"The base of the adapter in {name} is an adapter too. Merge that first.")
+    if config.get("revision") not in (None, "main") and not is_folder(base):
+        raise InputError(
+            f"The adapter in {name} is for revision {config['revision']} of {base}. Download that "
+            f"to a folder, and name the folder as base_model_name_or_path in {_ADAPTER_CONFIG}."
+        )
+    return base
 
 
 def _locate_on_hub(name: str) -> Weights:
@@ -87,6 +133,8 @@ def _locate_on_hub(name: str) -> Weights:
         return Weights(name, folder.name, folder)
     info = model_info(name, files_metadata=True, timeout=30)
     sizes = {file.rfilename: file.size for file in info.siblings or ()}
+    if _ADAPTER_CONFIG in sizes and not _weight_files(sizes):
+        raise UnknownModel(f"{name} is a PEFT adapter. Download it, and name its folder.")
     if "config.json" not in sizes or not _weight_files(sizes):
         raise UnknownModel(
             f"{name} has no weights that transformers can load. For a GGUF file, start "
@@ -97,7 +145,7 @@ def _locate_on_hub(name: str) -> Weights:
         for file in _needed(sizes)
         if not isinstance(try_to_load_from_cache(name, file, revision=info.sha), str)
     }
-    return Weights(name, str(info.sha), missing=missing)
+    return Weights(name, str(info.sha), missing=missing, repository=name, commit=str(info.sha))
 
 
 def _weight_files(files: Iterable[str]) -> list[str]:
@@ -127,12 +175,13 @@ def _is_whole(folder: Path) -> bool:
     lacks_index = any("-of-" in file for file in wanted) and not any(
         file.endswith(".json") for file in wanted
     )
-    has_tokenizer = any(file.startswith("tokenizer") for file in files)
-    return bool(wanted) and wanted | {"config.json"} <= files and has_tokenizer and not lacks_index
+    has_files = bool(wanted) and wanted | {"config.json"} <= files
+    return has_files and has_tokenizer(folder) and not lacks_index
 
 
 def _hash_folder(folder: Path) -> str:
-    files = _needed([path.name for path in folder.iterdir()])
+    present = [path.name for path in folder.iterdir()]
+    files = _needed(present) + sorted({_ADAPTER_CONFIG, *_ADAPTER_WEIGHTS}.intersection(present))
     with ThreadPoolExecutor() as threads:
         digests = threads.map(lambda file: _hash_file(folder / file), files)
         listing = json.dumps(dict(zip(files, digests, strict=True)))

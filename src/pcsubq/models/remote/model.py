@@ -1,9 +1,11 @@
 """A model behind an OpenAI-compatible API.
 
-A request is one user turn, with no stop string and no prefilled answer, which many models
-reject. What else a model takes can't be told from its name, so it is learned from refusals.
+A request is one user turn, after any system prompt. It has no stop string and no prefilled answer,
+which many models reject. What else a model takes can't be told from its name, so it is learned from
+refusals.
 """
 
+import re
 import time
 from contextlib import suppress
 from dataclasses import replace
@@ -11,6 +13,7 @@ from functools import cached_property
 from textwrap import shorten
 from typing import TYPE_CHECKING, Any
 
+from pcsubq.models.arguments import body_fields
 from pcsubq.models.errors import (
     CallFailed,
     ContentFiltered,
@@ -39,8 +42,9 @@ class RemoteModel:
     def __init__(self, endpoint: Endpoint, settings: ModelSettings) -> None:
         self._endpoint = endpoint
         self._settings = settings
-        self._redactor = Redactor(endpoint)
+        self._redactor = Redactor(endpoint, settings)
         self._limit_parameter = endpoint.provider.limit_parameter
+        self._arguments = body_fields(settings.model_args or {})
         self._refused: set[str] = set()
         self._said: set[str] = set()
         self._context: int | None = None  # in tokens; 0 where the server won't say
@@ -95,9 +99,11 @@ class RemoteModel:
 
     def _body(self, request: Request, *, with_schema: bool) -> dict[str, Any]:
         settings, endpoint = self._settings, self._endpoint
+        system = [{"role": "system", "content": settings.system}] if settings.system else []
         body: dict[str, Any] = {
+            **self._arguments,
             "model": endpoint.model,
-            "messages": [{"role": "user", "content": request.prompt}],
+            "messages": [*system, {"role": "user", "content": request.prompt}],
             "temperature": settings.temperature or 0,
         }
         if settings.max_reply_tokens:
@@ -138,6 +144,13 @@ class RemoteModel:
         if "max_tokens" in body and response.mentions("max_completion_tokens"):
             self._limit_parameter = "max_completion_tokens"
             return True
+        for name in self._arguments:
+            if response.mentions(rf"\b{re.escape(name)}\b"):
+                raise SettingRefused(
+                    f"{failure} Change {name!r} in `model_args=`, or leave it out."
+                )
+        if self._settings.system and response.mentions(r"\bsystem\b|developer instruction"):
+            raise SettingRefused(f"{failure} Leave `system=` out.")
         if self._settings.reasoning_effort and response.mentions("reasoning|thinking"):
             raise SettingRefused(f"{failure} Change `reasoning_effort=`, or leave it out.")
         if self._settings.max_reply_tokens and response.mentions(r"max_\w*tokens"):

@@ -3,8 +3,12 @@
 import json
 import os
 import re
+from collections.abc import Mapping
+from typing import Any
 from urllib.parse import quote, quote_plus
 
+from pcsubq.models.arguments import secrets_in
+from pcsubq.models.protocol import ModelSettings
 from pcsubq.models.providers import Endpoint
 
 MASK = "[redacted]"
@@ -13,10 +17,13 @@ SHORTEST_DISTINCT = 8
 
 
 class Redactor:
-    def __init__(self, endpoint: Endpoint) -> None:
+    def __init__(self, endpoint: Endpoint | None, settings: ModelSettings) -> None:
+        self._arguments = set(secrets_in(settings.model_args))
         forms = {
             form
-            for secret in filter(None, _secrets(endpoint))
+            for secret in filter(
+                None, [*self._arguments, *(_secrets(endpoint) if endpoint else ())]
+            )
             for form in (secret, quote(secret, safe=""), quote_plus(secret), _escaped(secret))
         }
         longest_first = sorted(forms, key=len, reverse=True)
@@ -33,6 +40,16 @@ class Redactor:
         for secret in self._short:
             text = re.sub(rf"(?<![^\W_]){re.escape(secret)}(?![^\W_])", MASK, text)
         return text
+
+    def data(self, value: Any) -> Any:
+        """A copy of JSON data that is safe to record."""
+        if isinstance(value, Mapping):
+            return {name: self.data(inner) for name, inner in value.items()}
+        if isinstance(value, list | tuple):
+            return [self.data(inner) for inner in value]
+        if isinstance(value, str):
+            return MASK if value in self._arguments else self.reply(value)
+        return value
 
 
 def _secrets(endpoint: Endpoint) -> list[str]:
