@@ -1,23 +1,33 @@
-"""`hf/` beside a plain `transformers.generate` loop, on pc-subq's distinct prompts.
+"""`hf/` beside transformers' continuous batching and llama.cpp, on pc-subq's distinct prompts.
 
-Both sides use the same weights and precision, and write the same number of tokens for each prompt:
-the loop is told where our reply ended. Loading the weights is left out on both sides. Replies are
-kept short so that the loop ends soon.
+Every side reads the same tokens, is handed all the prompts at once, and writes as many tokens for
+each as `hf/` did. Loading the weights is left out, and no side has seen a prompt before. Replies
+can part where two tokens nearly tie, since rounding differs with the shape of a batch.
 
-In bfloat16, rounding differs with the shape of a batch, and a reply can part from the loop's where
-two tokens nearly tie. So a few prompts are run again in float32, where the replies must be equal.
+llama.cpp is timed only if you name its server and a GGUF file of the same model:
 
     python -m benchmarks.local_model [--model REPO] [--premises N] [--max-reply-tokens N]
+        [--llama-server PATH ... --gguf PATH ...]
 """
 
 import argparse
 import asyncio
-import os
+import re
+import subprocess
 from collections import defaultdict
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import partial
-from time import perf_counter
+from itertools import product
+from pathlib import Path
+from threading import Thread
+from time import perf_counter, sleep
 
+import httpx2
 import torch
+from transformers import ContinuousBatchingConfig, GenerationConfig
 
 from benchmarks.timing import duration, print_table, ratio, timed
 from pcsubq.evaluation.datasets.named import open_dataset
@@ -30,7 +40,18 @@ from pcsubq.strategies.registry import get_strategy
 
 CONCURRENCY = 32
 HYPOTHESES = 2  # for each premise
-CHECKED_PROMPTS = 3
+WARM_UP = "Say yes."
+
+# The quickest settings of those tried on a CPU, which docs/speed.md lists.
+BATCHING = {"page_size": 32, "max_batch_tokens": 256, "max_memory_percent": 0.2}
+LLAMA_SLOTS = 4
+LLAMA_SLOT_TOKENS = 4096
+
+
+@dataclass(frozen=True)
+class Job:
+    prompt: list[int]
+    steps: int  # the tokens to write, with the one that ends the reply
 
 
 def distinct_requests(premises: int) -> list[Request]:
@@ -50,37 +71,59 @@ def distinct_requests(premises: int) -> list[Request]:
 
 async def ours(settings: ModelSettings, requests: list[Request]) -> tuple[float, list[Reply]]:
     async with connect(settings, concurrency=CONCURRENCY, cache=False) as session:
-        await session.complete(Request("Say yes."))
+        await session.complete(Request(WARM_UP))
         start = perf_counter()
         replies = await asyncio.gather(*map(session.complete, requests))
         return perf_counter() - start, replies
 
 
-def plain(model: Loaded, request: Request, like: Reply) -> str:
-    prompt = torch.tensor([model.encode(model.render(request.prompt))], device=model.network.device)
-    steps = like.reply_tokens + (not like.cut_off)  # the token that ends a reply takes a step too
-    written = model.network.generate(
-        prompt, attention_mask=torch.ones_like(prompt), max_new_tokens=steps, do_sample=False
-    )[0, prompt.shape[1] :].tolist()
-    return model.decode([token for token in written if token not in model.end_tokens])
+def continuous_batching(model: Loaded, jobs: list[Job]) -> tuple[float, list[list[int]]]:
+    with model.network.continuous_batching_context_manager(
+        GenerationConfig(do_sample=False, eos_token_id=-1),
+        continuous_batching_config=ContinuousBatchingConfig(**BATCHING),
+    ) as manager:
+
+        def write(jobs: list[Job]) -> list[list[int]]:
+            names = [manager.add_request(job.prompt, max_new_tokens=job.steps) for job in jobs]
+            results = [manager.get_result() for _ in jobs]
+            written = {result.request_id: result.generated_tokens for result in results}
+            return [written[name] for name in names]
+
+        write([Job(model.encode(WARM_UP), 2)])
+        return timed(partial(write, jobs))
 
 
-def compare(name: str, requests: list[Request], limit: int) -> tuple[str, ...]:
-    fast, replies = asyncio.run(ours(ModelSettings(f"hf/{name}", max_reply_tokens=limit), requests))
+@contextmanager
+def llama_server(program: Path, gguf: Path) -> Iterator[httpx2.Client]:
+    command = [program, "--model", gguf, "--host", "127.0.0.1", "--port", 0]
+    command += ["--threads", torch.get_num_threads(), "--parallel", LLAMA_SLOTS]
+    command += ["--ctx-size", LLAMA_SLOTS * LLAMA_SLOT_TOKENS]
+    with subprocess.Popen(
+        list(map(str, command)), stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace"
+    ) as server:
+        try:
+            found = (re.search(r"listening on (http://[\d.]+:\d+)", line) for line in server.stdout)
+            address = next(filter(None, found), None)
+            if not address:
+                raise SystemExit(f"{program} could not serve {gguf}.")
+            Thread(target=server.stdout.read, daemon=True).start()  # a full pipe would stall it
+            with httpx2.Client(base_url=address[1], timeout=None, trust_env=False) as client:
+                while client.get("/health").status_code != 200:
+                    sleep(0.1)
+                yield client
+        finally:
+            server.kill()
 
-    model = load(name, locate(name).fetch(), chosen_precision())
-    plain(model, Request("Say yes."), Reply(""))
-    slow, texts = timed(lambda: list(map(partial(plain, model), requests, replies)))
 
-    equal = sum(text == reply.text for text, reply in zip(texts, replies, strict=True))
-    if model.network.dtype == torch.float32 and equal < len(requests):
-        raise SystemExit("In float32 the two sides should give the same replies.")
-    job = (
-        f"{len(requests)} prompts of {sum(reply.prompt_tokens for reply in replies):,} tokens, "
-        f"{sum(reply.reply_tokens for reply in replies):,} written; "
-        f"{name}, {str(model.network.dtype).removeprefix('torch.')}"
-    )
-    return job, duration(fast), duration(slow), ratio(slow, fast), f"{equal} of {len(requests)}"
+def llama_cpp(client: httpx2.Client, warm_up: Job, jobs: list[Job]) -> tuple[float, list]:
+    def write(job: Job) -> list[int]:
+        body = {"prompt": job.prompt, "n_predict": job.steps, "temperature": 0}
+        body |= {"ignore_eos": True, "return_tokens": True}
+        return client.post("/completion", json=body).raise_for_status().json()["tokens"]
+
+    write(warm_up)
+    with ThreadPoolExecutor(LLAMA_SLOTS) as threads:
+        return timed(lambda: list(threads.map(write, jobs)))
 
 
 def main() -> None:
@@ -88,18 +131,47 @@ def main() -> None:
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct")
     parser.add_argument("--premises", type=int, default=3)
     parser.add_argument("--max-reply-tokens", type=int, default=48)
+    parser.add_argument("--llama-server", type=Path, nargs="+", default=[])
+    parser.add_argument("--gguf", type=Path, nargs="+", default=[])
     options = parser.parse_args()
+    if bool(options.llama_server) != bool(options.gguf):
+        parser.error("--llama-server and --gguf go together.")
 
     requests = distinct_requests(options.premises)
-    print_table(
-        ("job", "`hf/`", "`generate` loop", "ratio", "equal replies"),
-        [compare(options.model, requests, options.max_reply_tokens)],
-    )
+    settings = ModelSettings(f"hf/{options.model}", max_reply_tokens=options.max_reply_tokens)
+    our_seconds, replies = asyncio.run(ours(settings, requests))
+    weights = locate(options.model)
+    model = load(weights, weights.fetch(), chosen_precision(), settings)
+    jobs = [
+        Job(
+            model.encode(model.chat.render(request.prompt)),
+            reply.reply_tokens + (not reply.cut_off),
+        )
+        for request, reply in zip(requests, replies, strict=True)
+    ]
 
-    os.environ["PCSUBQ_DTYPE"] = "float32"
-    checked = sorted(requests, key=lambda request: len(request.prompt))[:CHECKED_PROMPTS]
-    job, *_, equal = compare(options.model, checked, options.max_reply_tokens)
-    print(f"Equal replies: {equal} ({job}).")
+    def row(name: str, seconds: float, written: list[list[int]]) -> tuple[str, ...]:
+        if list(map(len, written)) != [job.steps for job in jobs]:
+            raise SystemExit(f"{name} did not write as many tokens as it was asked to.")
+        equal = sum(
+            model.decode(tokens[: reply.reply_tokens]) == reply.text
+            for tokens, reply in zip(written, replies, strict=True)
+        )
+        return name, duration(seconds), ratio(seconds, our_seconds), f"{equal} of {len(jobs)}"
+
+    def rows() -> Iterator[tuple[str, ...]]:
+        yield "`hf/`", duration(our_seconds), "", ""
+        yield row("transformers' continuous batching", *continuous_batching(model, jobs))
+        for program, gguf in product(options.llama_server, options.gguf):
+            with llama_server(program, gguf) as client:
+                result = llama_cpp(client, Job(model.encode(WARM_UP), 2), jobs)
+            yield row(f"{program}, {gguf.name}", *result)
+
+    print(
+        f"{len(jobs)} prompts of {sum(len(job.prompt) for job in jobs):,} tokens, "
+        f"{sum(job.steps for job in jobs):,} written; {options.model}, {model.network.dtype}\n"
+    )
+    print_table(("engine", "time", "ratio to `hf/`", "replies equal to `hf/`'s"), rows())
 
 
 if __name__ == "__main__":
