@@ -26,12 +26,14 @@ if TYPE_CHECKING:
     from pcsubq.causal.statements import Relation as Relation
     from pcsubq.causal.statements import Verdict as Verdict
     from pcsubq.chains.chain import Chain as Chain
+    from pcsubq.chains.form import Form as Form
     from pcsubq.chains.options import Options as Options
     from pcsubq.chains.step import Given as Given
     from pcsubq.chains.step import Step as Step
     from pcsubq.errors import InputError as InputError
     from pcsubq.errors import LimitError as LimitError
     from pcsubq.errors import ModelError as ModelError
+    from pcsubq.evaluation.training.reward import partial_reward as partial_reward
     from pcsubq.evaluation.training.reward import reward as reward
     from pcsubq.models.connect import connect as connect
     from pcsubq.models.protocol import ModelSettings as ModelSettings
@@ -58,7 +60,8 @@ _EXPORTS = {
     "models.protocol": ("ModelSettings",),
     "chains.chain": ("Chain",),
     "chains.options": ("Options",),
-    "evaluation.training.reward": ("reward",),
+    "evaluation.training.reward": ("partial_reward", "reward"),
+    "chains.form": ("Form",),
     "chains.step": ("Given", "Step"),
     "views.graph.exports": ("from_networkx", "to_dagitty", "to_dot", "to_mermaid", "to_networkx"),
     "views.graph.picture": ("to_svg",),

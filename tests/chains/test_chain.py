@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from pcsubq import Chain, InputError, ModelError, Options, reward
+from pcsubq import Chain, InputError, ModelError, Options
 from pcsubq.answers.problem import Problem
 from pcsubq.chains.result import Status, first_slip
 from pcsubq.models.protocol import Reply, default_temperature
@@ -29,10 +29,10 @@ def test_an_unreadable_answer_is_passed_on_as_text():
     outcome = run("pc-subq", COLLIDER, ASKED, model)
     assert outcome.steps[1].status is Status.UNREADABLE
     assert grades(outcome)[1:3] == [(None, None), (None, False)]
-    assert "the usual ones" in last_question(model.requests[2].prompt)
+    assert "the usual ones" in last_question(model.requests[3].prompt)
 
 
-def test_a_second_call_is_made_only_where_the_marker_is_missing():
+def test_a_second_call_is_made_where_the_marker_is_missing():
     def forgetful(prompt, reply):
         return "They all stay." if prompt.endswith("edges stay?\nReasoning:") else reply
 
@@ -69,6 +69,7 @@ def test_an_answer_is_whole_if_the_cut_falls_in_an_invented_question():
         ("Answer: (A, B),\n", False),
         ("Answer: (A, B)\n\n", True),
         ("Answer:\nDirected: A -> B\n\n", False),
+        ("Answer: Directed: A -> B\n\n", False),
         ("Answer: let me see\n\n", False),
         ("Answer: who knows\nQuestion: next\n", True),
     ],
@@ -86,10 +87,10 @@ def test_teacher_forcing_hands_each_step_the_truth():
 
 
 def test_samples_vote_on_the_parsed_answer():
-    model = Scripted("Answer: 0", "Answer: **True**", "Answer: dunno", "Answer: 1", "Answer: hm")
-    outcome = run("zero-shot-cot", COLLIDER, ASKED, model, samples=5)
+    model = Scripted("Answer: 0", "Answer: **True**", "Answer: dunno", "hm", "Answer: 1")
+    outcome = run("zero-shot-cot", COLLIDER, ASKED, model, samples=4)
     assert outcome.label == 1
-    assert [request.sample for request in model.requests] == [0, 1, 2, 3, 4]
+    assert [request.sample for request in model.requests] == [0, 1, 2, 2, 3]
     assert len(outcome.steps[0].exchanges) == 5
     assert (default_temperature(None, 5), default_temperature(None, 1)) == (0.7, None)
 
@@ -160,18 +161,15 @@ def test_a_step_can_be_replaced():
 
     chain = PC_SUBQ.replacing(Terse(), name="terse")
     assert chain.templates["terse/3-paths.txt"].count("Question: ") == 1
+    voting = Chain("voting", PC_SUBQ.steps, Options(samples=5))
+    assert voting.replacing(Terse(), name="terse").options.samples == 5
     with pytest.raises(InputError, match="each its own name"):
         Chain("twice", [Terse(), SubQ3()])
 
 
-@pytest.mark.parametrize(
-    ("reply", "score"),
-    [("Answer: C - B, C - A", 1.0), (WRONG_SKELETON, 0.0), ("(A, C), (B, C)", 0.0), ("", 0.0)],
-)
-def test_reward(reply, score):
-    assert reward(reply, strategy="pc-subq", step=2, premise=COLLIDER, hypothesis=ASKED) == score
-
-
-def test_reward_refuses_a_step_that_is_not_there():
-    with pytest.raises(InputError, match="steps 1 to 4"):
-        reward("Answer: 1", strategy="pc-subq-plus", step=5, premise=COLLIDER, hypothesis=ASKED)
+def test_partial_credit_counts_items():
+    wrong, later = run(
+        "pc-subq", COLLIDER, ASKED, saying("Which edges stay", WRONG_SKELETON)
+    ).steps[1:3]
+    assert wrong.follows_items == wrong.correct_items == (1, 2, 2)
+    assert (later.follows_items, later.correct_items) == ((1, 1, 1), (0, 1, 1))

@@ -9,10 +9,14 @@ from pcsubq.causal.graphs.oracle import premise_of
 from pcsubq.causal.statements import Claim, Relation, Verdict
 from pcsubq.chains.result import Status
 from pcsubq.language.writer import write_claim, write_premise
+from pcsubq.strategies.forms import claims_about, heading
+from pcsubq.strategies.inputs import AskedPair
 from pcsubq.strategies.registry import get_strategy
 from tests.strategies.helpers import grades, premise_text, run, run_all, saying
 from tests.support.flawless import Flawless
 from tests.support.scripted import Scripted
+
+ALL_NEVER = "\n".join(f"{heading(claim)}: never" for claim in claims_about(AskedPair("A", "C")))
 
 
 def random_problems(size, seed, count):
@@ -56,15 +60,31 @@ def test_known_arrows_are_used():
     assert run("pc-subq-plus", premise, "B directly causes C.").verdict is Verdict.ALWAYS
 
 
-def test_a_table_without_the_asked_entry_is_no_answer():
+def test_a_table_with_a_line_missing_is_no_answer():
     model = saying("Which relations hold", "Answer: common child: never")
     outcome = run("pc-subq-plus", premise_text("AC BC"), "A directly causes C.", model)
     assert (outcome.status, outcome.label) == (Status.UNREADABLE, None)
-    assert "direct cause A -> C: always" in outcome.steps[-1].missing
+    assert (outcome.steps[-1].follows, outcome.steps[-1].asked_again) == (None, "form")
 
 
 def test_nothing_follows_from_a_graph_with_a_cycle():
-    replies = ["(A, C), (B, C)", "A -> C, B -> C", "A -> B, B -> C, C -> A", "common child: never"]
+    replies = ["(A, C), (B, C)", "A -> C, B -> C", "A -> B, B -> C, C -> A", ALL_NEVER]
     model = Scripted(*(f"Answer: {reply}" for reply in replies))
     outcome = run("pc-subq-plus", premise_text("AC BC"), "A directly causes C.", model)
     assert grades(outcome)[2:] == [(False, False), (None, False)]
+
+
+def test_the_last_step_names_every_variable_and_gives_the_lines_to_fill_in():
+    model = Flawless()
+    run("pc-subq-plus", premise_text("AC B D"), "A directly causes B.", model)
+    question = model.requests[-1].prompt.rpartition("Question: ")[2]
+    assert question.startswith("Variables: A, B, C and D\nGraph: (A, C)\n")
+    assert "\nonly indirect B -> A:\ncommon effect:\n" in question
+
+
+def test_an_edited_prompt_may_do_without_the_aids(tmp_path):
+    (tmp_path / "pc-subq-plus").mkdir()
+    mine = "Question: Graph: {{graph}}\nPair: {{pair}}\nWhich relations hold?\nReasoning:"
+    (tmp_path / "pc-subq-plus/4-verdicts.txt").write_text(mine)
+    outcome = run("pc-subq-plus", premise_text("AC BC"), "A causes C.", prompts=tmp_path)
+    assert outcome.verdict == "always"

@@ -6,11 +6,13 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 from zlib import crc32
 
+from pcsubq.chains.consulting import answer_request
 from pcsubq.chains.edited_prompts import with_edits
+from pcsubq.chains.form import Values
 from pcsubq.chains.grading import graded, vote
 from pcsubq.chains.options import OnStep, Options
 from pcsubq.chains.result import Exchange, Status, StepResult
-from pcsubq.chains.step import Given, Step, Values
+from pcsubq.chains.step import Given, Step
 from pcsubq.chains.template import constant_length, fill
 from pcsubq.errors import InputError
 from pcsubq.models.protocol import Model, Reply, Request
@@ -65,6 +67,8 @@ class Chain:
         self._solutions = lru_cache(REMEMBERED_STEPS)(lambda _: list[Any]())
         for step in self.steps:
             lacking = [part for part in ("name", "title", "question") if not hasattr(step, part)]
+            if step.form is None and type(step).read is Step.read:
+                lacking += ["form", "read"]
             if lacking:
                 raise InputError(f"The step {type(step).__name__} has no {' or '.join(lacking)}.")
         if not self.steps or len({step.name for step in self.steps}) < len(self.steps):
@@ -84,7 +88,8 @@ class Chain:
             self._file_name(step): step.template(list(self._demonstrations(step)))
             for step in self.steps
         }
-        return with_edits(built, self.options.prompts)
+        aids = {aid for step in self.steps for aid in step.aids}
+        return with_edits(built, self.options.prompts, optional=aids)
 
     def work(self, problem: Values) -> list[Worked]:
         """The problem solved exactly, with no model."""
@@ -100,16 +105,21 @@ class Chain:
                 known[step.name] = solved
         return worked
 
+    def prompt(self, step: Step[Any], known: Inputs) -> str:
+        """What the step sends, given the problem's inputs and the earlier answers."""
+        return fill(self.templates[self._file_name(step)], _gap_texts(step, known))
+
     def rehearse(self, problem: Values) -> list[Exchange]:
         """The calls that a flawless model would get, with its replies."""
-        exchanges = []
+        exchanges, known = [], _givens(problem)
         for worked in self.work(problem):
             step, reply = worked.step, worked.reply
-            for request in self._requests(step, worked.inputs, len(reply)):
+            known |= worked.inputs
+            for request in self._requests(step, known, len(reply)):
                 exchanges.append(Exchange(request, Reply(reply)))
                 if self.options.two_calls and step.reasons:
                     reasoning, _, answer = reply.rpartition("\nAnswer:")
-                    second = step.answer_request(request, reasoning)
+                    second = answer_request(step, request, reasoning, values_of(known))
                     exchanges.append(Exchange(second, Reply(answer.strip())))
         return exchanges
 
@@ -129,12 +139,10 @@ class Chain:
                 on_step(result)
             if self.options.teacher_forcing and worked.truth is not None:
                 known[step.name] = Given(step.write(worked.truth), worked.truth)
-            elif result.status is Status.CUT_OFF:
+            elif result.status is Status.CUT_OFF or not step.leads_on(result.value):
                 break
-            elif result.status is Status.ANSWERED or step.passes_on_text:
-                known[step.name] = Given(result.answer, result.value)
             else:
-                break
+                known[step.name] = Given(result.answer, result.value)
         return tuple(results)
 
     @cached_property
@@ -144,8 +152,11 @@ class Chain:
         return lru_cache(REMEMBERED_STEPS)(lambda _: SharedStep())
 
     async def _ask_once(self, worked: Worked, known: Inputs, model: Model) -> StepResult:
-        inputs = {name: known[name] for name in worked.step.inputs}
-        shared = self._shared((id(model), worked.truth, _key(worked.step, inputs)))
+        step = worked.step
+        inputs = {name: known[name] for name in step.inputs}
+        # One reply can be readable over one problem's names, and not over another's.
+        names = step.form and step.form.names(values_of(known))
+        shared = self._shared((id(model), worked.truth, names, _key(step, inputs)))
         return await shared.result(model, lambda: self._ask(worked, inputs, known, model))
 
     async def _ask(self, worked: Worked, inputs: Inputs, known: Inputs, model: Model) -> StepResult:
@@ -155,7 +166,7 @@ class Chain:
         handed = replace(worked, inputs=inputs, solution=self._solve(step, inputs).value)
         attempts = await finish_all(
             step.consult(request, model, values_of(known), two_calls=self.options.two_calls)
-            for request in self._requests(step, inputs, len(handed.reply))
+            for request in self._requests(step, known, len(handed.reply))
         )
         return graded(
             worked.number, step, vote(attempts), solution=handed.solution, truth=worked.truth
@@ -171,13 +182,13 @@ class Chain:
         solved: Given = remembered[0]
         return solved
 
-    def _requests(self, step: Step[Any], inputs: Inputs, length: int) -> list[Request]:
-        template = self.templates[self._file_name(step)]
-        prompt = fill(template, _texts(inputs))
+    def _requests(self, step: Step[Any], known: Inputs, length: int) -> list[Request]:
+        prompt, schema = self.prompt(step, known), step.first_schema(values_of(known))
+        constant = constant_length(self.templates[self._file_name(step)])
         if step.reasons and (not step.examples or self.options.shots == 0):
             length = max(length, UNGUIDED_REASONING)
         return [
-            Request(prompt, sample, step.schema, constant_length(template), length)
+            Request(prompt, sample, schema, constant, length)
             for sample in range(self.options.samples)
         ]
 
@@ -186,7 +197,8 @@ class Chain:
             worked = next((each for each in self.work(example) if each.step is step), None)
             if worked is None or not worked.reply:
                 raise InputError(f"The step {step.name} can't solve one of its own examples.")
-            yield f"{step.pose(fill(step.question, _texts(worked.inputs)))} {worked.reply}"
+            texts = _gap_texts(step, _givens(example) | worked.inputs)
+            yield f"{step.pose(fill(step.question, texts))} {worked.reply}"
 
     def _file_name(self, step: Step[Any]) -> str:
         return f"{self.name}/{self.steps.index(step) + 1}-{step.name}.txt"
@@ -210,6 +222,11 @@ def values_of(inputs: Mapping[str, Given]) -> dict[str, Any]:
 
 def _texts(inputs: Mapping[str, Given]) -> dict[str, str]:
     return {name: given.text for name, given in inputs.items()}
+
+
+def _gap_texts(step: Step[Any], known: Inputs) -> dict[str, str]:
+    texts = {name: known[name].text for name in step.inputs}
+    return texts | {name: aid(values_of(known)) for name, aid in step.aids.items()}
 
 
 def _key(step: Step[Any], inputs: Inputs) -> Hashable:

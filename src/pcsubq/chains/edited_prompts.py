@@ -1,15 +1,19 @@
 """A user's own wording of the prompts, from a folder such as `prompts` writes."""
 
+from collections.abc import Collection
 from pathlib import Path
 
 from pcsubq.chains.template import gaps
 from pcsubq.errors import InputError
 
 
-def with_edits(templates: dict[str, str], folder: Path | None) -> dict[str, str]:
+def with_edits(
+    templates: dict[str, str], folder: Path | None, optional: Collection[str] = ()
+) -> dict[str, str]:
     """One chain's templates, each replaced by its file where the folder has one.
 
-    Every mistake is reported at once, before any call is made.
+    An edit must keep each gap but the `optional` ones. Every mistake is
+    reported at once, before any call is made.
     """
     if folder is None:
         return templates
@@ -34,7 +38,9 @@ def with_edits(templates: dict[str, str], folder: Path | None) -> dict[str, str]
             mistakes.append(f"{path}: this is not UTF-8 text. Save it as UTF-8.")
             continue
         wanted, used = gaps(templates[name]), gaps(edited[name])
-        mistakes += [f"{path}: {{{{{gap}}}}} is missing." for gap in wanted if gap not in used]
+        mistakes += [
+            f"{path}: {{{{{gap}}}}} is missing." for gap in wanted if gap not in (*used, *optional)
+        ]
         mistakes += [
             f"{path}: {{{{{gap}}}}} is not an input of this step, which has {', '.join(wanted)}."
             for gap in used

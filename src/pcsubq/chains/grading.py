@@ -4,8 +4,9 @@ from collections import Counter
 from dataclasses import replace
 from typing import Any
 
+from pcsubq.chains.consulting import Attempt
 from pcsubq.chains.result import Overlap, StepResult
-from pcsubq.chains.step import Attempt, Step
+from pcsubq.chains.step import Step
 
 
 def graded(

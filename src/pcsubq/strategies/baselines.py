@@ -4,7 +4,7 @@ from pcsubq.answers.problem import label_in_time
 from pcsubq.causal import pc
 from pcsubq.causal.statements import Claim, Premise, Relation
 from pcsubq.chains.chain import Chain
-from pcsubq.chains.step import Values
+from pcsubq.chains.form import Values
 from pcsubq.strategies.causal_steps import LabelStep, show_all
 from pcsubq.strategies.examples import Example
 from pcsubq.strategies.pc_subq import PC_SUBQ

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from pcsubq.answers.problem import label_in_time
 from pcsubq.causal.engine.analysis import FittingGraphs
 from pcsubq.causal.pc import Edge, Edges, Triple, Triples, edges_of
+from pcsubq.chains.form import Form, Values
 from pcsubq.chains.options import Options
-from pcsubq.chains.replies.lists import read_edges, read_triples
-from pcsubq.chains.replies.verdicts import read_label
-from pcsubq.chains.step import Step, T, Values
+from pcsubq.chains.step import Step, T
 from pcsubq.errors import LimitError
+from pcsubq.strategies import forms
 from pcsubq.strategies.examples import Example
 
 NOTATION = "A pair in round brackets is an undirected edge, and -> is a directed edge."
@@ -47,8 +47,7 @@ class CausalStep(Step[T]):
 
 
 class EdgeStep(CausalStep[Edges]):
-    def read(self, answer: str, known: Values) -> Edges | None:
-        return read_edges(answer, known["variables"])
+    form: Form[Edges] = forms.GRAPH
 
     def write(self, answer: Edges) -> str:
         return show_all(answer)
@@ -69,8 +68,7 @@ class GraphStep(EdgeStep):
 
 
 class PathStep(CausalStep[Triples]):
-    def read(self, answer: str, known: Values) -> Triples | None:
-        return read_triples(answer, known["variables"])
+    form = forms.PATHS
 
     def write(self, answer: Triples) -> str:
         return show_all(answer)
@@ -82,8 +80,7 @@ class PathStep(CausalStep[Triples]):
 class LabelStep(CausalStep[int]):
     """Concludes 1 if the hypothesis must hold, and else 0."""
 
-    def read(self, answer: str, known: Values) -> int | None:
-        return read_label(answer)
+    form = forms.LabelForm()
 
     def truth(self, problem: Values, solution: int | None) -> int | None:
         return label_in_time(closed_fits(problem), problem["hypothesis"])

@@ -11,8 +11,10 @@ from pcsubq.causal.engine.contradiction import Contradiction
 from pcsubq.causal.graphs.graph import Pair
 from pcsubq.causal.statements import Claim, Premise, Relation, Verdict
 from pcsubq.chains.chain import Chain
-from pcsubq.chains.replies.parts import without_markup
-from pcsubq.chains.step import Step, Values
+from pcsubq.chains.form import Form, Schema, Values, answer_of, one_of
+from pcsubq.chains.replies.choices import read_choice
+from pcsubq.chains.replies.decoration import undecorated
+from pcsubq.chains.step import Step
 from pcsubq.errors import LimitError
 from pcsubq.models.protocol import Model
 
@@ -40,7 +42,24 @@ class Guess:
         return Claim(Relation.DIRECT_CAUSE, effect, cause, negated=True)
 
 
+class ChoiceForm(Form[int]):
+    json_layout = '{"answer": "..."}, with the one digit'
+
+    def read(self, answer: str, known: Values) -> int | None:
+        first, second = (re.escape(undecorated(known[n]).lower()) for n in ("first", "second"))
+        wordings = {
+            0: "0",
+            1: f"(?:statement |option )?1|{first} causes {second}",
+            2: f"(?:statement |option )?2|{second} causes {first}",
+        }
+        return read_choice(answer, wordings, r"\b(?:first|second|both|neither)\b")
+
+    def schema(self, known: Values) -> Schema:
+        return answer_of(one_of(["0", "1", "2"]))
+
+
 class PlausibleDirection(Step[int]):
+    form = ChoiceForm()
     name = "choice"
     title = "Choose the plausible direction"
     instruction = (
@@ -56,14 +75,6 @@ class PlausibleDirection(Step[int]):
 
     def narrate(self, first: str, second: str) -> str:
         return ""
-
-    def read(self, answer: str, known: Values) -> int | None:
-        said = without_markup(answer).strip(" \n{(").casefold()
-        first, second = known["first"].casefold(), known["second"].casefold()
-        if number := re.match(r"(?:statement |option )?([012])\b(?![.,]\d| (?:or|and) \d)", said):
-            return int(number[1])
-        choices = {f"{first} causes {second}": 1, f"{second} causes {first}": 2}
-        return choices.get(said.rstrip(" .\n"))
 
 
 def open_edges(analysed: AnalysedPremise) -> list[Pair]:

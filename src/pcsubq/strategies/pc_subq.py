@@ -11,6 +11,7 @@ from pcsubq.causal.pc import Edges, Triple, Triples, arrow, link
 from pcsubq.causal.statements import Claim, Premise, Relation
 from pcsubq.chains.chain import Chain
 from pcsubq.language.writer import join_names
+from pcsubq.strategies import forms
 from pcsubq.strategies.causal_steps import (
     NOTATION,
     EdgeStep,
@@ -28,6 +29,7 @@ PATHS = "A path is written as its three variables in round brackets, with the sh
 
 class SubQ1(EdgeStep):
     name = "complete_graph"
+    form = forms.SKELETON
     title = "Join every pair of variables"
     instruction = f"Start the PC algorithm. Ignore the relations for now. {NOTATION}"
     question = "{{premise}}\nWhich undirected edges join every pair of these variables?"
@@ -47,6 +49,7 @@ class SubQ1(EdgeStep):
 
 class SubQ2(EdgeStep):
     name = "skeleton"
+    form = forms.SKELETON
     title = "Remove the edges of independent pairs"
     instruction = (
         "Find the skeleton. An edge goes if the premise calls its two ends independent, "
@@ -115,6 +118,7 @@ class SubQ4(PathStep):
 
 class SubQ5(EdgeStep):
     name = "arrows"
+    form = forms.ARROWS
     title = "Orient the v-structures"
     instruction = (
         "For each candidate path, look up the conditioning sets that make its two ends "

@@ -3,7 +3,7 @@
 The last question decides every relation for its pair, so all hypotheses about the pair share it.
 """
 
-from collections.abc import Iterator
+from types import MappingProxyType
 
 from pcsubq.answers.explanation import describe_leaf, narrate_cases, quotations
 from pcsubq.answers.problem import verdict_in_time
@@ -11,12 +11,13 @@ from pcsubq.causal import pc
 from pcsubq.causal.engine.analysis import FittingGraphs, fits_of_graph
 from pcsubq.causal.graphs.meek import apply_rules
 from pcsubq.causal.pc import Edges, link
-from pcsubq.causal.statements import Claim, Premise, Relation, Verdict
+from pcsubq.causal.statements import Premise, Relation, Verdict
 from pcsubq.chains.chain import Chain
-from pcsubq.chains.replies.verdicts import read_table, read_verdict
-from pcsubq.chains.step import Values
+from pcsubq.chains.form import Values
+from pcsubq.chains.replies.tables import Table
 from pcsubq.errors import InputError
 from pcsubq.language.writer import join_names
+from pcsubq.strategies import forms
 from pcsubq.strategies.causal_steps import (
     NOTATION,
     CausalStep,
@@ -28,13 +29,13 @@ from pcsubq.strategies.causal_steps import (
     show_set,
 )
 from pcsubq.strategies.examples import Example
+from pcsubq.strategies.forms import claims_about
 from pcsubq.strategies.inputs import AskedPair
-
-Table = frozenset[tuple[Claim, Verdict]]
 
 
 class Skeleton(EdgeStep):
     name = "skeleton"
+    form = forms.SKELETON
     title = "Find the edges"
     instruction = (
         "Two variables are joined by an edge unless the premise calls them independent, outright "
@@ -159,35 +160,19 @@ The arrows as drawn are not enough. Where a relation could use an undirected edg
 edge both ways, add the arrows that each choice forces, and look again. If it holds in every \
 case it holds always, even though no single path is drawn."""
 
-_OTHER_NAMES = {
-    Relation.DIRECT_CAUSE: "direct influence",
-    Relation.CAUSE: "influence",
-    Relation.MEDIATED: "influence through a mediator",
-    Relation.ONLY_INDIRECT: "only indirect influence",
-    Relation.COMMON_EFFECT: "collider",
-    Relation.COMMON_CAUSE: "confounder",
-    Relation.COMMON_CHILD: "shared child",
-    Relation.COMMON_PARENT: "shared parent",
-}
-
-
-def claims_about(pair: AskedPair) -> Iterator[Claim]:
-    for relation in Relation:
-        yield Claim(relation, pair.a, pair.b)
-        if not relation.symmetric:
-            yield Claim(relation, pair.b, pair.a)
-
-
-def _heading(claim: Claim, *, paraphrased: bool = False) -> str:
-    name = _OTHER_NAMES[claim.relation] if paraphrased else claim.relation.replace("_", " ")
-    return name if claim.relation.symmetric else f"{name} {claim.a} -> {claim.b}"
-
 
 class DecidePair(CausalStep[Table]):
     name = "verdicts"
     title = "Decide every relation for the pair"
-    instruction = f"{MEANINGS}\nAnswer with a line for each relation, and for each direction."
-    question = "Graph: {{graph}}\nPair: {{pair}}\nWhich relations hold always, sometimes, never?"
+    instruction = MEANINGS
+    question = (
+        "Variables: {{variables}}\nGraph: {{graph}}\nPair: {{pair}}\n"
+        "Which relations hold for the pair? The lines to fill in are:\n{{lines}}"
+    )
+    form: forms.TableForm = forms.TableForm()
+    aids = MappingProxyType(
+        {"variables": lambda known: join_names(known["variables"]), "lines": form.lines}
+    )
     examples = (
         Example("AC BC CD AD", pair="AC"),
         Example("AB BC", pair="AC"),
@@ -208,7 +193,7 @@ class DecidePair(CausalStep[Table]):
         lines = []
         for claim in claims_about(pair):
             evidence = fits.evidence(claim)
-            heading = _heading(claim, paraphrased=pair.wording == "v2")
+            heading = forms.heading(claim, paraphrased=pair.wording == "v2")
             if evidence.cases and evidence.cases.branches:
                 lines += [f"{heading}: take cases.", *narrate_cases(claim, evidence.cases, 1)]
                 lines.append(f"  So {evidence.verdict}.")
@@ -218,17 +203,13 @@ class DecidePair(CausalStep[Table]):
                 )
         return "\n".join(lines)
 
-    def read(self, answer: str, known: Values) -> Table | None:
-        pair = known["pair"]
-        return read_table(answer, (pair.a, pair.b), known["variables"])
-
     def write(self, answer: Table) -> str:
         return "\n".join(self.parts(answer))
 
     def parts(self, answer: Table) -> list[str]:
         order = list(Relation)
         entries = sorted(answer, key=lambda entry: (order.index(entry[0].relation), entry[0].a))
-        return [f"{_heading(claim)}: {verdict}" for claim, verdict in entries]
+        return [f"{forms.heading(claim)}: {verdict}" for claim, verdict in entries]
 
     def truth(self, problem: Values, solution: Table | None) -> Table | None:
         return self._table(closed_fits(problem), problem["pair"])
@@ -250,7 +231,8 @@ class DecideHypothesis(CausalStep[Verdict]):
 
     name = "verdict"
     title = "Decide the hypothesis"
-    instruction = f"{MEANINGS}\nAnswer with one word: always, sometimes or never."
+    instruction = MEANINGS
+    form = forms.VerdictForm()
     question = "Graph: {{graph}}\nHypothesis: {{unread_hypothesis}}\nWhen does it hold?"
 
     def solve(self, graph: Edges, unread_hypothesis: None) -> None:
@@ -258,9 +240,6 @@ class DecideHypothesis(CausalStep[Verdict]):
 
     def narrate(self, graph: Edges, unread_hypothesis: None) -> str:
         return ""
-
-    def read(self, answer: str, known: Values) -> Verdict | None:
-        return read_verdict(answer)
 
 
 PC_SUBQ_PLUS = Chain(

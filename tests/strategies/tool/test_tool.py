@@ -4,6 +4,7 @@ import pytest
 
 from pcsubq.chains.options import Options
 from pcsubq.chains.result import Status
+from pcsubq.models.protocol import Reply
 from pcsubq.strategies.tool.strategy import TOOL
 from tests.strategies.helpers import grades, premise_text, run
 from tests.support.scripted import Scripted
@@ -44,6 +45,7 @@ def test_the_model_reads_and_the_engine_decides():
     ("faulty", "complaint"),
     [
         ("I can't.", "no valid JSON"),
+        (f"{reading()}\nOr rather:\n{reading(complete='Na gut.')}", "goes on after"),
         (reading(background=[]), 'not accounted for: "Na gut."'),
         (reading(statements=ENTRIES[:2]), "not accounted for"),
         (reading(complete="that is all"), "is not in the text"),
@@ -121,3 +123,25 @@ def test_a_name_may_be_written_as_an_identifier():
 def test_a_sentence_that_gave_a_statement_is_not_shown_as_set_aside():
     outcome, _ = ask(reading(background=["Na gut.", ENTRIES[2]["quote"]]), ASKED)
     assert outcome.reading.analysed.reading.set_aside == ("Na gut.",)
+
+
+def test_a_text_that_cannot_be_used_costs_no_call_for_the_hypothesis():
+    outcome, model = ask(reading(background=[], obstacles=["Na gut."]))
+    assert (len(model.requests), outcome.label) == (1, None)
+    assert "Na gut." in outcome.note
+
+
+def test_the_closing_words_of_a_demonstration_are_those_that_close_it():
+    worked, _ = TOOL.work(TOOL.steps[0].demonstrations(Options())[-1])
+    shown = json.loads(worked.reply)
+    assert shown["complete"].startswith("All the statistical relations")
+    assert [sentence[:7] for sentence in shown["background"]] == ["Suppose"]
+
+
+def test_a_reading_that_loops_is_repaired_and_one_at_the_users_limit_is_not():
+    endless = '{"variables": [' + '"Regen", ' * 90
+    outcome, model = ask(Reply(endless, cut_off=True, ran_away="loop"), reading(), ASKED)
+    assert (outcome.label, outcome.steps[0].asked_again) == (1, "loop")
+    assert model.requests[1].schema == model.requests[0].schema
+    outcome, model = ask(Reply(endless, cut_off=True))
+    assert (outcome.status, len(model.requests)) == (Status.CUT_OFF, 1)

@@ -1,171 +1,217 @@
-"""Reads lists of edges and of paths out of a model's answer."""
+"""Reads a list of edges, or of paths.
+
+Between the items there may stand only punctuation, a heading in words from a short list, or one of
+a few set remarks. Any other word could add an item ("and the rest") or take one away ("removed").
+"""
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import NamedTuple
 
 from pcsubq.causal.pc import Edge, Edges, Triples, arrow, link, triple
-from pcsubq.chains.replies.parts import without_markup
+from pcsubq.chains.replies.decoration import SLOT, names_in, undecorated
 
-# Each known name is swapped for one private-use character, so that its signs can't be misread.
-_FIRST_SLOT = 0xF0000
-_SLOT = "[\U000f0000-\U000ffffd]"
-
-_SIGNS = {
-    "—": r"<-+>|↔|\\leftrightarrow|\\text\{-+\}|(?<![<-])-{2,3}(?![->])|[–—−](?!>)",
-    "→": r"-+>|[–—]>|=>|[⟶⇒➔➝]|\\(?:long)?rightarrow|\\to\b",
-    "←": r"<-+|⟵|\\(?:long)?leftarrow|\\gets\b",
-}
-_SIGN = re.compile("|".join(f"({pattern})" for pattern in _SIGNS.values()))
-_BULLET = re.compile(r"^\s*(?:[-+•—]|\d+[.)])\s+")
-_NOTHING = re.compile(
-    r"\W*(?:(?:there (?:are|is)|we (?:have|find|found)|the \w+ (?:has|contains)|it has|an?|the) )*"
-    r"(?:no|none|nothing|empty|zero|n/a|null)\b|\W*(?:∅|\\emptyset|\\varnothing)|[\s\\{}\[\]()]+\.?$"
-    r"|.*\b(?:is|are) (?:none|empty)\W*$",
-    re.IGNORECASE,
+_ITEM = re.compile(
+    rf"({SLOT}(?: ?[→←—] ?{SLOT})+"
+    + "".join(rf"|\{a} ?{SLOT}(?: ?, ?{SLOT})+ ?\{b}" for a, b in ("()", "[]", "{}"))
+    + ")"
 )
-_REMARK = re.compile(r"\(?\b(?:since|because|note|as (?=\w)|which|where)\b", re.IGNORECASE)
-_DENIAL = re.compile(r"\b(?:not|no|remov\w+|except|without|or|isn't|aren't)\b", re.IGNORECASE)
-_LIST_WORDS = re.compile(
-    r"\b(?:and|(?:un)?directed|edges?|paths?|arrows?|none|remain\w*|stays?|are|is|the)\b|\W|\d",
-    re.IGNORECASE,
+_PUNCTUATION = " ,;.!()[]{}|&"
+_HEADING = re.compile(
+    r"(?:(?:and|so|thus|therefore|hence),? )*"
+    r"(?:(?:the|a|all|only|final|whole|complete|full|resulting|remaining|following|these|those|"
+    r"here|possible|candidate|(?:un)?(?:directed|oriented)|unshielded|two-edge|two|\d+|length|"
+    r"graph|skeleton|cpdag|pattern|set|list|edges?|pairs?|paths?|triples?|arrows?|v-structures?|"
+    r"candidates|result|answer|of|that|which|they|it|we|get|give|are|is|can|be|as|follows|still|"
+    r"stays?|remains?|kept|keep|becomes|unchanged|consists|now|after|this|pass|"
+    rf"through|via|from|at|middle|cent(?:er|re)(?:e?d)?|node|variable|{SLOT})(?: ?:)?(?: |$))*"
 )
+_REMARK = re.compile(
+    r"(?:the )?(?:graph (?:is |stays |remains )?)?unchanged"
+    r"|no (?:further )?changes?|nothing changes"
+    r"|no (?:more |further |other )?(?:meek )?rules? appl(?:y|ies)(?: any ?more)?"
+    rf"|{SLOT} (?:is isolated|has no edges)"
+    r"|no (?:new arrows|arrows|edges (?:are |were )?removed)"
+    r"|(?:(?:all|both) )?(?:(?:is|are|stays?|remains?) )?(?:still )?(?:un)?(?:directed|oriented)"
+    r"|(?:all |both )?(?:stays?|remains?)|kept|new|only|(?:a )?v-structure|collider"
+    r"|(?:by )?(?:meek )?(?:rule |r)\d|(?:total: )?\d+ (?:edges?|paths?|arrows?)(?: (?:in )?total)?"
+)
+_BRACKETS = re.compile(r"\(([^()]+)\)")
+_NONE = r"none|∅|\{ ?\}|\[ ?\]|(?:the )?empty(?: set| list| graph)?"
 
-_Item = tuple[list[str], list[str]]  # names, and the sign between each two
+EDGE_WORDS = "edges?"
+ARROW_WORDS = "arrows?|directed edges?"
+PATH_WORDS = "(?:two-edge )?paths?(?: of two edges)?|(?:candidate )?v-structures?|candidates?"
 
 
-def read_edges(answer: str, variables: Sequence[str]) -> Edges | None:
-    """`(A, B)`, `A - B`, `A -> B`, `B <- A`, `A → C ← B`; or None if it isn't such a list."""
-    items = _items(answer, variables)
-    if items is None or any(len(signs) > 1 and "," in signs for _, signs in items):
+class _NotRead(Exception):
+    """Something is left over that could be an item, or could change one."""
+
+
+class _Item(NamedTuple):
+    names: list[str]
+    signs: list[str]  # between each two names
+    line: int
+
+
+@dataclass
+class _Section:
+    """The items under one heading."""
+
+    heading: str = ""
+    items: list[_Item] = field(default_factory=list)
+    is_empty: bool = False  # it says "none"
+
+    @property
+    def is_a_part(self) -> bool:
+        """Whether the heading picks out some of the answer, as "Directed:" and "Through B:" do."""
+        return bool(re.search(rf"directed|oriented|arrow|{SLOT}", self.heading))
+
+
+def read_edges(answer: str, variables: Sequence[str], called: str = EDGE_WORDS) -> Edges | None:
+    """`(A, B)`, `A - B`, `A -> B`, `B <- A`, `A → C ← B`; or None if it is not just such a list.
+
+    `called` matches what the question calls the items. "No arrows" is an empty list of arrows,
+    but says nothing of a graph's other edges.
+    """
+    items = _items(answer, variables, called)
+    if items is None or any(len(item.signs) > 1 and "," in item.signs for item in items):
         return None
-    return frozenset(
-        _edge(a, sign, b)
-        for names, signs in items
-        for (a, b), sign in zip(pairwise(names), signs, strict=True)
-    )
+    edges: dict[Edge, int] = {}
+    for names, signs, line in items:
+        for (a, b), sign in zip(pairwise(names), signs, strict=True):
+            edge = arrow(a, b) if sign == "→" else arrow(b, a) if sign == "←" else link(a, b)
+            others = {link(a, b), arrow(a, b), arrow(b, a)} - {edge}
+            if any(edges.get(other, line) != line for other in others):
+                return None  # the later line may add to the earlier one, or take its place
+            edges[edge] = line
+    return frozenset(edges)
 
 
 def read_triples(answer: str, variables: Sequence[str]) -> Triples | None:
-    """`(A, B, C)`, `A - B - C` or `A → B ← C`; or None if it isn't such a list."""
-    items = _items(answer, variables)
-    if items is None or any(len(names) != 3 for names, _ in items):
+    """`(A, B, C)`, `A - B - C` or `A → B ← C`; or None if it is not just such a list."""
+    items = _items(answer, variables, PATH_WORDS)
+    if items is None or any(len(item.names) != 3 for item in items):
         return None
-    return frozenset(triple(*names) for names, _ in items)
+    return frozenset(triple(*item.names) for item in items)
 
 
-def _edge(a: str, sign: str, b: str) -> Edge:
-    return arrow(a, b) if sign == "→" else arrow(b, a) if sign == "←" else link(a, b)
+def _items(answer: str, variables: Sequence[str], called: str) -> list[_Item] | None:
+    reader = _ListReader(tuple(variables) or _names_used(answer), called)
+    try:
+        return reader.read(answer)
+    except _NotRead:
+        return None
 
 
-class Names:
-    """Finds a problem's variables in a model's text, in any letter case that is unambiguous."""
+class _ListReader:
+    def __init__(self, variables: tuple[str, ...], called: str) -> None:
+        self._names = names_in(variables)
+        self._none = re.compile(
+            rf"(.*?)(?:{_NONE}|(?:there (?:are|is) )?no (?:{called})(?: (?:remain|stay|exist)s?)?)"
+        )
+        self._sections = [_Section()]
 
-    def __init__(self, variables: tuple[str, ...]) -> None:
-        self.variables = variables
-        self._slots = {name: chr(_FIRST_SLOT + place) for place, name in enumerate(variables)}
-        self._folded = {name.casefold(): slot for name, slot in self._slots.items()}
-        # "a" and "no" are words as well as names, so only a longer name matches in any case.
-        spellings = [
-            re.escape(name) if len(name) < 3 else f"(?i:{re.escape(name)})"
-            for name in sorted(variables, key=len, reverse=True)
-        ]
-        self._pattern = re.compile(rf"(?<![^\W_])(?:{'|'.join(spellings) or '(?!)'})(?![^\W_])")
+    def read(self, answer: str) -> list[_Item]:
+        text = re.sub("[\"'“”‘’]", "", self._names.hide(answer)).lower()
+        if ".." in text or text.endswith((",", ";")):
+            raise _NotRead
+        for number, line in enumerate(re.split(r"\n|(?<=\.) ", text)):
+            *pieces, rest = _ITEM.split(line)
+            for gap, item in zip(pieces[::2], pieces[1::2], strict=True):
+                self._open(self._without_remarks(gap))
+                signs = re.findall("[→←—,]", item)
+                self._sections[-1].items.append(_Item(self._names.reveal(item), signs, number))
+            if pieces:
+                self._remarks(self._without_remarks(rest))
+            else:
+                self._line_without_items(self._without_remarks(rest))
+        return self._gathered()
 
-    def hide(self, text: str) -> str:
-        """The text without markup, with a slot for each name and one sign for each kind of edge."""
-        text = self._pattern.sub(lambda name: self._slot(name[0]), re.sub(_SLOT, "?", text))
-        signs = list(_SIGNS)
-        return without_markup(_SIGN.sub(lambda sign: signs[(sign.lastindex or 1) - 1], text))
-
-    def reveal(self, text: str) -> str:
-        """The name that a piece of hidden text stands for. An unknown one stays as it is."""
-        text = self._slot(text.strip(" '\""))
-        return re.sub(_SLOT, lambda slot: self.variables[ord(slot[0]) - _FIRST_SLOT], text)
-
-    def mentioned(self, text: str) -> list[str]:
-        """The known names in a piece of hidden text, in order."""
-        return [self.reveal(slot) for slot in re.findall(_SLOT, text)]
-
-    def _slot(self, name: str) -> str:
-        return self._slots.get(name) or self._folded.get(name.casefold(), name)
-
-
-@lru_cache(maxsize=64)
-def names_in(variables: tuple[str, ...]) -> Names:
-    return Names(variables)
-
-
-def _items(answer: str, variables: Sequence[str]) -> list[_Item] | None:
-    """The items of the list that the answer begins with. Remarks after it are left out."""
-    names = names_in(tuple(variables))
-    items: list[_Item] = []
-    said_none = False
-    for listed in _clauses(names.hide(answer)):
-        if not listed.strip(" \t{}[]\\") and not re.search(r"[{\[]\W*[}\]]", listed):
-            continue
-        found, rest = _scan(listed, names)
-        if (items or said_none) and _LIST_WORDS.sub("", rest):
-            break
-        if _NOTHING.match(listed) and not (found and ":" in listed):
-            said_none = True
-        elif found and _DENIAL.search(rest):
-            return None
-        elif not found and re.search(_SLOT, rest) and not listed.rstrip().endswith(":"):
-            break
+    def _line_without_items(self, line: str) -> None:
+        said_none = self._none.fullmatch(line.rstrip(" ,;.!")) or self._none.fullmatch(
+            line.strip(_PUNCTUATION)
+        )
+        if said_none:
+            self._open(said_none[1])
+            self._sections[-1].is_empty = True
+        elif line.endswith(".") or (self._sections[-1].items and _is_general_remark(line)):
+            self._remarks(line)
         else:
-            items += found
-    return items if items or said_none else None
+            self._open(line)
+
+    def _open(self, gap: str) -> None:
+        """Take the words before an item as its heading."""
+        heading = gap.strip(_PUNCTUATION)
+        if heading in ("", "and"):
+            return
+        if not _HEADING.fullmatch(heading):
+            raise _NotRead
+        last = self._sections[-1]
+        if last.items or last.is_empty:
+            self._sections.append(_Section(heading))
+        elif last.is_a_part and _Section(heading).is_a_part:
+            raise _NotRead  # a heading with nothing under it
+        else:
+            last.heading += f" {heading}"
+
+    def _without_remarks(self, gap: str) -> str:
+        def take(brackets: re.Match[str]) -> str:
+            if self._none.fullmatch(brackets[1]) and not self._sections[-1].items:
+                return "none" if gap.strip(_PUNCTUATION) == brackets[1] else brackets[0]
+            self._remarks(brackets[1])
+            return " "
+
+        return _BRACKETS.sub(take, gap).strip()
+
+    def _remarks(self, text: str) -> None:
+        """Pass over set remarks, if they agree with the items that they follow."""
+        items = self._sections[-1].items
+        for part in re.split("[,;—]", text):
+            remark = part.strip(_PUNCTUATION)
+            if remark and not (items and _REMARK.fullmatch(remark)):
+                raise _NotRead
+            _check_kind(remark, items if re.match("all|both|no|are", remark) else items[-1:])
+
+    def _gathered(self) -> list[_Item]:
+        items: list[_Item] = []
+        for place, section in enumerate(self._sections):
+            if bool(section.items) == section.is_empty:
+                raise _NotRead
+            _check_kind(section.heading, section.items)
+            for name in self._names.reveal(section.heading):
+                if any(name not in (item.names[1:-1] or item.names) for item in section.items):
+                    raise _NotRead
+            if place and not section.is_a_part and _spelled(section.items) != _spelled(items):
+                raise _NotRead  # it gives the whole answer again, and differently
+            items += section.items
+        if not items and len(self._sections) == 1 and self._sections[0].is_a_part:
+            raise _NotRead  # "Directed: none" leaves the rest unsaid
+        return items
 
 
-def _clauses(text: str) -> Iterator[str]:
-    for line in text.splitlines():
-        for sentence in re.split(r"\.(?:\s|$)", _BULLET.sub("", line)):
-            yield from _REMARK.split(sentence, maxsplit=1)[0].split("; ")
+def _is_general_remark(line: str) -> bool:
+    """A line such as "No change", as against a heading such as "Undirected"."""
+    return bool(_REMARK.fullmatch(line)) and not re.search("directed|oriented", line)
 
 
-_WORD = rf"(?:{_SLOT}|[^\W_](?:\w|['’](?=\w))*+)"
-_PHRASE = rf"['\"]?{_WORD}(?:[ /&-]{_WORD}){{0,6}}+['\"]?"
+def _check_kind(words: str, items: list[_Item]) -> None:
+    """Under "Directed edges", (A, B) may well mean A -> B, so it is not read as undirected."""
+    undirected = re.search("un(?:directed|oriented)|no arrows", words)
+    directed = re.search(r"\b(?:directed|oriented|new$)|(?<!no )(?<!no new )\barrow", words)
+    signs = {sign in "→←" for item in items for sign in item.signs}
+    if (undirected and True in signs) or (directed and False in signs):
+        raise _NotRead
 
 
-def _item_pattern(name: str) -> re.Pattern[str]:
-    return re.compile(
-        rf"[(\[{{]\s*(?P<tuple>{_PHRASE}(?:\s*,\s*{_PHRASE})+)\s*[)\]}}]"
-        rf"|(?<!\w)(?P<chain>{name}(?:\s*[→←—-]\s*{name})+)"
-    )
+def _spelled(items: list[_Item]) -> set[tuple[str, ...]]:
+    return {(*item.names, *item.signs) for item in items}
 
 
-_ITEM = _item_pattern(rf"['\"]?{_WORD}['\"]?")
-_ITEM_OF_UNKNOWN_NAMES = _item_pattern(rf"(?!and\b){_WORD}(?: {_WORD}){{0,6}}+")
-
-
-def _scan(line: str, names: Names) -> tuple[list[_Item], str]:
-    """The items on one line, and the text around them."""
-    pattern = _ITEM if names.variables else _ITEM_OF_UNKNOWN_NAMES
-    items: list[_Item] = []
-
-    def take(match: re.Match[str]) -> str:
-        text = match["tuple"] or match["chain"]
-        pieces = re.split(r"\s*(,)\s*" if match["tuple"] else r"\s*([→←—-])\s*", text)
-        if _is_hyphenated_word(text, pieces):
-            return text
-        items.append(([names.reveal(piece) for piece in pieces[::2]], pieces[1::2]))
-        return " "
-
-    rest = pattern.sub(take, line)
-    if not items and (bare := list(_bare_items(rest, names))):
-        return bare, ""
-    return items, rest
-
-
-def _is_hyphenated_word(text: str, pieces: list[str]) -> bool:
-    """The word "v-structure" is no edge, but "A-B" is one."""
-    return set(pieces[1::2]) == {"-"} and " " not in text and not re.search(_SLOT, text)
-
-
-def _bare_items(line: str, names: Names) -> Iterator[_Item]:
-    """`AB, AC`: edges or paths run together, where every name is one letter."""
-    words = re.findall(r"\w+", line)
-    if all(len(word) > 1 and set(word) <= set(names.variables) for word in words):
-        yield from ((list(word), ["-"] * (len(word) - 1)) for word in words)
+def _names_used(answer: str) -> tuple[str, ...]:
+    """Where the engine can't read the premise, its variables are whatever the items name."""
+    text, name = undecorated(answer), r"(?!and )\w[\w'/&-]*+(?: \w[\w'/&-]*+){0,5}+"
+    items = re.findall(rf"\({name}(?:, ?{name})+\)|\b{name}(?: ?[→←—] ?{name})+", text)
+    return tuple(dict.fromkeys(found for item in items for found in re.findall(name, item)))

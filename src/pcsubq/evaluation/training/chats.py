@@ -5,23 +5,14 @@ from hashlib import blake2b
 from typing import Any
 
 from pcsubq.answers.problem import Problem
+from pcsubq.chains.chain import Worked
 from pcsubq.chains.options import Options
+from pcsubq.chains.result import StepResult
 from pcsubq.errors import InputError
 from pcsubq.evaluation.generate.problem import GeneratedProblem
-from pcsubq.models.blocking import run_blocking
-from pcsubq.models.protocol import Reply, Request
-from pcsubq.strategies.protocol import Strategy
+from pcsubq.strategies.chain_strategy import ChainStrategy
+from pcsubq.strategies.inputs import inputs_of
 from pcsubq.strategies.registry import get_strategy
-
-
-class _Replay:
-    """A model that gives the rehearsed replies, to see what they conclude."""
-
-    def __init__(self) -> None:
-        self.replies: dict[str, Reply] = {}
-
-    async def complete(self, request: Request) -> Reply:
-        return self.replies.get(request.prompt, Reply(""))
 
 
 def chats(
@@ -29,34 +20,29 @@ def chats(
 ) -> Iterator[dict[str, Any]]:
     """A chat for each step of each problem, with no prompt twice. Omissions go in `notes`."""
     strategy = get_strategy(strategy_name, Options(shots=shots))
-    if not strategy.needs_model:
+    if not isinstance(strategy, ChainStrategy):
         raise InputError(f"{strategy.name} has no prompts to train on. Try pc-subq-plus.")
     seen: set[bytes] = set()
-    replay = _Replay()
     unread = wrong_endings = 0
     for generated in problems:
-        # From the text alone, since that is all that the reward function will have.
+        # From the text alone, since that is all that a reward function will have.
         problem = Problem.read(generated.premise_text, generated.hypothesis_text)
         if problem.error:
             unread += 1
             continue
-        exchanges = strategy.rehearse(problem)
-        replay.replies = {exchange.request.prompt: exchange.reply for exchange in exchanges}
-        if not _ends_right(strategy, problem, replay):
+        inputs = inputs_of(problem)
+        steps = strategy.chain.work(inputs)
+        if not _ends_right(strategy, problem, steps):
             wrong_endings += 1
-            exchanges = exchanges[:-1]
-        for step, exchange in enumerate(exchanges, start=1):
-            prompt, reply = exchange.request.prompt, exchange.reply.text
+            steps.pop()
+        for worked in steps:
+            prompt = strategy.chain.prompt(worked.step, inputs | worked.inputs)
             key = blake2b(prompt.encode(), digest_size=12).digest()
-            if reply and key not in seen:
+            if key not in seen and (reply := worked.reply):
                 seen.add(key)
-                yield {
-                    "messages": [
-                        {"role": "user", "content": prompt},
-                        {"role": "assistant", "content": reply},
-                    ],
+                yield _chat(prompt, reply) | {
                     "strategy": strategy.name,
-                    "step": step,
+                    "step": worked.number,
                     "premise": generated.premise_text,
                     "hypothesis": generated.hypothesis_text,
                 }
@@ -69,6 +55,15 @@ def chats(
         )
 
 
-def _ends_right(strategy: Strategy, problem: Problem, replay: _Replay) -> bool:
-    outcome, truth = run_blocking(strategy.run(problem, replay)), problem.verdict
+def _chat(prompt: str, reply: str) -> dict[str, Any]:
+    """Most trainers take `messages`. TRL's take `prompt`, and learn from `completion` alone."""
+    question, answer = {"role": "user", "content": prompt}, {"role": "assistant", "content": reply}
+    return {"messages": [question, answer], "prompt": [question], "completion": [answer]}
+
+
+def _ends_right(strategy: ChainStrategy, problem: Problem, steps: list[Worked]) -> bool:
+    results = (
+        StepResult(each.number, each.step.title, "", "", value=each.answer) for each in steps
+    )
+    outcome, truth = strategy.conclude(problem, tuple(results)), problem.verdict
     return truth is not None and outcome.label == truth.label and outcome.verdict in (None, truth)

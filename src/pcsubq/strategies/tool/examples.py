@@ -2,8 +2,8 @@
 
 from pcsubq.answers.problem import Problem
 from pcsubq.causal.statements import Claim, Dependence, Independence, Premise, Relation
+from pcsubq.chains.form import Values
 from pcsubq.chains.options import Options
-from pcsubq.chains.step import Values
 from pcsubq.strategies.examples import Example
 from pcsubq.strategies.inputs import inputs_of
 
@@ -19,14 +19,17 @@ _HIVES = Premise(
     ),
 )
 
+_TRIAL = "Tutoring was given to pupils by lottery."
 _FADES = "Pupils with tutoring get better grades, but not once homework is held fixed."
-_ORDER = "The tutoring ended before any homework was set."
+_ORDER = "The grades were awarded after all homework was in."
 _SCHOOL = Premise(
     ("tutoring", "grades", "homework"),
     (
+        Claim(Relation.CAUSE, "grades", "tutoring", negated=True, source=_TRIAL),
+        Claim(Relation.CAUSE, "homework", "tutoring", negated=True, source=_TRIAL),
         Dependence("tutoring", "grades", source=_FADES),
         Independence("tutoring", "grades", ("homework",), source=_FADES),
-        Claim(Relation.CAUSE, "homework", "tutoring", negated=True, source=_ORDER),
+        Claim(Relation.CAUSE, "grades", "homework", negated=True, source=_ORDER),
     ),
 )
 
@@ -38,9 +41,11 @@ def examples_to_read(options: Options) -> list[Values]:
         stated=(_HIVES, Claim(Relation.CAUSE, "roads", "honey")),
     )
     school = Problem.read(
-        f"{_FADES} {_ORDER}",
+        f"{_TRIAL} {_FADES} {_ORDER}",
         "Tutoring has no direct effect on grades.",
         stated=(_SCHOOL, Claim(Relation.DIRECT_CAUSE, "tutoring", "grades", negated=True)),
     )
-    in_template = Example("AB CB", Relation.COMMON_EFFECT, "AC")
-    return [inputs_of(hives), inputs_of(school), in_template.inputs(options)]
+    # Read from its text, so that each statement is quoted in the text's own words.
+    written = Example("AB CB", Relation.COMMON_EFFECT, "AC").inputs(options)
+    in_template = Problem.read(written["premise"].text, written["hypothesis"].text)
+    return [inputs_of(hives), inputs_of(school), inputs_of(in_template)]

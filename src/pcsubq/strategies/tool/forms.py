@@ -1,11 +1,15 @@
 """The two JSON forms that a model fills in when it reads a problem."""
 
 import json
+import re
+from functools import cache
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
 from pcsubq.causal.statements import Relation
+from pcsubq.chains.replies.decoration import raises_doubt, undecorated
+from pcsubq.chains.replies.parts import own_part
 
 CLAIM_KINDS = [f"{denial}{relation}" for denial in ("", "not_") for relation in Relation]
 UNSUPPORTED = "other"
@@ -24,21 +28,25 @@ def _one_of(*kinds: str) -> tuple[Any, Any]:
     return Field(json_schema_extra={"enum": list(kinds)}), AfterValidator(check)
 
 
-class Form(BaseModel):
+class JsonForm(BaseModel):
     model_config = ConfigDict(extra="forbid", json_schema_serialization_defaults_required=True)
 
     @classmethod
+    @cache
     def strict_schema(cls) -> dict[str, Any]:
         """Structured output wants every key required, though a reply may leave out an empty one."""
         return cls.model_json_schema(mode="serialization")
 
     @classmethod
     def found_in(cls, reply: str) -> Self:
-        """The first JSON object in the reply, which may stand in a code fence or after a remark."""
+        """The reply's one JSON object, which may stand in a code fence or between remarks."""
+        reply = own_part(reply)
         try:
-            data, _ = json.JSONDecoder().raw_decode(reply, reply.index("{"))
+            data, end = json.JSONDecoder().raw_decode(reply, reply.index("{"))
         except (ValueError, RecursionError) as error:
             raise Rejected("The reply holds no valid JSON object.") from error
+        if re.search(r"[{}]", reply[end:]) or raises_doubt(undecorated(reply[end:])):
+            raise Rejected("The reply goes on after its JSON object. Give one object, and no more.")
         try:
             return cls.model_validate(data)
         except ValidationError as error:
@@ -46,7 +54,7 @@ class Form(BaseModel):
             raise Rejected("\n".join(faults[:10])) from error
 
 
-class Entry(Form):
+class Entry(JsonForm):
     quote: str
     kind: Annotated[str, *_one_of("dependent", "independent", *CLAIM_KINDS)]
     x: str
@@ -54,7 +62,7 @@ class Entry(Form):
     given: list[str] = Field(default_factory=list)
 
 
-class PremiseForm(Form):
+class PremiseForm(JsonForm):
     variables: list[str]
     statements: list[Entry]
     complete: str = Field(default_factory=str)
@@ -62,7 +70,7 @@ class PremiseForm(Form):
     obstacles: list[str] = Field(default_factory=list)
 
 
-class HypothesisForm(Form):
+class HypothesisForm(JsonForm):
     kind: Annotated[str, *_one_of(*CLAIM_KINDS, UNSUPPORTED)]
     x: str
     y: str

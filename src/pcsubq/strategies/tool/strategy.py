@@ -9,11 +9,13 @@ from typing import Any
 
 from pcsubq.answers.explanation import quotations
 from pcsubq.answers.problem import Problem
-from pcsubq.causal.statements import Claim
+from pcsubq.causal.statements import Claim, Premise
 from pcsubq.chains.chain import Chain
+from pcsubq.chains.consulting import Attempt, lapse_of, said_so_far
+from pcsubq.chains.form import Schema, Values
 from pcsubq.chains.options import Options
 from pcsubq.chains.result import Exchange, Status, StepResult
-from pcsubq.chains.step import Attempt, Step, T, Values
+from pcsubq.chains.step import Step, T
 from pcsubq.errors import InputError
 from pcsubq.language.text.sentences import split_sentences
 from pcsubq.language.writer import write_claim, write_premise
@@ -21,7 +23,13 @@ from pcsubq.models.protocol import Model, Request
 from pcsubq.strategies.chain_strategy import ChainStrategy
 from pcsubq.strategies.protocol import Outcome
 from pcsubq.strategies.tool.examples import examples_to_read
-from pcsubq.strategies.tool.forms import UNSUPPORTED, HypothesisForm, PremiseForm, Rejected
+from pcsubq.strategies.tool.forms import (
+    UNSUPPORTED,
+    HypothesisForm,
+    JsonForm,
+    PremiseForm,
+    Rejected,
+)
 from pcsubq.strategies.tool.transcript import (
     Transcript,
     fields_of,
@@ -36,6 +44,9 @@ mediated: x causes y through another variable. only_indirect: x causes y, but no
 common_cause, common_effect: some variable is a cause, or an effect, of both. \
 common_parent, common_child: the same, but directly. Put not_ before a kind to deny it."""
 
+_CLOSING_WORDS = re.compile(
+    r"(?<![^.:\n])[^.:\n]*\b(?:all|only|no other|complete)\b[^.:\n]*[.:]?", re.IGNORECASE
+)
 REPAIR = (
     "{prompt} {reply}\n\nThat reading was rejected:\n{faults}\nGive it again, corrected.\nJSON:"
 )
@@ -45,7 +56,7 @@ class ReadingStep(Step[T]):
     """A step whose answer is JSON. One that fails its checks is sent back once, with the faults."""
 
     reasons = False
-    passes_on_text = False
+    json_form: type[JsonForm]
 
     @abstractmethod
     def parse(self, reply: str, known: Values) -> T:
@@ -60,6 +71,12 @@ class ReadingStep(Step[T]):
         except Rejected:
             return None
 
+    def first_schema(self, known: Values) -> Schema:
+        return self.json_form.strict_schema()
+
+    def leads_on(self, answer: T | None) -> bool:
+        return answer is not None
+
     def narrate(self, *args: Any, **inputs: Any) -> str:
         return ""
 
@@ -71,19 +88,22 @@ class ReadingStep(Step[T]):
     ) -> Attempt:
         request = replace(request, is_complete=lambda text: bool(re.search(r"}\s*\n\n$", text)))
         exchanges: tuple[Exchange, ...] = ()
-        faults = ""
-        for _ in ("reading", "repair"):
+        faults, lapse = "", None
+        for is_repair in (False, True):
             reply = await model.complete(request)
             exchanges += (Exchange(request, reply),)
             try:
-                return Attempt(faults, reply.text, self.parse(reply.text, known), exchanges)
+                value = self.parse(reply.text, known)
             except Rejected as rejection:
-                if reply.cut_off:
-                    return Attempt(reply.text, "", None, exchanges, cut_off=True)
-                faults = f"Rejected: {rejection}"
-                prompt = REPAIR.format(prompt=request.prompt, reply=reply.text, faults=rejection)
+                if reply.cut_off and (is_repair or not reply.ran_away):
+                    return Attempt(reply.text, "", None, exchanges, True, lapse)
+                faults, lapse = f"Rejected: {rejection}", lapse or lapse_of(reply)
+                said = said_so_far(reply)
+                prompt = REPAIR.format(prompt=request.prompt, reply=said, faults=rejection)
                 request = replace(request, prompt=prompt)
-        return Attempt(faults, reply.text, None, exchanges)
+            else:
+                return Attempt(faults, reply.text, value, exchanges, asked_again=lapse)
+        return Attempt(faults, reply.text, None, exchanges, asked_again=lapse)
 
 
 class ReadPremise(ReadingStep[Transcript]):
@@ -95,14 +115,15 @@ variables: every variable, spelled as in the text.
 statements: one entry for each pair of variables in each finding, with the exact words that state \
 it as "quote". "given" lists what is held fixed or adjusted for. "kind" is dependent (correlated, \
 associated), independent (unrelated, no association), or one of these for stated causal knowledge. \
-{KINDS} What comes later in time does not cause what comes earlier.
+{KINDS} What comes later in time does not cause what comes earlier. Nothing causes a variable \
+that was randomly assigned: give a not_cause entry from each other variable to it.
 complete: the exact words that say that these are all the relations or independences; else "".
 background: each sentence that states nothing about how the variables relate.
 obstacles: each sentence that is hedged, holds for a subgroup only, or speaks of a hidden cause, \
 feedback or a selected sample, and any other that you can't put in this form.
 Every sentence of the text must be quoted from somewhere."""
     question = "What does the text state?\nText: {{text}}"
-    schema = PremiseForm.strict_schema()
+    json_form = PremiseForm
 
     def solve(self, text: Problem) -> Transcript | None:
         """The grammar's reading, or the file's."""
@@ -110,11 +131,8 @@ Every sentence of the text must be quoted from somewhere."""
             return None
         premise = text.analysed.premise
         statements = [replace(each, source=quotations([each])[0]) for each in premise.statements]
-        quoted = " ".join(each.source for each in statements)
-        rest = [said for said in split_sentences(text.premise_text) if said not in quoted]
-        # The quotations matter only to demonstrations, whose closing words come last of the rest.
-        complete = rest.pop() if premise.closed and rest else ""
-        return Transcript(replace(premise, statements=tuple(statements)), complete, tuple(rest))
+        told = replace(premise, statements=tuple(statements))
+        return Transcript(told, *_other_words(told, text.premise_text))
 
     def parse(self, reply: str, known: Values) -> Transcript:
         problem: Problem = known["text"]
@@ -122,6 +140,10 @@ Every sentence of the text must be quoted from somewhere."""
         if problem.closed is None:
             return read
         return replace(read, premise=replace(read.premise, closed=problem.closed))
+
+    def leads_on(self, answer: Transcript | None) -> bool:
+        """A text that can't be used has no verdict, whatever the hypothesis says."""
+        return answer is not None and not answer.obstacles
 
     def write(self, answer: Transcript) -> str:
         return write_premise(answer.premise)
@@ -131,6 +153,16 @@ Every sentence of the text must be quoted from somewhere."""
 
     def parts(self, answer: Transcript) -> list[str]:
         return sorted(answer.meaning)
+
+
+def _other_words(premise: Premise, text: str) -> tuple[str, tuple[str, ...]]:
+    """For a flawless reply: the words that close the premise, and the sentences of background."""
+    quoted = quotations(premise.statements)
+    closing = _CLOSING_WORDS.search(text) if premise.closed else None
+    complete = closing[0].strip() if closing else ""
+    used = [*quoted, *filter(None, [complete])]
+    rest = (said for said in split_sentences(text) if not any(q in said or said in q for q in used))
+    return complete, tuple(rest)
 
 
 @dataclass(frozen=True)
@@ -153,7 +185,7 @@ class ReadHypothesis(ReadingStep[Asked]):
         f'facts do. "kind" is one of these. {KINDS} For anything else the kind is {UNSUPPORTED}.'
     )
     question = "What does the hypothesis claim?\nFacts: {{reading}}\nHypothesis: {{hypothesis}}"
-    schema = HypothesisForm.strict_schema()
+    json_form = HypothesisForm
 
     def solve(self, reading: Transcript, hypothesis: Claim) -> Asked:
         return Asked.of(hypothesis)
