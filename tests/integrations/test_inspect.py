@@ -8,6 +8,7 @@ import pytest
 
 import pcsubq
 from tests.support.flawless import flawless_reply
+from tests.support.runs import generated_rows, write_lines
 from tests.support.server import LoopbackServer, Response
 
 inspect_log = pytest.importorskip("inspect_ai.log", reason="needs the inspect extra")
@@ -55,12 +56,43 @@ def test_inspect_gives_the_scores_and_makes_the_calls_of_pcsubq_eval(tmp_path):
     for name in ("f1", "precision", "recall", "accuracy"):
         assert metrics[name] == pytest.approx(run["published"][name])
         assert metrics[f"corrected_{name}"] == pytest.approx(run["corrected"][name])
+    assert metrics["usable"] == pytest.approx(run["usable"])
+    for step in run["steps"]:
+        for name in ("follows", "correct_precision", "follows_recall", "first_slips", "cut_off"):
+            assert metrics.get(f"step_{step['number']}_{name}", 0) == pytest.approx(step[name] or 0)
+    assert metrics["step_8_rows_lost"] == run["unreadable"] + run["cut_off"] > 0
     assert metrics["step_3_follows"] == 1
     assert 0 < metrics["step_8_follows"] < 1
 
     last = log.samples[-1]
     assert [message.role for message in last.messages].count("assistant") == 8
     assert "Step 5, Orient the v-structures" in last.scores["causal_scorer"].explanation
+
+
+def test_a_failed_call_leaves_its_sample_unscored_and_labels_may_be_a_list(tmp_path):
+    rows = generated_rows(6)
+    rows[5]["label"] = 2
+    too_long = {"error": {"message": "Too long.", "code": "context_length_exceeded"}}
+    failures = [
+        Response("", finish_reason="content_filter"),
+        Response(status=400, body=too_long),
+        "",
+    ]
+
+    def respond(prompt):
+        for row, failure in zip(rows[1:], failures, strict=False):
+            if row["hypothesis"] in prompt:
+                return failure
+        return flawless_reply(prompt)
+
+    arguments = ["pcsubq/corr2cause", "-T", f"dataset={write_lines(tmp_path / 'p.jsonl', rows)}"]
+    arguments += ["-T", "strategy=zero-shot", "-T", "labels=neutral,entailment,contradiction"]
+    with LoopbackServer(respond) as server:
+        log, metrics = inspect_eval(tmp_path / "logs", server, *arguments)
+    (scores,) = log.results.scores
+    assert (scores.scored_samples, scores.unscored_samples) == (3, 3)
+    assert metrics["accuracy"] == metrics["usable"] == 1
+    assert "filter" in log.samples[1].scores["causal_scorer"].explanation
 
 
 def test_generated_problems_with_another_solver_and_fresh_replies_each_epoch(tmp_path):

@@ -4,7 +4,10 @@ They run the chains and the scores of `pcsubq eval`. Inspect finds them by its e
 """
 
 import asyncio
-from collections import Counter, defaultdict
+import json
+from collections import Counter
+from collections.abc import Iterator
+from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -25,17 +28,21 @@ from inspect_ai.solver import Generate, Solver, TaskState, solver
 from pcsubq.answers.problem import Problem, label_in_time
 from pcsubq.api.generate import generate as generate_problems
 from pcsubq.chains.options import Options
+from pcsubq.chains.result import Status, StepResult
+from pcsubq.evaluation.datasets.meaning import meaning_to_data, with_meaning
 from pcsubq.evaluation.datasets.named import open_dataset
 from pcsubq.evaluation.datasets.row import Row
 from pcsubq.evaluation.datasets.sampling import sample
 from pcsubq.evaluation.scores.metrics import Confusion, share_true
+from pcsubq.evaluation.scores.steps import StepScores, StepUse, score_steps
 from pcsubq.integrations.inspect_model import SharedModel
-from pcsubq.language.data import claim_from_data, claim_to_data, premise_from_data, premise_to_data
 from pcsubq.language.reader import split_problem
+from pcsubq.models.errors import CallFailed
 from pcsubq.models.protocol import default_temperature
 from pcsubq.strategies.registry import get_strategy
 
 STORE_KEY = "pcsubq"
+LABEL_SCORES = ("f1", "precision", "recall", "accuracy", "f1_at_worst")
 
 
 @task
@@ -45,9 +52,11 @@ def corr2cause(
     limit: int | str | None = None,
     seed: int = 0,
     samples: int = 1,
-    labels: str | None = None,
+    labels: str | list[str] | None = None,
 ) -> Task:
     """A dataset of `pcsubq eval`, by name or by file. `limit` takes its stratified sample."""
+    # Inspect's command line makes a list of any value that has a comma.
+    labels = ",".join(map(str, labels)) if isinstance(labels, list) else labels
     rows = sample(open_dataset(dataset, labels=labels), limit, seed)
     return Task(
         dataset=MemoryDataset([_sample_of(row) for row in rows], name=rows.name),
@@ -91,9 +100,15 @@ def pcsubq_strategy(
         model = get_model()
         models = shared.setdefault(asyncio.get_running_loop(), {})
         problem = _problem_of(state)
-        outcome = await strategy.run(
-            problem, models.setdefault((id(model), state.epoch), SharedModel(model))
-        )
+        try:
+            outcome = await strategy.run(
+                problem, models.setdefault((id(model), state.epoch), SharedModel(model))
+            )
+        except CallFailed as failure:
+            if failure.fatal:
+                raise
+            state.store.set(STORE_KEY, {"failure": str(failure)})
+            return state
         for step in outcome.steps:
             for call in step.exchanges:
                 state.messages.append(ChatMessageUser(content=call.request.prompt))
@@ -108,7 +123,7 @@ def pcsubq_strategy(
             {
                 "prediction": outcome.label,
                 "corrected_label": truth,
-                "steps": [step.to_dict() for step in outcome.steps],
+                "steps": [_record_of(step, state.epoch) for step in outcome.steps],
             },
         )
         return state
@@ -118,14 +133,14 @@ def pcsubq_strategy(
 
 @metric(scores="unreduced")
 def label_scores() -> Metric:
-    """F1, precision, recall and accuracy, against the published and the corrected labels."""
+    """The share of usable answers, and the scores against the published and corrected labels."""
 
     def compute(scores: list[SampleScore]) -> dict[str, float]:
         rows = [each.score.metadata or {} for each in scores]
-        found = {}
+        found = {"usable": share_true((row["prediction"] is not None, 1) for row in rows)}
         for key, prefix in (("label", ""), ("corrected_label", "corrected_")):
             labelled = [(row[key], row["prediction"]) for row in rows if row[key] is not None]
-            for name in ("f1", "precision", "recall", "accuracy"):
+            for name in LABEL_SCORES:
                 found[prefix + name] = getattr(Confusion.of(labelled), name)
         return {name: value for name, value in found.items() if value is not None}
 
@@ -134,23 +149,20 @@ def label_scores() -> Metric:
 
 @metric(scores="unreduced")
 def step_grades() -> Metric:
-    """How often each step follows from its input, and how often it is correct."""
+    """Each step's grades, its precision and recall over items, and its failures of form."""
 
     def compute(scores: list[SampleScore]) -> dict[str, float]:
-        grades: defaultdict[str, Counter[bool | None]] = defaultdict(Counter)
-        for each in scores:
-            for step in (each.score.metadata or {})["steps"]:
-                for grade in ("follows", "correct"):
-                    grades[f"step_{step['number']}_{grade}"][step[grade]] += 1
-        shares = {name: share_true(counts.items()) for name, counts in grades.items()}
-        return {name: share for name, share in shares.items() if share is not None}
+        steps = score_steps(_step_uses([each.score.metadata or {} for each in scores]))
+        return {
+            f"step_{step.number}_{name}": value for step in steps for name, value in _figures(step)
+        }
 
     return compute
 
 
 @scorer(metrics=[label_scores(), step_grades()])
 def causal_scorer() -> Scorer:
-    """Scores what `pcsubq_strategy` found. A row with no usable answer is wrong."""
+    """Scores what `pcsubq_strategy` found. A sample whose call failed is left unscored."""
 
     async def score(state: TaskState, target: Target) -> Score:
         found = state.store.get(STORE_KEY)
@@ -158,33 +170,61 @@ def causal_scorer() -> Scorer:
             raise ValueError(
                 "causal_scorer scores the solver pcsubq/pcsubq_strategy, and no other."
             )
+        if "failure" in found:
+            return Score.unscored(explanation=found["failure"])
         label = int(target.text) if target.text else None
         wanted = found["corrected_label"] if label is None else label
-        grades = [
-            "- Step {number}, {title}: follows {follows}, correct {correct}".format(**step)
-            for step in found["steps"]
-        ]
         return Score(
             value=int(wanted is not None and found["prediction"] == wanted),
             answer=state.output.completion,
-            explanation="\n".join(grades),
+            explanation="\n".join(map(_explained, found["steps"])),
             metadata={**found, "label": label},
         )
 
     return score
 
 
+def _record_of(step: StepResult, epoch: int) -> dict[str, Any]:
+    """The step, with a name for each call that shows which samples share its reply."""
+    calls = (f"{epoch} {call.request.sample} {call.request.prompt}" for call in step.exchanges)
+    return step.to_dict() | {"calls": [sha256(call.encode()).hexdigest()[:32] for call in calls]}
+
+
+def _step_uses(rows: list[dict[str, Any]]) -> Iterator[StepUse]:
+    uses: Counter[str] = Counter()
+    first_slips: Counter[str] = Counter()
+    lost: Counter[str] = Counter()
+    for row in rows:
+        steps = [json.dumps(step, sort_keys=True) for step in row["steps"]]
+        slips = [
+            key for key, step in zip(steps, row["steps"], strict=True) if step["follows"] is False
+        ]
+        uses.update(steps)
+        first_slips.update(slips[:1])
+        lost.update(steps[-1:] if row["prediction"] is None else [])
+    return (StepUse(json.loads(step), uses[step], first_slips[step], lost[step]) for step in uses)
+
+
+def _figures(step: StepScores) -> Iterator[tuple[str, float]]:
+    """Every share that is defined, and every count of slips or failures that isn't zero."""
+    for name, value in step.flat().items():
+        if isinstance(value, float) or (value and name not in ("title", "rows", "answers")):
+            yield name, value
+
+
+def _explained(step: dict[str, Any]) -> str:
+    grades = "follows {follows}, correct {correct}".format(**step)
+    said = grades if step["status"] == Status.ANSWERED else step["status"]
+    again = f" (asked again: {step['asked_again']})" if step["asked_again"] else ""
+    return f"- Step {step['number']}, {step['title']}: {said}{again}"
+
+
 def _sample_of(row: Row) -> Sample:
-    metadata: dict[str, Any] = {"premise": row.premise, "hypothesis": row.hypothesis}
-    metadata["closed"] = row.closed
-    if row.stated:
-        premise, claim = row.stated
-        metadata["stated"] = [premise_to_data(premise), claim and claim_to_data(claim)]
     return Sample(
         f"Premise: {row.premise}\nHypothesis: {row.hypothesis}",
         target="" if row.label is None else str(row.label),
         id=row.index + 1,  # Inspect counts from 1
-        metadata=metadata,
+        metadata={"premise": row.premise, "hypothesis": row.hypothesis, **meaning_to_data(row)},
     )
 
 
@@ -192,13 +232,7 @@ def _problem_of(state: TaskState) -> Problem:
     """From our own metadata or, in another author's task, from the sample's text."""
     known = state.metadata
     texts = (known["premise"], known["hypothesis"]) if "premise" in known else None
-    stated = None
-    if "stated" in known:
-        premise, claim = premise_from_data(known["stated"][0]), known["stated"][1]
-        stated = premise, claim and claim_from_data(claim, premise)
-    return Problem.read(
-        *(texts or split_problem(state.input_text)),
-        closed=known.get("closed"),
-        benchmark=True,
-        stated=stated,
-    )
+    premise, hypothesis = texts or split_problem(state.input_text)
+    if hypothesis is None:
+        return Problem.read(premise, None, benchmark=True)
+    return with_meaning(Row(0, premise, hypothesis), known).problem()

@@ -85,10 +85,11 @@ def test_summary_follows_from_results_by_scikit_learn(tmp_path, out):
 
     def check(scores, group, column):
         labels = [result[column] for result in group]
-        said = [1 - r[column] if r["prediction"] is None else r["prediction"] for r in group]
+        said = [-1 if r["prediction"] is None else r["prediction"] for r in group]
+        f1 = f1_score(labels, said, labels=[1], average="micro", zero_division=0)
         assert scores["rows"] == len(group)
         assert scores["accuracy"] == pytest.approx(accuracy_score(labels, said))
-        assert scores["f1"] == (pytest.approx(f1_score(labels, said)) if any(labels) else None)
+        assert scores["f1"] == (pytest.approx(f1) if any(labels) else None)
 
     for name, column in (("published", "label"), ("corrected", "corrected_label")):
         scores = summary[name]
@@ -111,7 +112,8 @@ def test_the_first_slip_is_found_and_later_steps_still_follow(problems, out):
         scores = evaluate(problems, out / "slipping", **served(server))["pc-subq"]
     with_arrows = sum(bool(flawless.trace(index).true_graph.directed) for index in range(24))
     assert with_arrows > 0
-    assert [step.first_slips for step in scores.steps] == [0, 0, 0, 0, with_arrows, 0, 0, 0]
+    assert [step.first_slip_rows for step in scores.steps] == [0, 0, 0, 0, with_arrows, 0, 0, 0]
+    assert scores.steps[4].first_slips == with_arrows / 6  # six rows share each premise's answer
     assert [step.follows for step in scores.steps[4:]] == [1 - with_arrows / 24, 1, 1, 1]
     assert (scores.graph.premises, scores.graph.skeleton_f1, scores.graph.arrows_f1) == (4, 1, 0)
     assert flawless["pc-subq"].graph.exact_match > scores.graph.exact_match
@@ -142,7 +144,7 @@ def test_the_folder_records_each_prompt_as_sent_and_each_step_once(problems, out
     with closing(sqlite3.connect(out / "graded.sqlite")) as db:
         assert db.execute("SELECT count(*) FROM steps").fetchone()[0] <= 4 * 7 + 24
     manifest = json.loads((out / "run.json").read_text())
-    assert (manifest["format"], len(manifest["dataset_sha256"])) == (1, 64)
+    assert (manifest["format"], len(manifest["dataset_sha256"])) == (2, 64)
     assert len(manifest["strategies"]["pc-subq"]["templates"]) == 8
 
 
@@ -233,7 +235,8 @@ def test_the_reading_of_tool_is_graded(problems, out):
         run = evaluate(problems, out, strategy="tool", **served(server))
     assert (run["tool"].reading_accuracy, run["tool"].unreadable) == (18 / 24, 6)
     assert run["tool"].corrected.verdict_accuracy == 18 / 24
-    assert re.search(r"1\. Read the premise .* 75\.0%", str(run))
+    assert "read rightly: 75.0%" in str(run)
+    assert re.search(r"1\. Read the premise +3/4 +100\.0%", str(run))
 
 
 def test_the_paper_suite_keeps_its_stories_out_of_the_scores(problems, out):

@@ -316,7 +316,7 @@ def test_a_folder_that_holds_other_things_is_refused_untouched(problems, out):
 
 def test_a_newer_format_is_refused(problems, out):
     out.mkdir()
-    (out / "run.json").write_text(json.dumps({"format": 2}))
+    (out / "run.json").write_text(json.dumps({"format": 3}))
     for attempt in (lambda: evaluate(problems, out), lambda: Run(out)):
         with pytest.raises(InputError, match="Upgrade pcsubq"):
             attempt()

@@ -13,7 +13,9 @@ from pcsubq.causal.graphs.graph import Graph
 from pcsubq.evaluation.scores.bootstrap import differences, intervals
 from pcsubq.evaluation.scores.graph_scores import hamming_distance, score_graphs
 from pcsubq.evaluation.scores.metrics import Confusion, share_true
+from pcsubq.evaluation.scores.rules import LEAST_PREMISES
 
+NO_ANSWER = -1  # to scikit-learn, a third class
 ANSWERS = st.lists(st.tuples(st.integers(0, 1), st.sampled_from([0, 1, None])), min_size=1)
 
 
@@ -21,15 +23,33 @@ ANSWERS = st.lists(st.tuples(st.integers(0, 1), st.sampled_from([0, 1, None])), 
 @hypothesis_settings(max_examples=40)
 def test_scores_agree_with_scikit_learn(answers):
     labels = [label for label, _ in answers]
-    predictions = [1 - label if said is None else said for label, said in answers]
+    predictions = [NO_ANSWER if said is None else said for _, said in answers]
     precision, recall, f1, _ = metrics.precision_recall_fscore_support(
-        labels, predictions, average="binary", zero_division=np.nan
+        labels, predictions, labels=[1], average="micro", zero_division=np.nan
     )
+    opposite = [1 - label if said is None else said for label, said in answers]
     counts = Confusion.of(answers)
     assert counts.accuracy == pytest.approx(metrics.accuracy_score(labels, predictions))
     assert counts.precision == (None if np.isnan(precision) else pytest.approx(precision))
     assert counts.recall == (None if np.isnan(recall) else pytest.approx(recall))
     assert counts.f1 == (pytest.approx(f1) if any(labels) else None)
+    worst = pytest.approx(metrics.f1_score(labels, opposite)) if any(labels) else None
+    assert counts.f1_at_worst == worst
+
+
+@given(ANSWERS, st.integers(0, 1))
+def test_an_unusable_answer_gains_nothing_over_the_right_one_or_a_plain_0(answers, label):
+    silent = Confusion.of([*answers, (label, None)])
+    for said in (0, 1):
+        spoken = Confusion.of([*answers, (label, said)])
+        scores = ["accuracy", "recall", "f1_at_worst"] + ["precision", "f1"] * (said in (0, label))
+        for name in scores:
+            assert (getattr(silent, name) or 0) <= (getattr(spoken, name) or 0)
+
+
+def test_an_unreadable_negative_is_no_false_positive():
+    counts = Confusion.of([(1, 1)] * 5 + [(0, None)] * 3)
+    assert (counts.precision, counts.accuracy) == (1, 5 / 8)
 
 
 def test_silence_earns_nothing():
@@ -62,20 +82,32 @@ def test_intervals_match_drawing_premises_one_by_one():
 
 
 def test_rows_that_fail_together_widen_the_interval():
-    together = Counter({Confusion(0, 0, 0, 100): 5, Confusion(0, 100, 0, 0): 5})
+    together = Counter({Confusion(0, 0, 0, 50): 10, Confusion(0, 50, 0, 0): 10})
     apart = Counter({Confusion(0, 0, 0, 1): 500, Confusion(0, 1, 0, 0): 500})
     assert np.ptp(intervals(together)[1]) > 5 * np.ptp(intervals(apart)[1])
 
 
-def test_no_interval_from_one_premise_or_with_no_positive():
-    assert intervals(Counter([Confusion(3, 1, 1, 9)])) == (None, None)
-    assert intervals(Counter({Confusion(0, 1, 0, 9): 4}))[0] is None
+def test_too_few_premises_give_no_interval_and_no_p_value():
+    for count in (2, LEAST_PREMISES - 1, LEAST_PREMISES):
+        first, second = random_premises(1, count), random_premises(2, count)
+        gap, _ = differences(Counter(zip(first, second, strict=True)))
+        given = [
+            each is not None for each in (*intervals(Counter(first)), gap.interval, gap.p_value)
+        ]
+        assert given == [count == LEAST_PREMISES] * 4
+        assert gap.value is not None
+
+
+def test_no_interval_with_no_spread_or_no_positive():
+    perfect = Counter(Confusion(n, 0, 0, 9) for n in range(1, 40))
+    assert intervals(perfect) == (None, None)
+    assert intervals(Counter(Confusion(0, n, 0, 9) for n in range(40)))[0] is None
     assert intervals(Counter()) == (None, None)
 
 
 def test_pairing_finds_a_small_steady_gain_that_the_intervals_hide():
     worse = random_premises(3)
-    better = [Confusion(tp + 1, fp, fn - 1, tn) for tp, fp, fn, tn in worse]
+    better = [Confusion(tp + 1, fp, fn - 1, tn) for tp, fp, fn, tn, _ in worse]
     assert intervals(Counter(better))[1][0] < intervals(Counter(worse))[1][1]
     f1, accuracy = differences(Counter(zip(better, worse, strict=True)))
     everything = np.arange(21)
@@ -86,7 +118,7 @@ def test_pairing_finds_a_small_steady_gain_that_the_intervals_hide():
 
 def test_a_run_does_not_differ_from_itself():
     f1, _ = differences(Counter((counts, counts) for counts in random_premises(4)))
-    assert (f1.value, f1.interval, f1.p_value) == (0, (0, 0), 1)
+    assert (f1.value, f1.interval, f1.p_value) == (0, None, None)
 
 
 NAMES = ("A", "B", "C", "D")

@@ -100,7 +100,7 @@ def test_csv_has_unrounded_numbers_and_marks_and_no_formula(runs):
     partial, forced, hostile = csv.DictReader(io.StringIO(made.render("csv")))
     assert (partial["complete"], forced["teacher_forced"]) == ("False", "True")
     assert hostile["dataset"] == "'=1+1.jsonl"
-    assert float(forced["corrected_f1_low"]) <= float(forced["corrected_f1"])
+    assert (forced["step_3_follows_recall"], partial["step_3_follows_recall"]) == ("1.0", "")
 
 
 def test_markdown_keeps_hostile_names_as_text(runs):
@@ -152,7 +152,7 @@ def test_the_gap_between_the_forms_of_a_story(tmp_path):
     forms = run["zero-shot"].corrected.by_form
     assert (forms["sensible"].f1, forms["defiant"].f1) == (1, 0)
     gaps = section(str(report(run)), "Gaps between the forms")
-    assert "sensible − defiant  +1.000 [+1.00, +1.00]  +0.333" in gaps
+    assert "sensible − defiant  +1.000  +0.333" in gaps
     assert ">defiant</text>" in report(run).render("html")
 
 

@@ -14,38 +14,41 @@ from pathlib import Path
 from pcsubq.causal.graphs.graph import Graph
 from pcsubq.errors import InputError
 
-_SCHEMA = """
-BEGIN;
-CREATE TABLE IF NOT EXISTS texts (id INTEGER PRIMARY KEY, json TEXT NOT NULL);
-CREATE TABLE IF NOT EXISTS steps (
-    id INTEGER PRIMARY KEY REFERENCES texts, number, title, status, follows, correct
-);
-CREATE TABLE IF NOT EXISTS problems (
-    position INTEGER PRIMARY KEY, premise REFERENCES texts, hypothesis, cluster,
-    label, published_verdict, corrected_label, verdict, no_verdict, error REFERENCES texts,
-    relation, variables, story, form
-);
-CREATE TABLE IF NOT EXISTS results (
-    strategy TEXT, position INTEGER REFERENCES problems, status, prediction, model_verdict,
-    first_slip, step_ids, graph REFERENCES texts, true_graph REFERENCES texts,
-    note REFERENCES texts, cut_off, seconds, PRIMARY KEY (strategy, position)
-) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS calls (
-    strategy TEXT, key TEXT, prompt_tokens, reply_tokens, seconds, PRIMARY KEY (strategy, key)
-) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS failures (
-    strategy TEXT, position INTEGER, message, PRIMARY KEY (strategy, position)
-) WITHOUT ROWID;
-COMMIT;
-"""
+_TABLES = {
+    "texts": "(id INTEGER PRIMARY KEY, json TEXT NOT NULL)",
+    "steps": "(id INTEGER PRIMARY KEY REFERENCES texts, number, title, status, follows, correct)",
+    "problems": """(
+        position INTEGER PRIMARY KEY, premise REFERENCES texts, hypothesis, cluster,
+        label, published_verdict, corrected_label, verdict, no_verdict, error REFERENCES texts,
+        relation, variables, story, form
+    )""",
+    "results": """(
+        strategy TEXT, position INTEGER REFERENCES problems, status, prediction, model_verdict,
+        first_slip, step_ids, graph REFERENCES texts, true_graph REFERENCES texts,
+        note REFERENCES texts, cut_off, seconds, PRIMARY KEY (strategy, position)
+    ) WITHOUT ROWID""",
+    "calls": """(
+        strategy TEXT, key TEXT, prompt_tokens, reply_tokens, seconds, PRIMARY KEY (strategy, key)
+    ) WITHOUT ROWID""",
+    "failures": """(
+        strategy TEXT, position INTEGER, message, PRIMARY KEY (strategy, position)
+    ) WITHOUT ROWID""",
+    # Format 1 lacks these two. A meaning is what the dataset says of a row beside its text.
+    "gradings": "(strategy TEXT PRIMARY KEY, version INTEGER NOT NULL)",
+    "meanings": "(position INTEGER PRIMARY KEY REFERENCES problems, meaning REFERENCES texts)",
+}
+_SCHEMA = "".join(f"CREATE TABLE IF NOT EXISTS {name} {body};" for name, body in _TABLES.items())
 
 
 @contextmanager
 def reading(path: Path) -> Iterator[sqlite3.Connection]:
-    """One steady view of the file, even while a run is adding to it."""
-    with _explained(path), closing(sqlite3.connect(path if path.exists() else ":memory:")) as db:
-        db.executescript(_SCHEMA)
+    """One steady view of the file, even while a run is adding to it. The file is not changed."""
+    address = f"{path.absolute().as_uri()}?mode=ro" if path.exists() else ":memory:"
+    with _explained(path), closing(sqlite3.connect(address, uri=True, check_same_thread=False)) as db:
         db.execute("BEGIN")
+        present = {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
+        for name in _TABLES.keys() - present:
+            db.execute(f"CREATE TEMP TABLE {name} {_TABLES[name]}")
         yield db
 
 
@@ -53,7 +56,8 @@ def reading(path: Path) -> Iterator[sqlite3.Connection]:
 def writing(path: Path) -> Iterator[sqlite3.Connection]:
     # In a notebook the rows are answered on another thread, while this one waits.
     with _explained(path), closing(sqlite3.connect(path, check_same_thread=False)) as db:
-        db.executescript(f"PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; {_SCHEMA}")
+        db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
+        db.executescript(f"BEGIN; {_SCHEMA} COMMIT;")
         try:
             yield db
         finally:

@@ -84,7 +84,7 @@ class Experiment:
             max_reply_tokens=self.model.max_reply_tokens if self.model else None,
             options=asdict(plan.options) | {"prompts": plan.options.prompts and "edited"},
             strategies={
-                strategy.name: StrategyRecord(strategy.needs_model, dict(strategy.templates))
+                strategy.name: StrategyRecord(strategy.needs_model, strategy.reads_only, dict(strategy.templates))
                 for strategy in plan.strategies
             },
         )

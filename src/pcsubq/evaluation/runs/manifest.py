@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from pcsubq import __version__
+from pcsubq.chains.options import Options
 from pcsubq.errors import InputError
 
-FORMAT = 1
+FORMAT = 2
 
 # Corr2Cause's labels depart from plain English on one sentence, and runs follow the benchmark.
 BENCHMARK_READING = {"A is a cause for B, but not a direct one.": "mediated"}
@@ -17,7 +18,9 @@ BENCHMARK_READING = {"A is a cause for B, but not a direct one.": "mediated"}
 @dataclass(frozen=True, slots=True)
 class StrategyRecord:
     needs_model: bool
+    reads_only: bool
     templates: dict[str, str]
+    format: int = FORMAT  # of the folder, when the prompts were recorded
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +49,11 @@ class Manifest:
         try:
             fields = json.loads(path.read_bytes())
             version = fields.pop("format")
+            if version == 1:
+                _upgrade_from_1(fields)
             if version <= FORMAT:
+                # An option that the run's release didn't have is one that was not set.
+                fields["options"] = asdict(Options()) | fields["options"]
                 named = fields.pop("strategies").items()
                 return cls(**fields, strategies={k: StrategyRecord(**v) for k, v in named})
         except (ValueError, LookupError, TypeError, AttributeError) as error:
@@ -82,7 +89,7 @@ class Manifest:
             clashes += [
                 f"the prompts of {name} have changed"
                 for name, strategy in new.strategies.items()
-                if self.strategies.get(name, strategy) != strategy
+                if self.strategies.get(name, strategy).templates != strategy.templates
             ]
         if clashes:
             raise InputError("; ".join(clashes))
@@ -103,6 +110,12 @@ class Manifest:
         if limit is None or limit >= floor:
             return []
         return [f"the reply limit may only rise, and {limit} is below {floor}"]
+
+
+def _upgrade_from_1(fields: dict[str, Any]) -> None:
+    for name, record in fields["strategies"].items():
+        # In format 1 only the built-in `tool` left the reasoning to the engine.
+        record |= {"reads_only": name.partition("+")[0] == "tool", "format": 1}
 
 
 def _changes(old: dict[str, Any], new: dict[str, Any]) -> list[str]:

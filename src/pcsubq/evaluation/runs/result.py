@@ -5,6 +5,10 @@ from typing import Any
 
 from pcsubq.causal.graphs.graph import Graph
 
+# The status of a regraded row whose chain now calls for a reply that the run lacks. Its steps are
+# graded, but it has no conclusion to score.
+NEEDS_CALLS = "needs_calls"
+
 
 @dataclass
 class Result:
@@ -12,7 +16,7 @@ class Result:
 
     strategy: str
     index: int
-    status: str  # answered, unreadable or cut_off
+    status: str  # answered, unreadable, cut_off or needs_calls
     prediction: int | None
     label: int | None  # as published
     corrected_label: int | None  # from the exact verdict
@@ -33,6 +37,8 @@ class Result:
 
     @property
     def wrong(self) -> bool:
+        if self.status == NEEDS_CALLS:
+            return False
         return self.prediction is None or self.reference not in (None, self.prediction)
 
 

@@ -9,13 +9,26 @@ from functools import lru_cache
 from typing import Any
 
 from pcsubq.evaluation.runs.database import graph_from_json
-from pcsubq.evaluation.runs.result import Result, Trace
+from pcsubq.evaluation.runs.result import NEEDS_CALLS, Result, Trace
+from pcsubq.evaluation.scores.rules import GRADING
+from pcsubq.evaluation.scores.steps import StepUse
 from pcsubq.causal.graphs.graph import Graph
 
 _ROWS = "FROM results JOIN problems USING (position) WHERE strategy = ?"
+_SCORED = f"{_ROWS} AND results.status != '{NEEDS_CALLS}'"
 _RESULT = ", ".join("position" if f.name == "index" else f.name for f in fields(Result))
 _TRACE = f"{_RESULT}, premise, hypothesis, step_ids, graph, true_graph, error, note"
 _WRONG = "(prediction IS NULL OR prediction != coalesce(corrected_label, label, prediction))"
+_STEPS = "json_each(step_ids) AS used JOIN steps ON steps.id = used.value"
+_DERIVED = {"fails_in_form": f"EXISTS (SELECT 1 FROM {_STEPS} WHERE steps.status != 'answered')"}
+_STEP_USES = f"""
+SELECT texts.json, uses.rows, first_slips, lost FROM (
+    SELECT steps.id AS id, count(*) AS rows, sum(first_slip IS number) AS first_slips,
+        sum(results.status IN ('unreadable', 'cut_off') AND number = json_array_length(step_ids))
+        AS lost
+    FROM results, {_STEPS} WHERE strategy = ? GROUP BY 1
+) AS uses JOIN texts USING (id)
+"""
 
 
 class ResultReader:
@@ -26,6 +39,13 @@ class ResultReader:
         self._db = db
         self._value = lru_cache(1024)(lambda key: json.loads(self._json(key)))
         self._graph = lru_cache(1024)(lambda key: key and graph_from_json(self._json(key)))
+
+    def grading(self) -> int:
+        """Which rules the results were graded under. Format 1 doesn't say, and had the first."""
+        if stated := self._query("SELECT version FROM gradings WHERE strategy = ?").fetchone():
+            return int(stated[0])
+        begun = (self._query(f"SELECT 1 FROM {t} WHERE strategy = ?") for t in ("results", "calls"))
+        return 1 if any(lines.fetchone() for lines in begun) else GRADING
 
     def results(self) -> Iterator[Result]:
         return (Result(*line) for line in self._query(f"SELECT {_RESULT} {_ROWS} ORDER BY 2"))
@@ -41,21 +61,25 @@ class ResultReader:
         return None if line is None else self._trace(line)
 
     def count(self, *columns: str) -> Iterator[tuple[Any, ...]]:
-        """Each distinct value of the columns, in order, followed by its number of rows."""
-        listed = ", ".join(columns)
-        return self._query(f"SELECT {listed}, count(*) {_ROWS} GROUP BY {listed} ORDER BY {listed}")
+        """Each distinct value of the columns, in order, followed by its number of scored rows."""
+        listed = ", ".join(_DERIVED.get(column, column) for column in columns)
+        places = ", ".join(str(place + 1) for place in range(len(columns)))
+        return self._query(f"SELECT {listed}, count(*) {_SCORED} GROUP BY {places} ORDER BY {places}")
 
-    def count_steps(self) -> Iterator[tuple[int, str, str, bool | None, bool | None, int]]:
-        """(number, title, status, follows, correct, rows), by number."""
-        return self._query(
-            "SELECT number, title, steps.status, follows, correct, count(*) "
-            "FROM results, json_each(step_ids) AS used JOIN steps ON steps.id = used.value "
-            "WHERE strategy = ? GROUP BY 1, 2, 3, 4, 5 ORDER BY 1"
-        )
+    def needing_calls(self) -> int:
+        return int(self._query(f"SELECT count(*) {_ROWS} AND status = ?", NEEDS_CALLS).fetchone()[0])
+
+    def step_uses(self) -> Iterator[StepUse]:
+        return (StepUse(json.loads(step), *rows) for step, *rows in self._query(_STEP_USES))
+
+    def correct_at_first_step(self) -> int:
+        """How many of the scored rows have a first step that is correct."""
+        first = "SELECT correct FROM steps WHERE id = json_extract(step_ids, '$[0]')"
+        return int(self._query(f"SELECT count(*) {_SCORED} AND ({first})").fetchone()[0])
 
     def graphs(self) -> Iterator[tuple[Graph | None, Graph]]:
         """The strategy's graph and the true one, once a premise."""
-        query = f"SELECT DISTINCT premise, graph, true_graph {_ROWS} AND true_graph IS NOT NULL"
+        query = f"SELECT DISTINCT premise, graph, true_graph {_SCORED} AND true_graph IS NOT NULL"
         return ((self._graph(found), self._graph(true)) for _, found, true in self._query(query))
 
     def cost(self) -> tuple[int, int, int, float]:

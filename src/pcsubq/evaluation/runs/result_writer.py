@@ -11,6 +11,9 @@ from pcsubq.evaluation.runs.database import digest, graph_to_json
 from pcsubq.evaluation.datasets.row import Row
 from pcsubq.causal.engine.contradiction import Contradiction
 from pcsubq.causal.graphs.graph import Graph
+from pcsubq.evaluation.datasets.meaning import meaning_to_data
+from pcsubq.evaluation.runs.result import NEEDS_CALLS
+from pcsubq.evaluation.scores.rules import GRADING
 from pcsubq.errors import InputError, LimitError
 from pcsubq.models.protocol import Reply
 from pcsubq.strategies.causal_steps import GraphStep
@@ -45,12 +48,12 @@ class ResultWriter:
         self.save()
 
     def answered(self, strategy: str) -> int:
-        query = "SELECT count(*) FROM results WHERE strategy = ?"
-        return int(self._db.execute(query, (strategy,)).fetchone()[0])
+        query = "SELECT count(*) FROM results WHERE strategy = ? AND status != ?"
+        return int(self._db.execute(query, (strategy, NEEDS_CALLS)).fetchone()[0])
 
     def has(self, strategy: str, row: Row) -> bool:
-        query = "SELECT 1 FROM results WHERE strategy = ? AND position = ?"
-        return self._db.execute(query, (strategy, row.index)).fetchone() is not None
+        query = "SELECT 1 FROM results WHERE strategy = ? AND position = ? AND status != ?"
+        return self._db.execute(query, (strategy, row.index, NEEDS_CALLS)).fetchone() is not None
 
     def longest_reply(self) -> int | None:
         longest: int | None = self._db.execute("SELECT max(reply_tokens) FROM calls").fetchone()[0]
@@ -61,8 +64,10 @@ class ResultWriter:
         with self._db:
             self._db.execute("DELETE FROM results WHERE cut_off")
 
-    def forget_failures(self, strategy: str) -> None:
+    def begin(self, strategy: str) -> None:
+        """Mark a strategy's results as graded by today's rules, and forget its failed calls."""
         with self._db:
+            self._db.execute("REPLACE INTO gradings VALUES (?, ?)", (strategy, GRADING))
             self._db.execute("DELETE FROM failures WHERE strategy = ?", (strategy,))
 
     def add_call(self, strategy: str, reply: Reply) -> None:
@@ -75,7 +80,7 @@ class ResultWriter:
         self._save_if_due()
 
     def add_result(
-        self, strategy: Strategy, row: Row, problem: Problem, outcome: Outcome, seconds: float
+        self, strategy: Strategy, row: Row, problem: Problem, outcome: Outcome, seconds: float, *, needs_calls: bool = False
     ) -> None:
         steps = outcome.steps
         replies = (exchange.reply for step in steps for exchange in step.exchanges)
@@ -84,7 +89,7 @@ class ResultWriter:
             (
                 strategy.name,
                 row.index,
-                outcome.status.value,
+                NEEDS_CALLS if needs_calls else outcome.status.value,
                 outcome.label,
                 outcome.verdict and outcome.verdict.value,
                 first_slip(steps),
@@ -102,7 +107,9 @@ class ResultWriter:
         with self._db:
             for table, lines in self._batch.items():
                 blanks = ", ".join("?" * len(lines[0]))
-                self._db.executemany(f"INSERT OR IGNORE INTO {table} VALUES ({blanks})", lines)
+                # A row's new result takes the place of one that was waiting for calls.
+                clash = "REPLACE" if table == "results" else "IGNORE"
+                self._db.executemany(f"INSERT OR {clash} INTO {table} VALUES ({blanks})", lines)
         self._batch.clear()
         self._saved_at = time.monotonic()
 
@@ -112,6 +119,8 @@ class ResultWriter:
 
     def _add_problem(self, row: Row, problem: Problem) -> None:
         premise, verdict = self._premise(row.premise), problem.verdict
+        if meaning := meaning_to_data(row):
+            self._batch["meanings"].append((row.index, self._value(meaning)))
         self._batch["problems"].append(
             (
                 row.index,

@@ -78,7 +78,7 @@ class Runner:
         model = _Metered(self, job) if job.strategy.needs_model else None
         if self._stop:
             return
-        job.writer.forget_failures(name)
+        job.writer.begin(name)
         for row in job.dataset:
             if job.writer.has(name, row):
                 continue

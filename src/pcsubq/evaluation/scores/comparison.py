@@ -9,6 +9,7 @@ from operator import itemgetter
 from pcsubq.evaluation.runs.result_reader import ResultReader
 from pcsubq.evaluation.scores.bootstrap import Difference, differences
 from pcsubq.evaluation.scores.metrics import Confusion
+from pcsubq.evaluation.scores.rules import RULES, Rules
 from pcsubq.evaluation.scores.summary import LABELS
 
 FORMS = ("sensible", "defiant", "letters")
@@ -38,34 +39,40 @@ def labelled_answers(records: ResultReader, labels: str) -> Answers:
     }
 
 
-def compare(names: tuple[str, str], first: Answers, second: Answers) -> Comparison:
+def compare(names: tuple[str, str], first: Answers, second: Answers, rules: Rules) -> Comparison:
     def premises() -> Iterator[tuple[Confusion, Confusion]]:
         for _, group in groupby((row for row in first if row in second), itemgetter(0)):
             rows = list(group)
-            yield Confusion.of(map(first.__getitem__, rows)), Confusion.of(second[r] for r in rows)
+            yield (
+                Confusion.of((first[row] for row in rows), rules),
+                Confusion.of((second[row] for row in rows), rules),
+            )
 
-    return _comparison(names, premises())
+    return _comparison(names, premises(), rules)
 
 
 def story_gaps(records: ResultReader, labels: str) -> list[Comparison]:
     """Each form against each other. A model that reasons, and doesn't recall, shows no gap."""
     stories: dict[tuple[str, str], Counter[tuple[Confusion, Confusion]]] = defaultdict(Counter)
+    rules = RULES[records.grading()]
     lines = records.count("story", "form", LABELS[labels][0], "prediction")
     for _, story in groupby((line for line in lines if None not in line[:3]), itemgetter(0)):
         forms = {
-            form: Confusion.weighted(line[2:] for line in group)
+            form: Confusion.weighted((line[2:] for line in group), rules)
             for form, group in groupby(story, itemgetter(1))
         }
         for one, other in combinations((form for form in FORMS if form in forms), 2):
             stories[one, other][forms[one], forms[other]] += 1
     return [
-        _comparison(pair, stories[pair].elements())
+        _comparison(pair, stories[pair].elements(), rules)
         for pair in combinations(FORMS, 2)
         if pair in stories
     ]
 
 
-def _comparison(names: tuple[str, str], pairs: Iterable[tuple[Confusion, Confusion]]) -> Comparison:
+def _comparison(
+    names: tuple[str, str], pairs: Iterable[tuple[Confusion, Confusion]], rules: Rules
+) -> Comparison:
     premises = Counter(pairs)
     rows = sum(first.rows * count for (first, _), count in premises.items())
-    return Comparison(*names, rows, premises.total(), *differences(premises))
+    return Comparison(*names, rows, premises.total(), *differences(premises, rules))

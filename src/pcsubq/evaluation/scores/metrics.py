@@ -1,10 +1,17 @@
-"""Scores from counts. A row with no usable answer is wrong: it is never dropped or read as 0."""
+"""Scores from counts.
+
+A row with no usable answer is never dropped, and is never right. On a positive row it is a miss.
+On a negative row it is neither a false positive nor a true negative. So it earns nothing that a
+plain "0" would not, and it always costs accuracy.
+"""
 
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from pcsubq.evaluation.scores.rules import CURRENT, Rules
 
-def _share(part: float, whole: float) -> float | None:
+
+def share(part: float, whole: float) -> float | None:
     return part / whole if whole else None
 
 
@@ -15,22 +22,31 @@ class Confusion(NamedTuple):
     false_positives: int = 0
     false_negatives: int = 0
     true_negatives: int = 0
+    unanswered_negatives: int = 0
 
     @classmethod
-    def of(cls, answers: Iterable[tuple[int, int | None]]) -> "Confusion":
+    def of(cls, answers: Iterable[tuple[int, int | None]], rules: Rules = CURRENT) -> "Confusion":
         """Count (label, prediction) pairs. A prediction of None is an unusable answer."""
-        return cls.weighted((label, prediction, 1) for label, prediction in answers)
+        return cls.weighted(((label, prediction, 1) for label, prediction in answers), rules)
 
     @classmethod
-    def weighted(cls, answers: Iterable[tuple[int, int | None, int]]) -> "Confusion":
+    def weighted(
+        cls, answers: Iterable[tuple[int, int | None, int]], rules: Rules = CURRENT
+    ) -> "Confusion":
         """Count (label, prediction, number of rows) triples."""
-        counts = [0, 0, 0, 0]
+        hits = false_alarms = misses = rejections = unanswered = 0
         for label, prediction, rows in answers:
-            if prediction == label:
-                counts[0 if label else 3] += rows
+            if label and prediction:
+                hits += rows
+            elif label:
+                misses += rows
+            elif prediction == 0:
+                rejections += rows
+            elif prediction or rules.unusable_is_opposite:
+                false_alarms += rows
             else:
-                counts[2 if label else 1] += rows
-        return cls(*counts)
+                unanswered += rows
+        return cls(hits, false_alarms, misses, rejections, unanswered)
 
     @property
     def rows(self) -> int:
@@ -42,15 +58,15 @@ class Confusion(NamedTuple):
 
     @property
     def accuracy(self) -> float | None:
-        return _share(self.true_positives + self.true_negatives, self.rows)
+        return share(self.true_positives + self.true_negatives, self.rows)
 
     @property
     def precision(self) -> float | None:
-        return _share(self.true_positives, self.true_positives + self.false_positives)
+        return share(self.true_positives, self.true_positives + self.false_positives)
 
     @property
     def recall(self) -> float | None:
-        return _share(self.true_positives, self.positives)
+        return share(self.true_positives, self.positives)
 
     @property
     def f1(self) -> float | None:
@@ -60,8 +76,13 @@ class Confusion(NamedTuple):
         found = 2 * self.true_positives
         return found / (found + self.false_positives + self.false_negatives)
 
+    @property
+    def f1_at_worst(self) -> float | None:
+        """F1 if each unusable answer had been the wrong label. No failure of form can raise it."""
+        return self._replace(false_positives=self.false_positives + self.unanswered_negatives).f1
+
 
 def share_true(grades: Iterable[tuple[bool | None, int]]) -> float | None:
     """The share of true grades among (grade, number of rows) pairs, leaving out null grades."""
     graded = [(grade, rows) for grade, rows in grades if grade is not None]
-    return _share(sum(rows for grade, rows in graded if grade), sum(rows for _, rows in graded))
+    return share(sum(rows for grade, rows in graded if grade), sum(rows for _, rows in graded))

@@ -1,18 +1,20 @@
 """All the scores of one strategy in one run: an entry of summary.json."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
 from itertools import groupby
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from pcsubq.chains.result import Status
+from pcsubq.chains.result import Lapse, Status
 from pcsubq.evaluation.runs.manifest import Manifest
 from pcsubq.evaluation.runs.result_reader import ResultReader
 from pcsubq.evaluation.scores.bootstrap import Interval, intervals
 from pcsubq.evaluation.scores.graph_scores import GraphScores, score_graphs
-from pcsubq.evaluation.scores.metrics import Confusion, share_true
+from pcsubq.evaluation.scores.metrics import Confusion, share, share_true
+from pcsubq.evaluation.scores.rules import GRADING, RULES, Rules
+from pcsubq.evaluation.scores.steps import StepScores, score_steps
 
 # Each set of labels, and the columns that hold it in two values and in three.
 LABELS = {"published": ("label", "published_verdict"), "corrected": ("corrected_label", "verdict")}
@@ -26,6 +28,7 @@ class Metrics:
     precision: float | None
     recall: float | None
     accuracy: float | None
+    usable: float | None  # the share of the rows that have a usable final answer
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +38,7 @@ class LabelScores(Metrics):
     premises: int
     f1_interval: Interval | None
     accuracy_interval: Interval | None
+    f1_at_worst: float | None  # if each unusable answer had been the wrong label
     verdict_accuracy: float | None  # in three values, where the strategy and the labels have them
     usable_only: Metrics  # without the unreadable and cut-off answers
     by_relation: dict[str, Metrics]
@@ -43,31 +47,21 @@ class LabelScores(Metrics):
 
 
 @dataclass(frozen=True, slots=True)
-class StepScores:
-    """Shares are of the rows where the grade has a meaning."""
-
-    number: int
-    title: str
-    rows: int
-    follows: float | None
-    correct: float | None
-    first_slips: int
-    unreadable: int
-    cut_off: int
-
-
-@dataclass(frozen=True, slots=True)
 class Scores:
     strategy: str
     model: str | None
     dataset: str
     teacher_forced: bool
+    grading: int  # which rules the results were graded under
     complete: bool
     rows: int  # with a result
     expected_rows: int
     failed: int  # rows with no result, because a call failed
+    needs_calls: int  # rows with no result, because regrading calls for replies that the run lacks
+    usable: float | None  # the share of the rows that have a usable final answer
     unreadable: int
     cut_off: int
+    asked_again: dict[str, int]  # answers, at any step, by cause
     no_verdict: dict[str, int]  # rows with no corrected label, by cause
     wrong_labels: int  # rows whose published label the engine corrects
     calls: int  # distinct, whether paid for now, earlier, or by another strategy
@@ -79,13 +73,16 @@ class Scores:
     steps: tuple[StepScores, ...]
     right_without_slip: int
     wrong_without_slip: int  # the procedure's limit
+    form_without_slip: int  # rows with no slip, but with a step that has no usable answer
     graph: GraphScores | None
-    reading_accuracy: float | None  # `tool`: how often the model read the problem rightly
+    reading_accuracy: float | None  # the share of rows read rightly, where the model only reads
 
     @property
     def title(self) -> str:
         """The strategy's name, with the marks that must go wherever its scores do."""
         marks = ["teacher-forced"] if self.teacher_forced else []
+        if self.grading < GRADING:
+            marks.append("old grading")
         if not self.complete:
             marks.append(f"partial: {self.rows:,} of {self.expected_rows:,} rows")
         return f"{self.strategy} ({'; '.join(marks)})" if marks else self.strategy
@@ -109,62 +106,87 @@ class _Kind(NamedTuple):
     variables: int | None
     form: str | None
     first_slip: int | None
+    fails_in_form: bool
     rows: int
 
     def has_wrong_label(self) -> bool:
         pairs = (self.label, self.corrected_label), (self.published_verdict, self.verdict)
         return any(None not in pair and pair[0] != pair[1] for pair in pairs)
 
-    def right_without_slip(self) -> bool | None:
-        """None for a row that slipped, has no answer or can't be graded."""
-        if self.first_slip is not None or None in (self.prediction, self.corrected_label):
+    def without_slip(self, rules: Rules) -> str | None:
+        """How a row of a chain ends if no step slips. None if one does, or it can't be graded."""
+        if self.first_slip is not None:
             return None
-        return self.prediction == self.corrected_label
+        if self.prediction is None or (self.fails_in_form and not rules.unusable_is_opposite):
+            return "form"
+        if self.corrected_label is None:
+            return None
+        return "right" if self.prediction == self.corrected_label else "wrong"
 
 
 def score(records: ResultReader, manifest: Manifest) -> Scores:
-    name = records.strategy
+    name, grading = records.strategy, records.grading()
+    rules = RULES[grading]
     kinds = [_Kind(*line) for line in records.count(*_Kind._fields[:-1])]
     rows = sum(kind.rows for kind in kinds)
     statuses = _tally(kinds, lambda kind: kind.status)
-    steps = tuple(_steps(records, _tally(kinds, lambda kind: kind.first_slip)))
+    steps = score_steps(records.step_uses(), rules)
     calls, prompt_tokens, reply_tokens, seconds = records.cost()
-    is_tool = name.partition("+")[0] == "tool"
-    unslipped = _tally(kinds if len(steps) > 1 else [], _Kind.right_without_slip)
+    unslipped = _tally(kinds if len(steps) > 1 else [], lambda kind: kind.without_slip(rules))
+    reads_only = manifest.strategies[name].reads_only
     return Scores(
         strategy=name,
         model=manifest.model_of(name),
         dataset=manifest.dataset,
         teacher_forced=manifest.is_teacher_forced(name),
+        grading=grading,
         complete=rows == manifest.rows,
         rows=rows,
         expected_rows=manifest.rows,
         failed=records.failures().total(),
+        needs_calls=records.needing_calls(),
+        usable=share(statuses[Status.ANSWERED], rows),
         unreadable=statuses[Status.UNREADABLE],
         cut_off=statuses[Status.CUT_OFF],
+        asked_again={why.value: sum(step.asked_again[why] for step in steps) for why in Lapse},
         no_verdict=dict(_tally(kinds, lambda kind: kind.no_verdict)),
         wrong_labels=_tally(kinds, _Kind.has_wrong_label)[True],
         calls=calls,
         prompt_tokens=prompt_tokens,
         reply_tokens=reply_tokens,
         seconds=seconds,
-        published=_against("published", records, kinds),
-        corrected=_against("corrected", records, kinds),
+        published=_against("published", records, kinds, rules),
+        corrected=_against("corrected", records, kinds, rules),
         steps=steps,
-        right_without_slip=unslipped[True],
-        wrong_without_slip=unslipped[False],
+        right_without_slip=unslipped["right"],
+        wrong_without_slip=unslipped["wrong"],
+        form_without_slip=unslipped["form"],
         graph=score_graphs(records.graphs()),
-        reading_accuracy=steps[0].correct if is_tool and steps else None,
+        reading_accuracy=_reading_accuracy(records, kinds, steps, rules) if reads_only else None,
     )
 
 
-def _against(labels: str, records: ResultReader, kinds: list[_Kind]) -> LabelScores:
+def _reading_accuracy(
+    records: ResultReader, kinds: list[_Kind], steps: tuple[StepScores, ...], rules: Rules
+) -> float | None:
+    """Of the rows whose meaning is known. A reading that can't be used is not a right one."""
+    if rules.steps_by_row:
+        return steps[0].correct if steps else None
+    known = sum(kind.rows for kind in kinds if kind.variables is not None)
+    return share(records.correct_at_first_step(), known)
+
+
+def _against(labels: str, records: ResultReader, kinds: list[_Kind], rules: Rules) -> LabelScores:
     label, verdict = LABELS[labels]
     labelled = [kind for kind in kinds if getattr(kind, label) is not None]
 
-    def metrics(group: Iterable[_Kind]) -> Metrics:
-        c = Confusion.weighted((getattr(k, label), k.prediction, k.rows) for k in group)
-        return Metrics(c.rows, c.positives, c.f1, c.precision, c.recall, c.accuracy)
+    def confusion(group: list[_Kind]) -> Confusion:
+        return Confusion.weighted(((getattr(k, label), k.prediction, k.rows) for k in group), rules)
+
+    def metrics(group: list[_Kind]) -> Metrics:
+        c = confusion(group)
+        usable = share_true((kind.prediction is not None, kind.rows) for kind in group)
+        return Metrics(c.rows, c.positives, c.f1, c.precision, c.recall, c.accuracy, usable)
 
     def by(column: str) -> dict[Any, Metrics]:
         groups = defaultdict(list)
@@ -173,49 +195,32 @@ def _against(labels: str, records: ResultReader, kinds: list[_Kind]) -> LabelSco
                 groups[value].append(kind)
         return {value: metrics(groups[value]) for value in sorted(groups)}
 
-    premises = Counter(_by_premise(records, label)) if labelled else Counter()
+    premises = Counter(_by_premise(records, label, rules)) if labelled else Counter()
     in_three_values = (
         (kind.model_verdict == getattr(kind, verdict), kind.rows)
         for kind in kinds
         if getattr(kind, verdict)
     )
-    f1_interval, accuracy_interval = intervals(premises)
+    f1_interval, accuracy_interval = intervals(premises, rules)
     gives_verdicts = any(kind.model_verdict for kind in kinds)
     return LabelScores(
         **asdict(metrics(labelled)),
         premises=premises.total(),
         f1_interval=f1_interval,
         accuracy_interval=accuracy_interval,
+        f1_at_worst=confusion(labelled).f1_at_worst,
         verdict_accuracy=share_true(in_three_values) if gives_verdicts else None,
-        usable_only=metrics(kind for kind in labelled if kind.prediction is not None),
+        usable_only=metrics([kind for kind in labelled if kind.prediction is not None]),
         by_relation=by("relation"),
         by_variables=by("variables"),
         by_form=by("form"),
     )
 
 
-def _by_premise(records: ResultReader, label: str) -> Iterator[Confusion]:
+def _by_premise(records: ResultReader, label: str, rules: Rules) -> Iterator[Confusion]:
     lines = (line for line in records.count("cluster", label, "prediction") if line[1] is not None)
     for _, group in groupby(lines, itemgetter(0)):
-        yield Confusion.weighted(line[1:] for line in group)
-
-
-def _steps(records: ResultReader, first_slips: Counter[int]) -> Iterator[StepScores]:
-    for number, group in groupby(records.count_steps(), itemgetter(0)):
-        _, titles, statuses, follows, correct, rows = zip(*group, strict=True)
-        by_status: Counter[str] = Counter()
-        for status, count in zip(statuses, rows, strict=True):
-            by_status[status] += count
-        yield StepScores(
-            number,
-            titles[0],
-            sum(rows),
-            share_true(zip(follows, rows, strict=True)),
-            share_true(zip(correct, rows, strict=True)),
-            first_slips[number],
-            by_status[Status.UNREADABLE],
-            by_status[Status.CUT_OFF],
-        )
+        yield Confusion.weighted((line[1:] for line in group), rules)
 
 
 def _tally(kinds: list[_Kind], key: Callable[[_Kind], Any]) -> Counter[Any]:

@@ -17,6 +17,7 @@ from pcsubq.views.text import printable
 
 INK, FAINT = "#1f2937", "#d9dee6"
 BLUE, PALE_BLUE, ORANGE, GREY, GREEN = "#2f63c8", "#a9bfe8", "#d9622b", "#9aa3b2", "#3f9b74"
+PURPLE = "#8a63c2"
 LABEL_COLOURS = {"published": PALE_BLUE, "corrected": BLUE}
 FORM_COLOURS = {"sensible": GREEN, "defiant": ORANGE, "letters": GREY}
 METRICS = {"f1": "F1", "accuracy": "Accuracy"}
@@ -93,13 +94,15 @@ def _score_bars(
 
 def slip_chart(scores: Scores) -> str:
     """The share of rows whose first slip is at each step."""
-    bars = [(f"{step.number}. {step.title}", step.first_slips, ORANGE) for step in scores.steps]
+    bars = [(f"{step.number}. {step.title}", step.first_slip_rows, ORANGE) for step in scores.steps]
     bars.append(("No slip, and the right answer", scores.right_without_slip, GREEN))
     bars.append(("No slip, but a wrong answer", scores.wrong_without_slip, BLUE))
-    if rest := scores.rows - sum(rows for _, rows, _ in bars):
-        bars.append(("Cut off before any slip, or not graded", rest, GREY))
+    bars.append(("No slip, but a failure of form", scores.form_without_slip, PURPLE))
+    total = scores.rows + scores.needs_calls
+    if rest := total - sum(rows for _, rows, _ in bars):
+        bars.append(("Not graded", rest, GREY))
     names = [_wrapped(name, 56) for name, _, _ in bars]
-    shares = [rows / scores.rows for _, rows, _ in bars]
+    shares = [rows / total for _, rows, _ in bars]
     row = LINE * max(name.count("\n") + 1 for name in names) + 0.1
     with _styled():
         figure, (axes,) = _figure(row * len(bars), _width_of(names), columns=1)

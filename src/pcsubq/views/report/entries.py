@@ -8,6 +8,7 @@ from itertools import combinations
 from pcsubq.evaluation.runs.folder import RunFolder
 from pcsubq.evaluation.runs.manifest import Manifest
 from pcsubq.evaluation.scores.comparison import Answers, Comparison, compare, labelled_answers
+from pcsubq.evaluation.scores.rules import RULES
 from pcsubq.evaluation.scores.summary import LABELS, Scores
 
 ScoredFolder = tuple[RunFolder, Sequence[Scores]]
@@ -101,6 +102,8 @@ def comparisons(
     pairs = [pair for pair in pairs if comparable(*pair)]
     answers = {entry: entry.answers(labels) for entry in {e for pair in pairs for e in pair}}
     for first, second in pairs:
-        found = compare((first.name, second.name), answers[first], answers[second])
+        # Both sides of a difference are scored by one set of rules, the newer.
+        rules = RULES[max(first.scores.grading, second.scores.grading)]
+        found = compare((first.name, second.name), answers[first], answers[second], rules)
         if found.rows:
             yield found

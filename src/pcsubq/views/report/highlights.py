@@ -26,12 +26,14 @@ def highlights(entries: Sequence[Entry]) -> Iterator[Highlight]:
                 meaning += " (95%: {:.2f} to {:.2f})".format(*scores.f1_interval)
             yield Highlight(f"F1 {scores.f1:.2f}", meaning)
     for chain in chains(entries)[:1]:
-        step = max(chain.scores.steps, key=lambda step: step.first_slips)
+        step = max(chain.scores.steps, key=lambda step: step.first_slip_rows)
         if step.first_slips:
-            share = step.first_slips / chain.scores.rows
+            share = step.first_slip_rows / chain.scores.steps[0].rows
             yield Highlight(
                 f"Step {step.number}", f"is where {chain.name} slips first in {share:.0%} of rows"
             )
+        if (usable := chain.scores.usable) is not None and usable < 1:
+            yield Highlight(f"{usable:.1%}", f"of the rows of {chain.name} end in a usable answer")
     wrong = f"; {fullest.wrong_labels:,} with a wrong published label" * bool(fullest.wrong_labels)
     premises = fullest.against(labels).premises
     unit = "stories" if fullest.corrected.by_form else "premises"

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
 
+from pcsubq.evaluation.scores.steps import flat_lapses
 from pcsubq.views.report.document import Document
 from pcsubq.views.report.entries import Entry, short_paths
 from pcsubq.views.report.tables import Table
@@ -95,8 +96,12 @@ def flat_scores(entries: Sequence[Entry]) -> list[dict[str, Any]]:
         graph = record.pop("graph") or {}
         for name in ("exact_match", "hamming_distance", "skeleton_f1", "arrows_f1"):
             record[f"graph_{name}"] = graph.get(name)
+        record |= flat_lapses(record.pop("asked_again"))
+        for step in entry.scores.steps:
+            record |= {f"step_{step.number}_{name}": value for name, value in step.flat().items()}
         records.append(record)
-    return records
+    blank = dict.fromkeys(name for record in records for name in record)
+    return [blank | record for record in records]
 
 
 def to_csv(entries: Sequence[Entry]) -> str:

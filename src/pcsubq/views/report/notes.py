@@ -1,11 +1,15 @@
 """What a reader must know of a run before reading its scores."""
 
+import json
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from textwrap import shorten
 
 from pcsubq.evaluation.runs.manifest import Manifest
+from pcsubq.evaluation.scores.rules import GRADING
 from pcsubq.views.report.entries import Entry, short_paths
 
+_LONGEST_SYSTEM = 120  # characters; run.json has all of it
 _CAUSES = {
     "unreadable": "that the engine can't read",
     "contradictory": "that no graph fits",
@@ -37,6 +41,10 @@ def _describe(manifest: Manifest) -> str:
     for name, value in settings.items():
         if value is not None and value is not False:
             parts.append(name.replace("_", " ") + ("" if value is True else f" {value}"))
+    if system := manifest.model_settings.get("system"):
+        parts.append(f'system message "{shorten(system, _LONGEST_SYSTEM)}"')
+    for name, value in (manifest.model_settings.get("model_args") or {}).items():
+        parts.append(f"{name}={json.dumps(value, ensure_ascii=False)}")
     return ", ".join(filter(None, parts))
 
 
@@ -55,9 +63,17 @@ def _warnings(entries: list[Entry]) -> Iterator[str]:
     if not all(entry.complete for entry in scores):
         failed = sum(entry.failed for entry in scores)
         cause = f" Calls failed for {_rows(failed)}, left unscored." if failed else ""
+        if waiting := sum(entry.needs_calls for entry in scores):
+            cause += f" Since regrading, new calls are needed for {_rows(waiting)}, left unscored."
         yield (
             "This run is partial. Its scores cover only the rows answered so far, which are no "
             f"fair sample.{cause} Repeat the eval command to finish it."
+        )
+    if any(entry.grading < GRADING for entry in scores):
+        yield (
+            'Scores marked "old grading" are as an earlier pcsubq gave them. It could misread a '
+            "reply, took an unusable answer for the wrong label and for a slip, and counted a "
+            "shared step once a row. `pcsubq regrade` grades the same replies afresh."
         )
     fullest = max(scores, key=lambda entry: entry.rows)
     if fullest.no_verdict:

@@ -26,8 +26,15 @@ async function unpack(holder) {
 
 const words = (name) => name.replaceAll("_", " ");
 
+const LAPSES = {
+  form: "its reply had no answer that could be read in full",
+  loop: "its reply went round a loop",
+  default_limit: "its reply passed the default length",
+};
+
 function resultTag(row) {
-  if (row.prediction === null) return make("span.tag.bad", words(row.status));
+  if (row.status === "needs_calls") return make("span.tag.form", "needs new calls");
+  if (row.prediction === null) return make("span.tag.form", words(row.status));
   if (row.wrong) return make("span.tag.bad", "wrong");
   const labelled = (row.corrected_label ?? row.label) !== null;
   return labelled ? make("span.tag.good", "right") : make("span.tag", "ungraded");
@@ -49,10 +56,21 @@ function mistakes(step, answer) {
   return [difference("Missing", step.missing), difference("Extra", step.extra)];
 }
 
+/** Partial credit, against what the answer's Missing and Extra go by. */
+function credit(step) {
+  const [items, source] =
+    step.follows === false ? [step.follows_items, "follow from the input"] : [step.correct_items, "are true"];
+  if (!items || (items.shared === items.given && items.shared === items.wanted)) return false;
+  if (items.given === 1 && items.wanted === 1) return false;
+  return make("p.remark", `It gives ${items.shared} of the ${items.wanted} items that ${source}, among ${items.given} in all.`);
+}
+
 function diagnosis(row, steps) {
   if (steps.length < 2) return false;
   const slip = steps.find((step) => step.number === row.first_slip);
   if (slip) return `The model first slips at step ${slip.number}: ${slip.title}.`;
+  const lapse = steps.find((step) => step.status !== "answered");
+  if (lapse) return `No step slips, but step ${lapse.number} has no usable answer.`;
   const limit = row.wrong && steps.every((step) => step.follows);
   return limit && "Every step follows, so the wrong answer is the procedure's limit.";
 }
@@ -86,12 +104,16 @@ function drawStep(step, row, texts) {
       "div.line",
       make("strong", `${step.number}. ${step.title}`),
       slipped && make("span.tag.slip", "first slip"),
-      step.status !== "answered" && make("span.tag.bad", words(step.status)),
+      step.asked_again && make("span.tag.form", "asked again"),
+      step.status !== "answered" && make("span.tag.form", words(step.status)),
       gradeTag(step.follows, "follows", "doesn't follow"),
       gradeTag(step.correct, "correct", "not correct"),
     ),
     make("pre.answer", texts[step.answer] || "(no answer)"),
     mistakes(step, texts[step.answer]),
+    credit(step),
+    step.asked_again &&
+      make("p.remark", `The model was asked again for the answer alone: ${LAPSES[step.asked_again]}.`),
     why,
     step.calls.length > 0 &&
       fold("Prompt and reply", () => step.calls.flatMap((call) => drawCall(call, texts))),
@@ -149,12 +171,16 @@ const unpacked = new Map();
 let data;
 let filters;
 
-function filtersFor(rows) {
+function filtersFor({ rows, steps }) {
   const values = (name) => [...new Set(rows.map((row) => row[name]))].filter((v) => v !== null);
   return new Map([
     ["All rows", () => true],
     ["Wrong rows", (row) => row.wrong],
-    ["No usable answer", (row) => row.prediction === null],
+    ["No usable answer", (row) => row.wrong && row.prediction === null],
+    ["A step was asked again", (row) => row.steps.some((step) => steps[step].asked_again)],
+    ...(values("status").includes("needs_calls")
+      ? [["Needs new calls", (row) => row.status === "needs_calls"]]
+      : []),
     ["Published label is wrong", (row) => row.label === 1 - (row.corrected_label ?? NaN)],
     ["No exact verdict", (row) => row.verdict === null],
     ...values("first_slip")
@@ -212,7 +238,7 @@ async function chooseStrategy() {
   const arrived = await unpacked.get(chosen);
   if (chosen !== $("#trace-strategy").value) return; // Another was chosen meanwhile.
   data = arrived;
-  filters = filtersFor(data.rows);
+  filters = filtersFor(data);
   const kept = $("#trace-filter").value;
   const options = [...filters.keys()].map((name) => new Option(name, name, false, name === kept));
   $("#trace-filter").replaceChildren(...options);
