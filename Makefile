@@ -37,7 +37,7 @@ bench: .venv/ready
 
 .venv-core/ready: INSTALL := -e .
 .venv-local/ready: INSTALL = $(TORCH) -e ".[local]"
-.venv/ready: INSTALL = $(TORCH) -e ".[local,inspect,mcp,notebook,dev]"
+.venv/ready: INSTALL = $(TORCH) -e ".[local,train,inspect,mcp,notebook,dev]"
 
 %/ready: pyproject.toml
 	@echo "Installing into $*." $(if $(findstring torch,$(INSTALL)),\

@@ -41,8 +41,9 @@ class Distances(Step):
         return "\n".join(f"Settle {t} at {lengths[t]}, by {'-'.join(routes[t])}." for t in lengths)
 
     def read(self, answer, known):
-        found = re.findall(r"(\w+) ?= ?(\d+)", answer)
-        return frozenset((town, int(length)) for town, length in found) or None
+        # All of the answer or none of it: where this gives None, the model is asked again.
+        found = [re.fullmatch(r"(\w+) ?= ?(\d+)\.?", part.strip()) for part in answer.split(",")]
+        return frozenset((each[1], int(each[2])) for each in found) if all(found) else None
 
     def write(self, answer):
         return ", ".join(f"{town}={length}" for town, length in sorted(answer))
@@ -73,8 +74,8 @@ class Route(Step):
         return " ".join(f"Before {a} comes {b}." for a, b in nx.utils.pairwise(towns))
 
     def read(self, answer, known):
-        route = re.search(r"\w+(-\w+)+", answer)
-        return route and route[0]
+        route = re.fullmatch(r"(\w+(?:-\w+)+)\.?", answer)
+        return route and route[1]
 
 
 SHORTEST_PATH = Chain("shortest-path", [Distances(), Route()])

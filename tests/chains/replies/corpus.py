@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pcsubq.causal.pc import arrow, link, triple
 from pcsubq.causal.statements import Verdict
+from pcsubq.strategies.baselines import ZeroShot
 from pcsubq.strategies.forms import claims_about
 from pcsubq.strategies.inputs import AskedPair
 from pcsubq.strategies.pc_subq import SubQ3, SubQ5, SubQ7, SubQ8
@@ -16,6 +17,7 @@ STEPS = {
     "arrows": SubQ5(),
     "paths": SubQ3(),
     "label": SubQ8(),
+    "bare label": ZeroShot(),
     "verdict": DecideHypothesis(),
     "table": DecidePair(),
 }
