@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import Counter
+from collections.abc import Callable
 from copy import copy
 from typing import NoReturn, Protocol
 
@@ -46,7 +47,8 @@ class Caller:
         self.stopped = self.stopped or reason
         self._throttle.lift()
 
-    async def call(self, request: Request) -> Reply:
+    async def call(self, request: Request, charge: Callable[[Usage], None]) -> Reply:
+        """`charge` is told the cost of each try that was billed though it gave no reply."""
         tries: Counter[type[CallFailed]] = Counter()
         # A call keeps its place between tries, so a failing server gets no more traffic.
         async with self._throttle:
@@ -56,6 +58,9 @@ class Caller:
                 try:
                     return await self._attempt(request)
                 except CallFailed as failure:
+                    if failure.billed:
+                        self.usage += failure.billed
+                        charge(failure.billed)
                     tries[type(failure)] += 1
                     await self._recover(failure, tries[type(failure)], sent_in_round)
                 await self._throttle.again()
@@ -83,9 +88,7 @@ class Caller:
 
     async def _recover(self, failure: CallFailed, tries: int, sent_in_round: int) -> None:
         """Return when the call should be tried again, or raise."""
-        if failure.billed:
-            self.usage += failure.billed
-        elif isinstance(failure, RateLimited) and tries < REFUSALS_OF_ONE_CALL:
+        if isinstance(failure, RateLimited) and tries < REFUSALS_OF_ONE_CALL:
             try:
                 self._throttle.refused(failure, sent_in_round)
                 return

@@ -20,13 +20,16 @@ class Provider:
     key_variables: tuple[str, ...] = ()
     hosted: bool = True  # its address is fixed, and a name there stands for the same weights
     limit_parameter: str = "max_tokens"
+    takes_schemas: bool = True
 
 
 PROVIDERS = {
     "openai": Provider(
         "https://api.openai.com/v1", ("OPENAI_API_KEY",), limit_parameter="max_completion_tokens"
     ),
-    "anthropic": Provider("https://api.anthropic.com/v1", ("ANTHROPIC_API_KEY",)),
+    "anthropic": Provider(
+        "https://api.anthropic.com/v1", ("ANTHROPIC_API_KEY",), takes_schemas=False
+    ),
     "gemini": Provider(
         "https://generativelanguage.googleapis.com/v1beta/openai",
         ("GEMINI_API_KEY", "GOOGLE_API_KEY"),

@@ -94,12 +94,8 @@ class Session:
 
     async def _buy(self, call: str, request: Request) -> Reply:
         try:
-            try:
-                reply = named(await self._caller.call(request), call, self._reply_limit)
-            except CallFailed as failure:
-                if failure.billed:
-                    self._store.charge(failure.billed)
-                raise
+            reply = await self._caller.call(request, self._store.charge)
+            reply = named(reply, call, self._reply_limit)
             try:
                 self._store.save(request, reply, paid=True)
             finally:

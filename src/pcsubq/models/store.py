@@ -269,7 +269,7 @@ def _reply(row: sqlite3.Row, in_process: bool) -> Reply:
 
 def _from_format_1(reply: Reply, *, under_our_limits: bool) -> Reply:
     """The reply with what format 1 left unsaid."""
-    if not (reply.text or reply.thinking or reply.cut_off):
+    if not (reply.text.strip() or reply.thinking or reply.cut_off):
         # Content that was no text was kept like this, whatever tokens the server had counted.
         return replace(reply, reply_tokens=0)
     filled_context = (reply.prompt_tokens + reply.reply_tokens) % CONTEXT_UNIT == 0

@@ -7,10 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pcsubq.models import errors
-from pcsubq.models.protocol import VOTE_TEMPERATURE, Reply, Request
+from pcsubq.models.protocol import VOTE_TEMPERATURE, ModelSettings, Reply, Request
 from pcsubq.models.providers import Endpoint
 from pcsubq.models.remote.responses import Response as Read
-from pcsubq.models.remote.responses import read_failure, read_reply
+from pcsubq.models.remote.responses import read_failure
+from pcsubq.models.store import ReplyStore
 from pcsubq.models.thinking import split_thinking
 from tests.models.calls import ask, ask_all, in_order, served
 from tests.support.server import LoopbackServer, Response, completion
@@ -25,6 +26,12 @@ def failing(status, message, **fields):
 def google(status, message, *details):
     error = {"code": status, "message": message, "details": details}
     return Response(status=status, body=[{"error": error}])
+
+
+def uncounted(content, **message):
+    """A 200 with no finish reason, and no tokens."""
+    usage = {"prompt_tokens": 0, "completion_tokens": 0, "total_tokens": 0}
+    return completion(content, None, **message) | {"usage": usage}
 
 
 QUOTA = "You exceeded your current quota, please check your plan and billing details."
@@ -44,6 +51,12 @@ AT_ONCE = {
         failing(429, QUOTA, code="insufficient_quota"),
         failing(402, "Insufficient credits"),
         failing(400, "Your credit balance is too low to access the Anthropic API."),
+        failing(403, "Budget limit exceeded (monthly limit)."),
+        failing(403, "Refused.", metadata={"limit_source": "openrouter_workspace_budget"}),
+        failing(402, "Too costly.", metadata={"limit_source": "openrouter_credits"}),
+        failing(429, "You have reached your API usage limits: ...", type="rate_limit_error"),
+        failing(400, "You have reached your specified API usage limits."),
+        failing(400, "You have reached your specified workspace API usage limits."),
         google(429, QUOTA, {"violations": [{"quotaId": "GenerateRequestsPerDayPerProject"}]}),
     ],
     errors.PromptTooLong: [
@@ -64,6 +77,10 @@ AT_ONCE = {
     errors.RequestRejected: [failing(400, "No."), Response(status=422, body={"detail": [{}]})],
     errors.RateLimited: [Response(status=429, headers={"Retry-After": "3600"})],
 }
+IN_FLIGHT = {
+    "message": "Insufficient credits for this many requests at once.",
+    "metadata": {"limit_source": "openrouter_in_flight_budget"},
+}
 MAY_PASS = [
     Response(status=500),
     Response(status=502, body="<html>Bad gateway</html>"),
@@ -75,6 +92,13 @@ MAY_PASS = [
     Response(body={"choices": [{"message": None}]}),
     Response(body={"error": {"message": "Provider returned error", "code": 502}}),
     Response("Answer: 1", finish_reason="error"),
+    Response(body=uncounted("")),
+    Response(body=uncounted(None)),
+    Response(body=uncounted("\n")),
+    Response(body=uncounted("") | {"usage": {"prompt_tokens": 9, "completion_tokens": 0}}),
+    Response(body=completion(None)),
+    Response(body=completion({"answer": 1})),
+    Response(body=completion([{"type": "image_url"}])),
     Response(body="not gzip", headers={"Content-Encoding": "gzip"}),
 ]
 
@@ -110,6 +134,8 @@ def test_a_passing_fault_is_retried_a_few_times(response):
         (Read(200, {}, '{"error": {"message": "Slow down", "code": 429}}'), None),
         (Read(529, {}, ""), None),
         (Read(503, {"retry-after": "2"}, ""), 2),
+        (Read(503, {}, '[{"error": {"message": "The model is overloaded."}}]'), None),
+        (Read(402, {"retry-after": "3"}, json.dumps({"error": IN_FLIGHT})), 3),
     ],
 )
 def test_a_rate_limit_and_its_delay(response, delay):
@@ -126,6 +152,11 @@ def test_a_rate_limit_and_its_delay(response, delay):
         (completion(None, "length", reasoning="Answer: 1"), "", "Answer: 1", True),
         (completion("Answer: (A,", "length"), "Answer: (A,", "", True),
         (completion([{"type": "text", "text": "y"}, {"text": "es"}]), "yes", "", False),
+        (completion(""), "", "", False),
+        (completion(None, reasoning="hm"), "", "hm", False),
+        (uncounted("Answer: 1 1 1 1"), "Answer: 1 1 1 1", "", True),
+        (uncounted("", reasoning="hm hm"), "", "hm hm", True),
+        ({"choices": [{"message": {"content": "yes"}}]}, "yes", "", False),
         (completion("half \ud83d"), "half ?", "", False),
         (completion("context length, rate limit"), "context length, rate limit", "", False),
     ],
@@ -165,10 +196,65 @@ def test_any_body_is_a_reply_or_a_named_failure(status, anything, message):
         response = Read(status, {}, json.dumps(data))
         assert all(count >= 0 for count in response.tokens() or ())
         if response.is_reply:
-            assert isinstance(read_reply(response), Reply)
+            assert all(isinstance(part, str) for part in response.text_and_thinking)
         else:
             failure = read_failure(response, Endpoint("server", "m", "url"), response.complaint)
             assert isinstance(failure, errors.CallFailed)
+
+
+def test_an_empty_reply_is_charged_and_never_kept():
+    empty = Response(body=completion(None))
+    with LoopbackServer(in_order(*[empty] * 5, "fine")) as server, ReplyStore(None) as store:
+        assert type(ask(served(server), store=store)) is errors.ServerFault
+        assert ask(served(server), store=store).text == "fine"
+        assert store.paid().calls == server.count == 6
+
+
+def test_an_overloaded_server_is_waited_for():
+    overloaded = google(503, "The model is overloaded. Please try again later.")
+    with LoopbackServer(in_order(*[overloaded] * 7, "fine")) as server:
+        assert ask(served(server)).text == "fine"
+
+
+@pytest.mark.parametrize(
+    "response",
+    [
+        failing(
+            400,
+            "Could not finish the message because max_tokens or model output limit was reached.",
+        ),
+        failing(500, "prediction aborted, token repeat limit reached"),
+    ],
+)
+def test_an_error_that_means_a_cut_off_reply(response):
+    with LoopbackServer(in_order(response, "fine")) as server, ReplyStore(None) as store:
+        cut = ask(served(server, max_reply_tokens=50), store=store)
+        assert (cut.text, cut.cut_off, cut.ran_away, cut.reply_tokens) == ("", True, None, 50)
+        assert ask(served(server, max_reply_tokens=50), store=store) == cut
+        assert ask(served(server, max_reply_tokens=500), store=store).text == "fine"
+
+
+def test_a_reply_limit_that_overfills_the_context_is_named():
+    said = "This model's maximum context length is 4096 tokens. However, you requested 5000 tokens."
+    with LoopbackServer(lambda _: failing(400, said)) as server:
+        limited, plain = ask(served(server, max_reply_tokens=4000)), ask(served(server))
+    assert type(limited) is errors.PromptTooLong and "Lower `max_reply_tokens=`" in str(limited)
+    assert "max_reply_tokens" not in str(plain)
+
+
+@pytest.mark.parametrize(
+    ("name", "temperature", "sent"),
+    [
+        ("gemini/gemini-3.1-pro-preview", None, None),
+        ("gemini/gemini-flash-latest", None, None),
+        ("openrouter/google/gemini-3.5-flash", None, None),
+        ("gemini/gemini-3.1-pro-preview", 0, 0),
+        ("gemini/gemini-2.5-flash", None, 0),
+    ],
+)
+def test_gemini_3_keeps_its_own_temperature_by_default(hosted, name, temperature, sent):
+    ask(ModelSettings(name, temperature=temperature))
+    assert hosted.bodies[0].get("temperature") == sent
 
 
 def test_missing_usage_is_estimated_and_said_once(capsys):
@@ -240,6 +326,21 @@ def test_a_refused_schema_is_left_out_from_then_on(status, message):
     assert [reply.text for reply in replies] == ["fine", "fine"]
     formats = [request.body.get("response_format") for request in server.requests]
     assert formats[0]["json_schema"]["schema"] == {"type": "object"} and formats[1:] == [None] * 2
+
+
+def test_one_refused_schema_leaves_the_others_in_use():
+    def respond(request):
+        return failing(400, "Too many enum values.") if "enum" in str(request.body) else "fine"
+
+    with LoopbackServer(respond, whole_request=True) as server:
+        ask_all(served(server), [Request("?", schema={"enum": [1]}), SHAPED[0]], concurrency=1)
+    assert ["response_format" in sent.body for sent in server.requests] == [True, False, True]
+
+
+def test_anthropic_is_said_to_ignore_schemas(hosted, capsys):
+    ask_all(ModelSettings("anthropic/m"), SHAPED)
+    assert not any("response_format" in body for body in hosted.bodies)
+    assert capsys.readouterr().err.count("ignores JSON Schemas") == 1
 
 
 def test_calls_that_crowd_a_shared_context_are_sent_again():

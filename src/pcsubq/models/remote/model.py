@@ -5,6 +5,7 @@ which many models reject. What else a model takes can't be told from its name, s
 refusals.
 """
 
+import json
 import re
 import time
 from contextlib import suppress
@@ -26,7 +27,7 @@ from pcsubq.models.notices import notify
 from pcsubq.models.protocol import VOTE_TEMPERATURE, ModelSettings, Reply, Request
 from pcsubq.models.providers import Endpoint
 from pcsubq.models.remote.redaction import Redactor
-from pcsubq.models.remote.responses import Response, read_failure, read_reply
+from pcsubq.models.remote.responses import Response, read_failure
 from pcsubq.models.sampling import request_seed
 from pcsubq.models.usage import Usage, estimate_tokens
 
@@ -36,6 +37,8 @@ if TYPE_CHECKING:
 LONGEST_QUOTE = 400
 RAISE_CONTEXT = "for Ollama, start it with OLLAMA_CONTEXT_LENGTH=16384"
 CONTEXT_UNIT = 1024  # a prompt that was cut down ends within a few tokens of a multiple of this
+# Google's guide says that below their own temperature, 1, these models loop and reason worse.
+OWN_TEMPERATURE = re.compile(r"gemini-([3-9]|\d\d\b|(pro|flash|flash-lite)-latest)", re.IGNORECASE)
 
 
 class RemoteModel:
@@ -46,6 +49,9 @@ class RemoteModel:
         self._limit_parameter = endpoint.provider.limit_parameter
         self._arguments = body_fields(settings.model_args or {})
         self._refused: set[str] = set()
+        if settings.temperature is None and OWN_TEMPERATURE.search(endpoint.model):
+            self._refused.add("temperature")
+        self._refused_schemas: set[str] = set()  # One may be too large, and the next one fine.
         self._said: set[str] = set()
         self._context: int | None = None  # in tokens; 0 where the server won't say
 
@@ -61,9 +67,10 @@ class RemoteModel:
 
     async def complete(self, request: Request) -> Reply:
         transport = self._transport
+        with_schema = self._takes_schema(request)
         schema_failed = False
         while True:
-            body = self._body(request, with_schema=not schema_failed)
+            body = self._body(request, with_schema=with_schema and not schema_failed)
             started = time.perf_counter()
             response = await transport.post(body)
             seconds = time.perf_counter() - started
@@ -76,8 +83,8 @@ class RemoteModel:
                 raise failure
             schema_failed = True
         if schema_failed:  # only now is it known that the schema was at fault
-            self._refused.add("response_format")
-            self._say_once("takes no JSON schema, so the prompt alone asks for the format.")
+            self._refused_schemas.add(json.dumps(request.schema))
+            self._say_once("refuses a JSON Schema, so the prompt alone asks for that format.")
 
         reply = self._reply(request, response, seconds)
         is_ollama = self._endpoint.provider_name == "ollama" or response.is_from_ollama
@@ -96,6 +103,12 @@ class RemoteModel:
             )
             return replace(reply, cut_off=True)
         return reply
+
+    def _takes_schema(self, request: Request) -> bool:
+        if request.schema and not self._endpoint.provider.takes_schemas:
+            self._say_once("ignores JSON Schemas, so the prompt alone asks for the format.")
+            return False
+        return bool(request.schema) and json.dumps(request.schema) not in self._refused_schemas
 
     def _body(self, request: Request, *, with_schema: bool) -> dict[str, Any]:
         settings, endpoint = self._settings, self._endpoint
@@ -116,15 +129,15 @@ class RemoteModel:
             body["reasoning_effort"] = settings.reasoning_effort
         if settings.temperature and not endpoint.provider.hosted:
             body["seed"] = request_seed(settings.seed, request)
-        if request.schema and with_schema:
+        if with_schema:
             schema = {"name": "answer", "strict": True, "schema": request.schema}
             body["response_format"] = {"type": "json_schema", "json_schema": schema}
         return {name: value for name, value in body.items() if name not in self._refused}
 
     def _failure(self, response: Response, seconds: float) -> CallFailed:
         said = shorten(self._redactor.message(response.complaint[:100_000]), LONGEST_QUOTE)
-        failure = read_failure(response, self._endpoint, said)
-        if isinstance(failure, ContentFiltered) and response.status == 200:
+        failure = read_failure(response, self._endpoint, said, self._settings.max_reply_tokens)
+        if response.status == 200 and (response.tokens() or isinstance(failure, ContentFiltered)):
             failure.billed = Usage(1, *(response.tokens() or (0, 0)), seconds)
         return failure
 
@@ -144,11 +157,11 @@ class RemoteModel:
         if "max_tokens" in body and response.mentions("max_completion_tokens"):
             self._limit_parameter = "max_completion_tokens"
             return True
+        if "response_format" in body:
+            return False  # The schema is suspected first, as a retry without it costs nothing.
         for name in self._arguments:
-            if response.mentions(rf"\b{re.escape(name)}\b"):
-                raise SettingRefused(
-                    f"{failure} Change {name!r} in `model_args=`, or leave it out."
-                )
+            if re.search(rf"\b{re.escape(name)}\b", response.complaint):
+                raise SettingRefused(f"{failure} Change {name!r} in `model_args=`, or drop it.")
         if self._settings.system and response.mentions(r"\bsystem\b|developer instruction"):
             raise SettingRefused(f"{failure} Leave `system=` out.")
         if self._settings.reasoning_effort and response.mentions("reasoning|thinking"):
@@ -158,13 +171,17 @@ class RemoteModel:
         return False
 
     def _reply(self, request: Request, response: Response, seconds: float) -> Reply:
-        reply = read_reply(response)
+        text, thinking = map(self._redactor.reply, response.text_and_thinking)
         tokens = response.tokens()
         if tokens is None:
-            self._say_once("doesn't count tokens, so they are estimated from the text's length.")
-            tokens = estimate_tokens(request.prompt), estimate_tokens(reply.text + reply.thinking)
-        text, thinking = map(self._redactor.reply, (reply.text, reply.thinking))
-        return Reply(text, thinking, reply.cut_off, *tokens, seconds)
+            if not response.is_cut_off:
+                self._say_once(
+                    "doesn't count tokens, so they are estimated from the text's length."
+                )
+            # A reply that was cut off with nothing to show has spent its limit on thinking.
+            written = estimate_tokens(text + thinking) or self._settings.max_reply_tokens or 0
+            tokens = estimate_tokens(request.prompt), written
+        return Reply(text, thinking, response.is_cut_off, *tokens, seconds)
 
     async def _was_cut(self, request: Request, tokens_read: int, is_ollama: bool) -> bool:
         """Ollama cuts a prompt down to its context and answers 200. Only the count shows it."""

@@ -10,7 +10,6 @@ from functools import cached_property
 from typing import Any
 
 from pcsubq.models import errors
-from pcsubq.models.protocol import Reply
 from pcsubq.models.providers import Endpoint
 from pcsubq.models.thinking import split_thinking
 
@@ -21,8 +20,14 @@ BROKEN_OFF = {"error", "abort", "insufficient_system_resource"}
 _BAD_KEY = r"api.key.(not valid|invalid|expired)|(invalid|incorrect|valid).(x-)?api.key"
 _NO_QUOTA = (
     r"insufficient.(quota|credits|balance)|credit balance|billing.(hard.limit|not.active)"
-    r"|specified api usage limits|PerDay|per.day|limit: 0\b"
+    r"|reached your .{0,30}usage limits|spend.limit.reached|budget.(limit.)?exceeded"
+    r"|key limit exceeded|openrouter_(\w+_budget|key_limit)|PerDay|per.day|limit: 0\b"
 )
+_TOO_MUCH_AT_ONCE = (
+    "in_flight_budget"  # OpenRouter, while the calls in flight may use up the credit
+)
+# OpenAI, when thinking takes the whole limit; and Ollama, when it ends a loop.
+_STOPPED_SHORT = "could not finish the message because max_tokens|token repeat limit reached"
 _TOO_LONG = (
     r"context.(length|size|window)|prompt is too long|maximum model length|request too large"
     r"|input token count|(input|prompt).{0,40}(too long|exceeds)|too many (input )?tokens"
@@ -59,13 +64,36 @@ class Response:
 
     @property
     def finish_reason(self) -> str:
-        return str(_dig(self.choice, "finish_reason")).lower()
+        return str(_dig(self.choice, "finish_reason") or "").lower()
 
     @property
     def is_reply(self) -> bool:
-        has_message = isinstance(_dig(self.choice, "message"), dict)
-        broken = self.error or self.finish_reason in BROKEN_OFF
-        return self.status == 200 and has_message and not broken and not self.is_filtered
+        if self.error or self.status != 200:
+            return self.mentions(_STOPPED_SHORT)
+        if self.is_filtered or self.finish_reason in BROKEN_OFF:
+            return False
+        if self.finish_reason in CUT_OFF:
+            return True
+        content = _dig(self.choice, "message", "content")
+        text, thinking = self.text_and_thinking
+        if text.strip() or (thinking and isinstance(content, str | list | None)):
+            return True
+        # A model may end its reply at once. Only the server's word tells that from a failure.
+        _, written = self.tokens() or (0, 0)
+        return isinstance(content, str) and bool(self.finish_reason and written)
+
+    @property
+    def is_cut_off(self) -> bool:
+        """For a reply. When Ollama ends a loop it gives no reason, and counts no tokens."""
+        aborted = not self.finish_reason and _dig(self.data, "usage", "prompt_tokens") == 0
+        return self.finish_reason in CUT_OFF or aborted or self.status != 200 or bool(self.error)
+
+    @cached_property
+    def text_and_thinking(self) -> tuple[str, str]:
+        message = _dig(self.choice, "message")
+        text, inline = split_thinking(_text(_dig(message, "content")))
+        apart = _text(_dig(message, "reasoning_content") or _dig(message, "reasoning"))
+        return text, "\n".join(filter(None, (apart, inline)))
 
     @property
     def is_filtered(self) -> bool:
@@ -119,16 +147,9 @@ class Response:
         return (prompt, max(reply, total - prompt)) if prompt else None
 
 
-def read_reply(response: Response) -> Reply:
-    message = response.choice["message"]
-    content = message.get("content")
-    text, inline = split_thinking(_text(content))
-    apart = _text(message.get("reasoning_content") or message.get("reasoning"))
-    thinking = "\n".join(filter(None, (apart, inline)))
-    return Reply(text, thinking, cut_off=response.finish_reason in CUT_OFF)
-
-
-def read_failure(response: Response, endpoint: Endpoint, said: str) -> errors.CallFailed:
+def read_failure(
+    response: Response, endpoint: Endpoint, said: str, reply_limit: int | None = None
+) -> errors.CallFailed:
     """The error for a response that is no reply. `said` is its complaint, safe to show."""
     status = response.status
     if status == 200 and re.fullmatch(r"[45]\d\d", code := str(_dig(response.error, "code"))):
@@ -143,6 +164,8 @@ def read_failure(response: Response, endpoint: Endpoint, said: str) -> errors.Ca
         )
     if response.is_filtered or (status in (200, 400, 403) and response.mentions(_FILTER)):
         return errors.ContentFiltered(f"The content filter at {url} withheld the reply{quote}")
+    if response.mentions(_TOO_MUCH_AT_ONCE):
+        return errors.RateLimited(f"{url} wants fewer calls at once{quote}", _delay(response))
     if status == 402 or response.mentions(_NO_QUOTA):
         return errors.QuotaExhausted(f"The account's quota at {url} is used up{quote}")
     if status in (401, 403) or response.mentions(_BAD_KEY):
@@ -153,6 +176,12 @@ def read_failure(response: Response, endpoint: Endpoint, said: str) -> errors.Ca
     if status == 500 and response.mentions(_CROWDED):
         return errors.RateLimited(f"The calls in flight have filled the context at {url}{quote}")
     if status == 413 or response.mentions(_TOO_LONG):
+        if reply_limit:  # vLLM and others count it in, however short the reply will be
+            return errors.PromptTooLong(
+                f"The prompt and a reply of up to {reply_limit:,} tokens don't fit the context of "
+                f"{model}{quote} Lower `max_reply_tokens=`, give the model a larger context, or "
+                "use fewer demonstrations (`shots=`)."
+            )
         return errors.PromptTooLong(
             f"The prompt is too long for the context of {model}{quote} "
             "Give the model a larger context, or use fewer demonstrations (`shots=`)."
@@ -165,12 +194,12 @@ def read_failure(response: Response, endpoint: Endpoint, said: str) -> errors.Ca
             f"{url} is a web page or another service, not an OpenAI-compatible API "
             f"(HTTP {status}). Check the address, which often ends in /v1."
         )
-    if response.mentions("rate.limit") or (status == 503 and _delay(response) is not None):
+    if status == 503 or response.mentions("rate.limit|overloaded"):
         return errors.RateLimited(f"{url} asks for a pause{quote}", _delay(response))
     if 400 <= status < 500 and status not in (408, 409):
         return errors.RequestRejected(f"{url} rejected the request{quote}")
     if status == 200 and not response.error:
-        return errors.ServerFault(f"{url} answered with no finished reply{quote}")
+        return errors.ServerFault(f"{url} answered with an empty or unfinished reply{quote}")
     return errors.ServerFault(f"The server at {url} failed{quote}")
 
 
