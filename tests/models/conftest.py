@@ -14,7 +14,7 @@ def quick_retries(monkeypatch):
 
 
 class Hosted:
-    """Stands in for the network, below the SDK, so that no hosted provider is ever called."""
+    """Stands in for the network, below the client, so that no hosted provider is ever called."""
 
     def __init__(self):
         self.requests = []

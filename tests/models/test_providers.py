@@ -176,6 +176,7 @@ def test_a_placeholder_key_leaves_replies_alone(monkeypatch):
         (ModelSettings("Qwen/Qwen3-8B"), {}, "PROVIDER/NAME"),
         (ModelSettings("http://me:hidden@127.0.0.1/v1"), {}, "not a URL"),
         (ModelSettings("openai/m"), {"OPENAI_API_KEY": "hidden\nkey"}, "line break"),
+        (ModelSettings("openai/m"), {"OPENAI_ORG_ID": "hidden é"}, "OPENAI_ORG_ID"),
         (ModelSettings("anthropic/m", "http://127.0.0.1/v1"), {}, "server/m"),
         (ModelSettings("anthropic/m", reasoning_effort="low"), {}, "ignores"),
         (ModelSettings("openai/m"), {"OPENAI_BASE_URL": "http://hidden@127.0.0.1"}, "server/m"),
@@ -249,11 +250,11 @@ def test_samples_on_a_server_are_seeded_apart():
     assert len(set(seeds)) == 3 and seeds[0] == seeds[3]
 
 
-def test_a_cached_reply_needs_no_sdk(hosted):
+def test_a_cached_reply_needs_no_http_library(hosted):
     ask(ModelSettings("openai/m"))
     script = """
 import sys
-sys.modules["openai"] = None  # so that no call can be made
+sys.modules["httpx2"] = None  # so that no call can be made
 from pcsubq.models.protocol import ModelSettings
 from tests.models.calls import ask
 print(ask(ModelSettings("openai/m")).text)

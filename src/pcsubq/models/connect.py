@@ -46,7 +46,7 @@ async def connect(
     store: ReplyStore | None = None,
     budget: Budget | None = None,
 ) -> AsyncIterator[Session]:
-    """Open a session. No SDK is imported and no weights are loaded until a call must be made.
+    """Open a session. No HTTP library or weights are loaded until a call must be made.
 
     `store` is a run's own record, which is searched before the user's cache. Leaving the block
     waits for the calls in flight and keeps their replies, except after Ctrl-C.

@@ -56,6 +56,7 @@ class Endpoint:
     key: str = field(default="", repr=False)
     login: tuple[str, str] | None = field(default=None, repr=False)  # from user:password@
     query: tuple[tuple[str, str], ...] = field(default=(), repr=False)
+    headers: tuple[tuple[str, str], ...] = field(default=(), repr=False)
 
     @property
     def provider(self) -> Provider:
@@ -114,6 +115,7 @@ def find_endpoint(settings: ModelSettings) -> Endpoint:
         _key(provider),
         (unquote(user), unquote(password)) if userinfo else None,
         tuple(parse_qsl(parts.query)),
+        _openai_headers() if name == "openai" else (),
     )
 
 
@@ -160,11 +162,26 @@ def _split_url(address: str) -> SplitResult:
 
 def _key(provider: Provider) -> str:
     for variable in provider.key_variables:
-        if key := os.environ.get(variable, "").strip():
-            if not (key.isascii() and key.isprintable()):
-                raise InputError(f"{variable} holds a line break or another sign that no key has.")
+        if key := _header_value(variable, os.environ.get(variable, "")):
             return key
     return ""
+
+
+def _openai_headers() -> tuple[tuple[str, str], ...]:
+    """The headers that OpenAI's own SDK takes from the environment."""
+    variables = {"OpenAI-Organization": "OPENAI_ORG_ID", "OpenAI-Project": "OPENAI_PROJECT_ID"}
+    headers = {name: _header_value(var, os.environ.get(var, "")) for name, var in variables.items()}
+    for line in os.environ.get("OPENAI_CUSTOM_HEADERS", "").splitlines():
+        name, _, value = _header_value("OPENAI_CUSTOM_HEADERS", line).partition(":")
+        headers[name.strip()] = value.strip()
+    return tuple((name, value) for name, value in headers.items() if name and value)
+
+
+def _header_value(variable: str, text: str) -> str:
+    text = text.strip()
+    if not (text.isascii() and text.isprintable()):
+        raise InputError(f"{variable} holds a line break or another sign that can't be sent.")
+    return text
 
 
 def _timeout() -> float:

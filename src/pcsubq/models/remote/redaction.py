@@ -1,7 +1,6 @@
 """Keeps credentials out of messages and records, even when a server echoes them."""
 
 import json
-import os
 import re
 from collections.abc import Mapping
 from typing import Any
@@ -54,12 +53,8 @@ class Redactor:
 
 def _secrets(endpoint: Endpoint) -> list[str]:
     token = (endpoint.authorization or "").partition(" ")[2]
-    secrets = [endpoint.key, token, *(endpoint.login or ()), *dict(endpoint.query).values()]
-    if endpoint.provider_name == "openai":
-        secrets += [os.environ.get(name, "") for name in ("OPENAI_ORG_ID", "OPENAI_PROJECT_ID")]
-        headers = os.environ.get("OPENAI_CUSTOM_HEADERS", "").splitlines()
-        secrets += [header.partition(":")[2].strip() for header in headers]
-    return secrets
+    values = [value for _, value in (*endpoint.query, *endpoint.headers)]
+    return [endpoint.key, token, *(endpoint.login or ()), *values]
 
 
 def _escaped(secret: str) -> str:

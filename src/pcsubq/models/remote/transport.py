@@ -1,4 +1,4 @@
-"""Sends one request through the `openai` SDK, with nothing on it that is meant for another host."""
+"""Sends one request over HTTP, with nothing on it that is meant for another host."""
 
 import json
 import logging
@@ -7,7 +7,6 @@ from functools import cached_property
 from ssl import SSLContext
 
 import httpx2
-import openai
 
 from pcsubq.models.errors import CallFailed, ServerFault, ServerUnreachable, TimedOut
 from pcsubq.models.providers import Endpoint
@@ -16,18 +15,6 @@ from pcsubq.models.remote.responses import Response
 
 CONNECT_SECONDS = 10
 _HTTP_LOG = logging.getLogger("httpx2")  # it logs each URL with its query, which may hold a key
-
-
-class _ForeignClient(openai.AsyncOpenAI):
-    """For every host but OpenAI's. The SDK's own headers hold settings from the environment."""
-
-    @property
-    def default_headers(self) -> dict[str, str | openai.Omit]:
-        return {
-            "Accept": "application/json",
-            "Content-Type": "application/json",
-            "User-Agent": "pcsubq",
-        }
 
 
 class Transport:
@@ -40,33 +27,41 @@ class Transport:
     def __init__(self, endpoint: Endpoint, redactor: Redactor) -> None:
         self._endpoint = endpoint
         self._redactor = redactor
-        self._clients: list[openai.AsyncOpenAI] = []
-        self._idle: list[openai.AsyncOpenAI] = []
-        self._options: openai.RequestOptions = {
-            "headers": {"Authorization": endpoint.authorization or openai.omit},
-            "params": dict(endpoint.query),
-        }
+        self._clients: list[httpx2.AsyncClient] = []
+        self._idle: list[httpx2.AsyncClient] = []
+        self._headers = httpx2.Headers(
+            {
+                "Accept": "application/json",
+                "Content-Type": "application/json",
+                "User-Agent": "pcsubq",
+                **dict(endpoint.headers),
+            }
+        )
+        if endpoint.authorization:
+            self._headers["Authorization"] = endpoint.authorization
+        self._chat_url = self._address(f"{endpoint.url}/chat/completions")
         if endpoint.query:
             _HTTP_LOG.addFilter(self._redact)
 
     async def post(self, body: Mapping[str, object]) -> Response:
-        # The SDK's typed method spends more time checking and building models than sending.
-        content = json.dumps(body).encode()
-        return await self._send("post", "/chat/completions", content=content)
+        return await self._send("POST", self._chat_url, json.dumps(body).encode())
 
     async def get_from_root(self, path: str) -> Response:
         """A page of the same server that lies beside /v1."""
-        return await self._send("get", self._endpoint.url.removesuffix("/v1") + path)
+        return await self._send("GET", self._address(self._endpoint.url.removesuffix("/v1") + path))
 
-    async def _send(self, method: str, url: str, **body: bytes) -> Response:
+    def _address(self, url: str) -> httpx2.URL:
+        try:
+            return httpx2.URL(url).copy_merge_params(self._endpoint.query)
+        except httpx2.InvalidURL:
+            raise ServerUnreachable(f"{url} is not a usable address. Check `base_url=`.") from None
+
+    async def _send(self, method: str, url: httpx2.URL, content: bytes | None = None) -> Response:
         client = self._idle.pop() if self._idle else self._new_client()
         try:
-            send = getattr(client, method)
-            response = await send(url, cast_to=httpx2.Response, options=self._options, **body)
-        except openai.APIStatusError as error:
-            response = error.response
-        except openai.APIConnectionError as error:
-            raise self._failure(error.__cause__ or error) from None
+            response = await client.request(method, url, content=content)
+        except (httpx2.HTTPError, OSError) as error:
+            raise self._failure(error) from None
         finally:
             self._idle.append(client)
         return Response(response.status_code, response.headers, response.text)
@@ -74,35 +69,29 @@ class Transport:
     async def close(self) -> None:
         _HTTP_LOG.removeFilter(self._redact)
         for client in self._clients:
-            await client.close()
+            await client.aclose()
 
     def _redact(self, record: logging.LogRecord) -> bool:
         record.msg, record.args = self._redactor.message(record.getMessage()), ()
         return True
 
-    def _new_client(self) -> openai.AsyncOpenAI:
-        endpoint = self._endpoint
-        kind = openai.AsyncOpenAI if endpoint.provider_name == "openai" else _ForeignClient
-        client = kind(
-            api_key=endpoint.key or "none",  # given nothing, the SDK would take OpenAI's key
-            base_url=endpoint.url,
-            max_retries=0,
-            timeout=httpx2.Timeout(endpoint.timeout, connect=CONNECT_SECONDS),
-            http_client=self._new_connection(),
-        )
-        self._clients.append(client)
-        return client
-
-    def _new_connection(self) -> httpx2.AsyncClient:
-        # A proxy only tunnels https. Over plain http it would read the key, even for localhost.
-        proxied = self._endpoint.url.startswith("https:")
+    def _new_client(self) -> httpx2.AsyncClient:
         try:
-            return httpx2.AsyncClient(verify=self._tls, follow_redirects=False, trust_env=proxied)
+            client = httpx2.AsyncClient(
+                headers=self._headers,
+                timeout=httpx2.Timeout(self._endpoint.timeout, connect=CONNECT_SECONDS),
+                verify=self._tls,
+                follow_redirects=False,
+                # A proxy only tunnels https. Over plain http it would read the key.
+                trust_env=self._endpoint.url.startswith("https:"),
+            )
         except (ImportError, ValueError, httpx2.InvalidURL):  # not quoted: it may hold a password
             raise ServerUnreachable(
                 "Can't use the proxy in HTTPS_PROXY, HTTP_PROXY or ALL_PROXY. Write it like "
                 "http://host:3128. A SOCKS proxy needs: pip install socksio"
             ) from None
+        self._clients.append(client)
+        return client
 
     @cached_property
     def _tls(self) -> SSLContext:
