@@ -9,7 +9,7 @@ import pytest
 import pcsubq
 from tests.support.flawless import flawless_reply
 from tests.support.runs import generated_rows, write_lines
-from tests.support.server import LoopbackServer, Response
+from tests.support.server import LoopbackServer, Response, completion
 
 inspect_log = pytest.importorskip("inspect_ai.log", reason="needs the inspect extra")
 
@@ -76,7 +76,7 @@ def test_a_failed_call_leaves_its_sample_unscored_and_labels_may_be_a_list(tmp_p
     failures = [
         Response("", finish_reason="content_filter"),
         Response(status=400, body=too_long),
-        "",
+        Response(body=completion("", None) | {"usage": None}),
     ]
 
     def respond(prompt):
