@@ -26,11 +26,12 @@ class _ListForm(_OverVariables[T]):
 
     def __init__(self, called: str, *spellings: str) -> None:
         self._spellings = spellings
-        shown = " or ".join(spelling.format(*"pqr") for spelling in spellings)
+        # Without these samples, small models give an empty list even after listing the items.
+        shown = ", ".join(f'"{each.format(*"pqr")}"' for each in (spellings[0], spellings[-1]))
         self.layout = (
             f'Give the answer on one line: all the {called}, with commas between, or "none".'
         )
-        self.json_layout = f'{{"answer": [...]}}, with a string for each of the {called}: {shown}'
+        self.json_layout = f'{{"answer": [{shown}, ...]}}'
 
     def schema(self, known: Values) -> Schema:
         variables, length = known["variables"], self._spellings[0].count("{}")
