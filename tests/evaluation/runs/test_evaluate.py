@@ -10,10 +10,10 @@ from threading import Barrier
 import pytest
 from sklearn.metrics import accuracy_score, f1_score
 
+from pcsubq.answers.problem import Problem
 from pcsubq.api.evaluate import estimate, evaluate
 from pcsubq.api.run import Run
 from pcsubq.errors import InputError, LimitError
-from pcsubq.answers.problem import Problem
 from tests.support.flawless import flawless_reply, last_question
 from tests.support.runs import (
     erratic_reply,

@@ -44,7 +44,10 @@ _SCHEMA = "".join(f"CREATE TABLE IF NOT EXISTS {name} {body};" for name, body in
 def reading(path: Path) -> Iterator[sqlite3.Connection]:
     """One steady view of the file, even while a run is adding to it. The file is not changed."""
     address = f"{path.absolute().as_uri()}?mode=ro" if path.exists() else ":memory:"
-    with _explained(path), closing(sqlite3.connect(address, uri=True, check_same_thread=False)) as db:
+    with (
+        _explained(path),
+        closing(sqlite3.connect(address, uri=True, check_same_thread=False)) as db,
+    ):
         db.execute("BEGIN")
         present = {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
         for name in _TABLES.keys() - present:

@@ -6,6 +6,7 @@ from contextlib import ExitStack, suppress
 from dataclasses import asdict, dataclass
 from typing import Protocol
 
+from pcsubq.errors import InputError, ModelError
 from pcsubq.evaluation.runs.database import discard_if_damaged, writing
 from pcsubq.evaluation.runs.folder import RunFolder
 from pcsubq.evaluation.runs.manifest import Manifest, StrategyRecord
@@ -13,7 +14,6 @@ from pcsubq.evaluation.runs.plan import Plan
 from pcsubq.evaluation.runs.result_writer import ResultWriter
 from pcsubq.evaluation.runs.runner import Job, Runner
 from pcsubq.evaluation.scores.summary import Scores
-from pcsubq.errors import InputError, ModelError
 from pcsubq.models.blocking import run_blocking
 from pcsubq.models.connect import connect, public_settings
 from pcsubq.models.protocol import ModelSettings
@@ -84,7 +84,9 @@ class Experiment:
             max_reply_tokens=self.model.max_reply_tokens if self.model else None,
             options=asdict(plan.options) | {"prompts": plan.options.prompts and "edited"},
             strategies={
-                strategy.name: StrategyRecord(strategy.needs_model, strategy.reads_only, dict(strategy.templates))
+                strategy.name: StrategyRecord(
+                    strategy.needs_model, strategy.reads_only, dict(strategy.templates)
+                )
                 for strategy in plan.strategies
             },
         )
@@ -117,7 +119,9 @@ class Experiment:
     ) -> tuple[ModelError | None, Counter[str]]:
         plan = self.plan
         with ExitStack() as stack:
-            main = stack.enter_context(ResultWriter(stack.enter_context(writing(folder.graded_file))))
+            main = stack.enter_context(
+                ResultWriter(stack.enter_context(writing(folder.graded_file)))
+            )
             jobs = [Job(strategy, plan.dataset, main) for strategy in plan.strategies]
             if plan.stories:
                 db = stack.enter_context(writing(folder.stories_file))

@@ -10,11 +10,11 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from pcsubq.errors import InputError
 from pcsubq.evaluation.runs.database import reading
 from pcsubq.evaluation.runs.manifest import FORMAT, Manifest
 from pcsubq.evaluation.runs.result_reader import ResultReader
 from pcsubq.evaluation.scores.summary import Scores, score
-from pcsubq.errors import InputError
 from pcsubq.files import replacing
 from pcsubq.models.usage import Usage
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from pcsubq.chains.options import Options
+from pcsubq.errors import InputError
 from pcsubq.evaluation.datasets.named import open_dataset
 from pcsubq.evaluation.datasets.row import Dataset
 from pcsubq.evaluation.datasets.sampling import sample
-from pcsubq.errors import InputError
-from pcsubq.chains.options import Options
 from pcsubq.strategies.protocol import Strategy
 from pcsubq.strategies.registry import default_strategy, get_strategy
 

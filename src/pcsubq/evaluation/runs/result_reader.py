@@ -8,11 +8,11 @@ from dataclasses import fields
 from functools import lru_cache
 from typing import Any
 
+from pcsubq.causal.graphs.graph import Graph
 from pcsubq.evaluation.runs.database import graph_from_json
 from pcsubq.evaluation.runs.result import NEEDS_CALLS, Result, Trace
 from pcsubq.evaluation.scores.rules import GRADING
 from pcsubq.evaluation.scores.steps import StepUse
-from pcsubq.causal.graphs.graph import Graph
 
 _ROWS = "FROM results JOIN problems USING (position) WHERE strategy = ?"
 _SCORED = f"{_ROWS} AND results.status != '{NEEDS_CALLS}'"
@@ -64,10 +64,14 @@ class ResultReader:
         """Each distinct value of the columns, in order, followed by its number of scored rows."""
         listed = ", ".join(_DERIVED.get(column, column) for column in columns)
         places = ", ".join(str(place + 1) for place in range(len(columns)))
-        return self._query(f"SELECT {listed}, count(*) {_SCORED} GROUP BY {places} ORDER BY {places}")
+        return self._query(
+            f"SELECT {listed}, count(*) {_SCORED} GROUP BY {places} ORDER BY {places}"
+        )
 
     def needing_calls(self) -> int:
-        return int(self._query(f"SELECT count(*) {_ROWS} AND status = ?", NEEDS_CALLS).fetchone()[0])
+        return int(
+            self._query(f"SELECT count(*) {_ROWS} AND status = ?", NEEDS_CALLS).fetchone()[0]
+        )
 
     def step_uses(self) -> Iterator[StepUse]:
         return (StepUse(json.loads(step), *rows) for step, *rows in self._query(_STEP_USES))

@@ -7,23 +7,20 @@ from collections import defaultdict
 from functools import lru_cache
 from typing import Any, Self
 
-from pcsubq.evaluation.runs.database import digest, graph_to_json
-from pcsubq.evaluation.datasets.row import Row
+from pcsubq.answers.problem import Problem
 from pcsubq.causal.engine.contradiction import Contradiction
 from pcsubq.causal.graphs.graph import Graph
+from pcsubq.chains.result import Status, StepResult, first_slip
+from pcsubq.errors import InputError, LimitError
 from pcsubq.evaluation.datasets.meaning import meaning_to_data
+from pcsubq.evaluation.datasets.row import Row
+from pcsubq.evaluation.runs.database import digest, graph_to_json
 from pcsubq.evaluation.runs.result import NEEDS_CALLS
 from pcsubq.evaluation.scores.rules import GRADING
-from pcsubq.errors import InputError, LimitError
 from pcsubq.models.protocol import Reply
 from pcsubq.strategies.causal_steps import GraphStep
 from pcsubq.strategies.chain_strategy import ChainStrategy
-from pcsubq.strategies.protocol import Outcome
-from pcsubq.chains.result import Status
-from pcsubq.chains.result import StepResult
-from pcsubq.chains.result import first_slip
-from pcsubq.answers.problem import Problem
-from pcsubq.strategies.protocol import Strategy
+from pcsubq.strategies.protocol import Outcome, Strategy
 
 _SECONDS_BETWEEN_SAVES = 0.5
 _REMEMBERED = 512
@@ -80,7 +77,14 @@ class ResultWriter:
         self._save_if_due()
 
     def add_result(
-        self, strategy: Strategy, row: Row, problem: Problem, outcome: Outcome, seconds: float, *, needs_calls: bool = False
+        self,
+        strategy: Strategy,
+        row: Row,
+        problem: Problem,
+        outcome: Outcome,
+        seconds: float,
+        *,
+        needs_calls: bool = False,
     ) -> None:
         steps = outcome.steps
         replies = (exchange.reply for step in steps for exchange in step.exchanges)

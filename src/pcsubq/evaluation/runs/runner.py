@@ -12,12 +12,12 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
-from pcsubq.evaluation.runs.result_writer import ResultWriter
-from pcsubq.evaluation.datasets.row import Dataset, Row
+from pcsubq.answers.problem import Problem
 from pcsubq.errors import InputError, ModelError
+from pcsubq.evaluation.datasets.row import Dataset, Row
+from pcsubq.evaluation.runs.result_writer import ResultWriter
 from pcsubq.models.errors import CallFailed
 from pcsubq.models.protocol import Model, Reply, Request
-from pcsubq.answers.problem import Problem
 from pcsubq.strategies.protocol import Strategy
 
 # The window, for each call allowed at once. Corr2Cause's largest premises have about 200 rows.

@@ -1,0 +1,1 @@
+"""A run: its plan, its runner and its folder."""
