@@ -17,3 +17,21 @@ def isolated(tmp_path_factory, monkeypatch):
     for name in [name for name in os.environ if name.startswith(PROVIDER_VARIABLES)]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("PCSUBQ_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _failed_if_skipped_in_ci((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _failed_if_skipped_in_ci((yield))
+
+
+def _failed_if_skipped_in_ci(report):
+    """CI installs every program and has every file, so a skip there is a check that was lost."""
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"Skipped, which CI doesn't allow: {report.longrepr}"
+    return report
