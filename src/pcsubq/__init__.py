@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from pcsubq.api.generate import generate as generate
     from pcsubq.api.generate import premise_from_dag as premise_from_dag
     from pcsubq.api.prompts import prompts as prompts
+    from pcsubq.api.regrade import regrade as regrade
     from pcsubq.api.report import Report as Report
     from pcsubq.api.report import report as report
     from pcsubq.api.run import Run as Run
@@ -51,6 +52,7 @@ _EXPORTS = {
     "api.evaluate": ("estimate", "evaluate"),
     "api.generate": ("generate", "premise_from_dag"),
     "api.prompts": ("prompts",),
+    "api.regrade": ("regrade",),
     "api.report": ("Report", "report"),
     "api.run": ("Run", "RunFailed"),
     "causal.graphs.graph": ("Graph",),

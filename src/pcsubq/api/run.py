@@ -11,7 +11,6 @@ from pcsubq.evaluation.runs.result import Result, Trace
 from pcsubq.evaluation.scores.comparison import Comparison
 from pcsubq.evaluation.scores.summary import Scores
 from pcsubq.models.protocol import Reply
-from pcsubq.models.store import ReplyStore
 from pcsubq.models.usage import Usage
 from pcsubq.views.report import document, markup, tables, terminal
 from pcsubq.views.report.entries import Entry, comparable, comparisons, entries_of
@@ -44,8 +43,13 @@ class Run:
     @property
     def paid(self) -> Usage:
         """Everything that the folder's calls have cost, over all its resumptions."""
-        with ReplyStore(self._folder.replies_file) as store:
+        with self._folder.replies() as store:
             return store.paid()
+
+    @property
+    def earlier(self) -> dict[str, Scores]:
+        """The scores that each regraded strategy had before it was first regraded."""
+        return self._folder.earlier_scores()
 
     def __getitem__(self, strategy: str) -> Scores:
         return self._entry(strategy).scores
@@ -77,7 +81,7 @@ class Run:
     def calls(self, index: int, strategy: str | None = None) -> list[tuple[str, Reply]]:
         """Each prompt of one row as it was sent, with its reply."""
         steps = self.trace(index, strategy).steps
-        with ReplyStore(self._folder.replies_file) as store:
+        with self._folder.replies() as store:
             return [store.exchange(key) for step in steps for key in step["calls"]]
 
     def compare(

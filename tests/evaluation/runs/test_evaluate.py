@@ -256,6 +256,13 @@ def test_votes_and_second_calls_are_counted_and_foreseen(problems, out):
     assert {request.body["temperature"] for request in server.requests} == {0.7}
 
 
+def test_an_estimate_takes_the_settings_of_a_model_and_sends_nothing(problems):
+    with LoopbackServer(flawless_reply) as server:
+        settings = {"model": "server/double", "base_url": server.url, "system": "Be brief."}
+        expected = estimate(problems, strategy="zero-shot", max_calls=5, **settings)
+    assert (expected.total.calls, server.count) == (24, 0)
+
+
 def test_a_run_in_python(problems, out):
     async def in_a_notebook():
         with LoopbackServer(lambda prompt: Response("Answer: 1")) as server:

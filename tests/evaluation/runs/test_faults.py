@@ -255,6 +255,8 @@ def test_changed_settings_never_mix(problems, out, server, tmp_path):
         "address": ({"base_url": server.url + "2"}, "base url"),
         "temperature": ({"temperature": 0.5}, "temperature"),
         "effort": ({"reasoning_effort": "high"}, "reasoning effort"),
+        "system": ({"system": "Be brief."}, "system was not set"),
+        "arguments": ({"model_args": {"top_p": 0.5}}, "model args was not set"),
         "seed": ({"seed": 1}, "seed was 0"),
         "sample": ({"limit": 10}, "number of rows"),
         "shots": ({"shots": 1}, "shots"),
@@ -280,6 +282,25 @@ def test_edited_prompts_are_recorded_and_never_mix(problems, out, server, tmp_pa
     file.write_text("Be bold. " + file.read_text())
     with pytest.raises(InputError, match="the prompts of zero-shot have changed"):
         evaluate(problems, out, **options)
+
+
+def test_a_system_message_and_a_server_s_arguments_are_recorded(problems, out, server):
+    own = {"system": "Be brief.", "model_args": {"top_p": 0.5, "stop": ("END",)}}
+    evaluate(problems, out, max_calls=5, **own, **served(server))
+    recorded = json.loads((out / "run.json").read_text())["model_settings"]
+    assert (recorded["system"], recorded["model_args"]["top_p"]) == ("Be brief.", 0.5)
+    with pytest.raises(InputError, match=r"system was Be brief\., and is now not set"):
+        evaluate(problems, out, model_args=own["model_args"], **served(server))
+    run = evaluate(problems, out, **own, **served(server))
+    assert 'system message "Be brief.", top_p=0.5, stop=["END"]' in str(run)
+
+
+def test_prompts_that_pcsubq_has_reworded_are_sent_as_they_were_recorded(problems, out, server):
+    evaluate(problems, out, strategy="zero-shot", max_calls=5, **served(server))
+    manifest = out / "run.json"
+    manifest.write_text(manifest.read_text().replace("Answer 1 if", "Say 1 if"))
+    assert evaluate(problems, out, strategy="zero-shot", **served(server)).complete
+    assert {prompt[:8] for prompt in server.prompts[5:]} == {"Say 1 if"}
 
 
 def test_a_mistyped_model_does_not_spoil_the_folder(problems, out, untroubled):

@@ -122,6 +122,24 @@ def test_each_choice_of_strategy_changes_its_section(page, run):
     assert all("pc-subq-plus" in line for line in lines)
 
 
+def test_a_trace_says_when_and_why_a_step_was_asked_again(visit, tmp_path):
+    def rambles(prompt):
+        is_first_call = prompt.endswith("Reasoning:")
+        return "Let me see." if is_step(2, prompt) and is_first_call else flawless_reply(prompt)
+
+    with LoopbackServer(rambles) as server:
+        run = evaluate("sample", tmp_path / "run", limit=4, **served(server))
+    report(run, out=tmp_path / "page.html")
+    page = visit(tmp_path / "page.html")
+    page.select_option("#trace-filter", "A step was asked again")
+    expect(page.locator("#trace-count")).to_have_text("4 of 4 rows")
+    asked_again = page.locator("#trace .step", has_text="asked again")
+    expect(asked_again.locator("strong")).to_contain_text("2. ")
+    expect(asked_again).to_contain_text("no answer that could be read in full")
+    expect(page.locator("#trace .first-slip")).to_have_count(0)
+    expect(page.locator("#scores")).to_contain_text("Failures of form")
+
+
 def test_a_long_run_keeps_its_wrong_rows_and_says_so(visit, tmp_path, monkeypatch):
     problems = write_lines(tmp_path / "p.jsonl", generated_rows(12) * 30)
     monkeypatch.setattr(traces, "MOST_TRACES", 150)

@@ -5,6 +5,7 @@ them. Nothing here was paid for: all of it can be worked out again from the run'
 """
 
 import json
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -43,7 +44,10 @@ _SCHEMA = "".join(f"CREATE TABLE IF NOT EXISTS {name} {body};" for name, body in
 @contextmanager
 def reading(path: Path) -> Iterator[sqlite3.Connection]:
     """One steady view of the file, even while a run is adding to it. The file is not changed."""
-    address = f"{path.absolute().as_uri()}?mode=ro" if path.exists() else ":memory:"
+    # An archived run may lie in a folder where SQLite can't make its lock files.
+    frozen = not os.access(path.parent, os.W_OK) and not Path(f"{path}-wal").exists()
+    manner = "immutable=1" if frozen else "mode=ro"
+    address = f"{path.absolute().as_uri()}?{manner}" if path.exists() else ":memory:"
     with (
         _explained(path),
         closing(sqlite3.connect(address, uri=True, check_same_thread=False)) as db,
@@ -67,6 +71,13 @@ def writing(path: Path) -> Iterator[sqlite3.Connection]:
             # At rest it is one file, which opens from a read-only disk. A reader may prevent this.
             with suppress(sqlite3.OperationalError):
                 db.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE")
+
+
+def copy_database(source: Path, target: Path) -> None:
+    """The target is replaced whole or not at all."""
+    with reading(source) as db, writing(target) as copy:
+        db.commit()
+        db.backup(copy)
 
 
 def discard_if_damaged(path: Path) -> None:

@@ -1,24 +1,32 @@
 """A whole run, from an empty or half-finished folder to its exported scores."""
 
+import json
 from collections import Counter
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
 from typing import Protocol
 
 from pcsubq.errors import InputError, ModelError
-from pcsubq.evaluation.runs.database import discard_if_damaged, writing
+from pcsubq.evaluation.datasets.row import Dataset
+from pcsubq.evaluation.regrading.regrader import Regrader
+from pcsubq.evaluation.runs.database import discard_if_damaged, reading, writing
 from pcsubq.evaluation.runs.folder import RunFolder
 from pcsubq.evaluation.runs.manifest import Manifest, StrategyRecord
 from pcsubq.evaluation.runs.plan import Plan
+from pcsubq.evaluation.runs.result_reader import ResultReader
 from pcsubq.evaluation.runs.result_writer import ResultWriter
 from pcsubq.evaluation.runs.runner import Job, Runner
+from pcsubq.evaluation.scores.rules import GRADING
 from pcsubq.evaluation.scores.summary import Scores
 from pcsubq.models.blocking import run_blocking
 from pcsubq.models.connect import connect, public_settings
+from pcsubq.models.notices import notify
 from pcsubq.models.protocol import ModelSettings
 from pcsubq.models.store import ReplyStore
 from pcsubq.models.usage import Budget, Usage
+from pcsubq.strategies.protocol import Strategy
 
 CARRIES_ON = "The replies so far are kept, and the same command carries on."
 
@@ -54,11 +62,11 @@ class Experiment:
         with folder.locked():
             # The manifest marks the folder as ours, so it comes before any other file.
             if not folder.manifest_file.exists():
-                folder.save_manifest(self._manifest())
+                folder.save_manifest(self._manifest(self.plan))
             with ReplyStore(folder.replies_file) as store:
-                self._take_over(folder, store)
+                plan = self._take_over(folder, store)
                 try:
-                    stopped_by, failures = self._answer(folder, store, watcher)
+                    stopped_by, failures = self._answer(plan, folder, store, watcher)
                 except BaseException as error:
                     # What ended the run is the news, even if it spoils the export too.
                     with suppress(OSError, InputError):
@@ -68,9 +76,9 @@ class Experiment:
                     raise
                 return Ending(folder.export(store.paid()), stopped_by, failures)
 
-    def _manifest(self) -> Manifest:
-        plan = self.plan
-        settings = public_settings(self.model) if self.model else {}
+    def _manifest(self, plan: Plan) -> Manifest:
+        # As they will be read back, where a tuple in a server's arguments has become a list.
+        settings = json.loads(json.dumps(public_settings(self.model))) if self.model else {}
         settings.pop("max_reply_tokens", None)
         return Manifest(
             dataset=plan.dataset.name,
@@ -91,41 +99,48 @@ class Experiment:
             },
         )
 
-    def _take_over(self, folder: RunFolder, store: ReplyStore) -> None:
-        """Check these settings against the folder's, and record what may change."""
+    def _take_over(self, folder: RunFolder, store: ReplyStore) -> Plan:
+        """Check these settings against the folder's, record what may change, and fit the plan."""
         old = folder.manifest()
         for file in folder.databases:
             discard_if_damaged(file)
-        with writing(folder.graded_file) as db:
+        with reading(folder.graded_file) as db:
             longest = ResultWriter(db).longest_reply()
         if longest is None and store.paid() != Usage():
             longest = 0
+        plan = self.plan if longest is None else self.plan.with_prompts_of(old)
         try:
-            new = old.continued_by(self._manifest(), longest_reply=longest)
+            new = old.continued_by(self._manifest(plan), longest_reply=longest)
         except InputError as clash:
             raise InputError(
                 f"{folder.path} holds a run with other settings: {clash}. "
                 "Repeat that run's settings to resume it, or give `out=` a new folder."
             ) from None
-        if new.max_reply_tokens != old.max_reply_tokens:
+        has_new_limit = new.max_reply_tokens != old.max_reply_tokens
+        _regrade_unfinished(plan, folder, store, has_new_limit=has_new_limit)
+        if has_new_limit:
             for file in filter(lambda file: file.exists(), folder.databases):
                 with writing(file) as db:
                     ResultWriter(db).forget_cut_off()
-        if new != old:
-            folder.save_manifest(new)
+        folder.save_manifest(new)
+        return plan
 
     def _answer(
-        self, folder: RunFolder, store: ReplyStore, watcher: Watcher
+        self, plan: Plan, folder: RunFolder, store: ReplyStore, watcher: Watcher
     ) -> tuple[ModelError | None, Counter[str]]:
-        plan = self.plan
+        work = _work(plan, folder)
+        regrader, regraded = Regrader(folder, store), folder.earlier()
         with ExitStack() as stack:
-            main = stack.enter_context(
-                ResultWriter(stack.enter_context(writing(folder.graded_file)))
-            )
-            jobs = [Job(strategy, plan.dataset, main) for strategy in plan.strategies]
-            if plan.stories:
-                db = stack.enter_context(writing(folder.stories_file))
-                jobs.append(Job(*plan.stories, stack.enter_context(ResultWriter(db))))
+            writers = {
+                file: stack.enter_context(ResultWriter(stack.enter_context(writing(file))))
+                for file in {file for *_, file in work}
+            }
+            jobs = []
+            for strategy, dataset, file in work:
+                job = Job(strategy, dataset, writers[file])
+                if strategy.name in regraded and job.rows_left():
+                    job = replace(job, strategy=regrader.replaying(strategy, file))
+                jobs.append(job)
             # What is free comes first, so that neither a budget nor a failure holds it up.
             jobs.sort(key=lambda job: job.strategy.needs_model)
             failures: Counter[str] = Counter()
@@ -162,3 +177,35 @@ class Experiment:
         ) as session:
             watcher.start(done, total, lambda: session.usage)
             await Runner(session, self.concurrency, on_row).run(jobs)
+
+
+def _work(plan: Plan, folder: RunFolder) -> list[tuple[Strategy, Dataset, Path]]:
+    """Each strategy with its rows, and the file that takes its results."""
+    work = [(strategy, plan.dataset, folder.graded_file) for strategy in plan.strategies]
+    return [*work, (*plan.stories, folder.stories_file)] if plan.stories else work
+
+
+def _regrade_unfinished(
+    plan: Plan, folder: RunFolder, store: ReplyStore, *, has_new_limit: bool
+) -> None:
+    """Regrade each strategy that older rules graded and that has more to answer.
+
+    Its scores would otherwise mix two ways of grading. A finished strategy keeps its scores.
+    """
+    regrader = Regrader(folder, store)
+    names = set()
+    for strategy, dataset, file in _work(plan, folder):
+        with reading(file) as db:
+            old = ResultReader(db, strategy.name)
+            if old.grading() < GRADING and (
+                sum(1 for _ in old.results()) < len(dataset)
+                or (has_new_limit and strategy.needs_model)
+                or regrader.has_empty_reply(old)
+            ):
+                names.add(strategy.name)
+    if names:
+        notify(
+            f"An earlier pcsubq began {', '.join(sorted(names))}. The replies so far are graded "
+            "afresh, so that all rows are graded alike. The old scores are kept."
+        )
+        regrader.regrade([each for each in plan.strategies if each.name in names], plan.dataset)

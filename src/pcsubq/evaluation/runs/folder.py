@@ -5,19 +5,22 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
-from shutil import rmtree
+from shutil import copyfile, rmtree
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from filelock import FileLock, Timeout
 
 from pcsubq.errors import InputError
-from pcsubq.evaluation.runs.database import reading
+from pcsubq.evaluation.runs.database import copy_database, reading
 from pcsubq.evaluation.runs.manifest import FORMAT, Manifest
 from pcsubq.evaluation.runs.result_reader import ResultReader
 from pcsubq.evaluation.scores.summary import Scores, score
 from pcsubq.files import replacing
+from pcsubq.models.store import ReplyStore
 from pcsubq.models.usage import Usage
 
+_REGRADED = "regraded.json"
 _LOCK = ".lock"
 _DRAFTS = ".pcsubq-*"  # what `replacing` leaves if the process is killed
 _HARMLESS = (_LOCK, _DRAFTS, ".DS_Store", "Thumbs.db", "desktop.ini")
@@ -32,6 +35,8 @@ class RunFolder:
         self.stories_file = self.path / "stories.sqlite"
         self.results_file = self.path / "results.jsonl"
         self.summary_file = self.path / "summary.json"
+        self._exports = self.results_file, self.summary_file
+        self._earlier = self.path / "earlier"
         self.databases = self.graded_file, self.stories_file
 
     def manifest(self) -> Manifest:
@@ -71,6 +76,48 @@ class RunFolder:
             for draft in self.path.glob(_DRAFTS):
                 rmtree(draft, ignore_errors=True)
             yield
+
+    @contextmanager
+    def scratch(self) -> Iterator[Path]:
+        """A folder for drafts. If the process is killed, the next to lock the run removes it."""
+        with TemporaryDirectory(dir=self.path, prefix=_DRAFTS.rstrip("*")) as scratch:
+            yield Path(scratch)
+
+    def replies(self) -> ReplyStore:
+        """The replies, to read. A run may have been passed on without them."""
+        return ReplyStore(self.replies_file if self.replies_file.exists() else None)
+
+    def keep_as_earlier(self, regraded: Iterable[str]) -> None:
+        """Copy all but the replies, which regrading leaves alone, to a run folder in this one."""
+        number = max(self._earlier_numbers(), default=0) + 1
+        with self.scratch() as scratch:
+            (draft := scratch / "earlier").mkdir()
+            for file in filter(Path.exists, self.databases):
+                copy_database(file, draft / file.name)
+            for file in filter(Path.exists, (self.manifest_file, *self._exports)):
+                copyfile(file, draft / file.name)
+            _write(draft / _REGRADED, [json.dumps(sorted(regraded))])
+            self._earlier.mkdir(exist_ok=True)
+            draft.rename(self._earlier / str(number))
+
+    def earlier(self) -> dict[str, "RunFolder"]:
+        """For each strategy that has been regraded, the run as it stood before the first time."""
+        found: dict[str, RunFolder] = {}
+        for number in sorted(self._earlier_numbers(), reverse=True):
+            folder = RunFolder(self._earlier / str(number))
+            found |= dict.fromkeys(json.loads((folder.path / _REGRADED).read_bytes()), folder)
+        return found
+
+    def earlier_scores(self) -> dict[str, Scores]:
+        found = {}
+        for name, folder in self.earlier().items():
+            with folder.records() as records:
+                found[name] = score(records[name], folder.manifest())
+        return found
+
+    def _earlier_numbers(self) -> list[int]:
+        names = (file.parent.name for file in self._earlier.glob(f"*/{_REGRADED}"))
+        return [int(name) for name in names if name.isdecimal()]
 
     def save_manifest(self, manifest: Manifest) -> None:
         _write(self.manifest_file, [manifest.to_json()])

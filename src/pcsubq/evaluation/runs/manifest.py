@@ -91,9 +91,15 @@ class Manifest:
                 for name, strategy in new.strategies.items()
                 if self.strategies.get(name, strategy).templates != strategy.templates
             ]
+            # Their prompts are the same, and the old records say when those were first used.
+            new = replace(new, strategies=new.strategies | self.strategies)
         if clashes:
             raise InputError("; ".join(clashes))
         return replace(new, dataset=self.dataset, strategies=self.strategies | new.strategies)
+
+    def prompting(self) -> Options:
+        """The options but for a folder of edited prompts, which the recorded prompts stand for."""
+        return replace(Options(**self.options), prompts=None)
 
     def _task(self) -> dict[str, Any]:
         return {

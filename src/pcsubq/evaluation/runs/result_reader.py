@@ -6,9 +6,13 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import fields
 from functools import lru_cache
+from itertools import zip_longest
 from typing import Any
 
 from pcsubq.causal.graphs.graph import Graph
+from pcsubq.causal.statements import Verdict
+from pcsubq.evaluation.datasets.meaning import with_meaning
+from pcsubq.evaluation.datasets.row import Row
 from pcsubq.evaluation.runs.database import graph_from_json
 from pcsubq.evaluation.runs.result import NEEDS_CALLS, Result, Trace
 from pcsubq.evaluation.scores.rules import GRADING
@@ -49,6 +53,22 @@ class ResultReader:
 
     def results(self) -> Iterator[Result]:
         return (Result(*line) for line in self._query(f"SELECT {_RESULT} {_ROWS} ORDER BY 2"))
+
+    def rows(self) -> Iterator[Row]:
+        """The rows that have results, as their dataset gave them."""
+        meaning = "(SELECT meaning FROM meanings WHERE meanings.position = problems.position)"
+        columns = f"position, premise, hypothesis, label, published_verdict, story, form, {meaning}"
+        lines = self._query(f"SELECT {columns} {_ROWS} ORDER BY 1")
+        for index, premise, hypothesis, label, verdict, story, form, data in lines:
+            said = label, verdict and Verdict(verdict)
+            row = Row(index, self._value(premise), hypothesis, *said, story=story, form=form)
+            yield with_meaning(row, self._value(data)) if data else row
+
+    def has_results_of(self, other: "ResultReader") -> bool:
+        """Whether the two hold the same results, graded under the same rules."""
+        query = "SELECT * FROM results WHERE strategy = ? ORDER BY position"
+        pairs = zip_longest(self._query(query), other._query(query))
+        return self.grading() == other.grading() and all(ours == theirs for ours, theirs in pairs)
 
     def traces(self, most: int = -1) -> Iterator[Trace]:
         """Every trace in order or, if there are more than `most`, the wrong ones by preference."""
@@ -94,6 +114,15 @@ class ResultReader:
         ).fetchone()
         (own,) = self._query("SELECT total(seconds) FROM results WHERE strategy = ?").fetchone()
         return calls, int(prompt_tokens), int(reply_tokens), seconds + own
+
+    def seconds(self, index: int) -> float:
+        """What one row took, apart from its calls."""
+        query = "SELECT seconds FROM results WHERE strategy = ? AND position = ?"
+        return float(self._query(query, index).fetchone()[0])
+
+    def call_keys(self) -> Iterator[str]:
+        """Each call that the strategy has made, even for a row that it has yet to finish."""
+        return (key for (key,) in self._query("SELECT key FROM calls WHERE strategy = ?"))
 
     def failures(self) -> Counter[str]:
         """The rows whose calls failed when last tried, counted by message."""

@@ -61,10 +61,13 @@ class ResultWriter:
         with self._db:
             self._db.execute("DELETE FROM results WHERE cut_off")
 
-    def begin(self, strategy: str) -> None:
-        """Mark a strategy's results as graded by today's rules, and forget its failed calls."""
+    def mark_as_current(self, strategy: str) -> None:
+        """Record that the strategy's results are graded under today's rules."""
         with self._db:
             self._db.execute("REPLACE INTO gradings VALUES (?, ?)", (strategy, GRADING))
+
+    def forget_failures(self, strategy: str) -> None:
+        with self._db:
             self._db.execute("DELETE FROM failures WHERE strategy = ?", (strategy,))
 
     def add_call(self, strategy: str, reply: Reply) -> None:
@@ -77,14 +80,26 @@ class ResultWriter:
         self._save_if_due()
 
     def add_result(
+        self, strategy: Strategy, row: Row, problem: Problem, outcome: Outcome, seconds: float
+    ) -> None:
+        self._add(strategy, row, problem, outcome, outcome.status.value, seconds)
+
+    def add_waiting(
+        self, strategy: Strategy, row: Row, problem: Problem, steps: tuple[StepResult, ...]
+    ) -> None:
+        """Keep the graded steps of a row that has no conclusion until more calls are made."""
+        note = "Since regrading, the chain calls for a reply that the run lacks."
+        outcome = Outcome(Status.UNREADABLE, steps=steps, note=note)
+        self._add(strategy, row, problem, outcome, NEEDS_CALLS, 0.0)
+
+    def _add(
         self,
         strategy: Strategy,
         row: Row,
         problem: Problem,
         outcome: Outcome,
+        status: str,
         seconds: float,
-        *,
-        needs_calls: bool = False,
     ) -> None:
         steps = outcome.steps
         replies = (exchange.reply for step in steps for exchange in step.exchanges)
@@ -93,13 +108,17 @@ class ResultWriter:
             (
                 strategy.name,
                 row.index,
-                NEEDS_CALLS if needs_calls else outcome.status.value,
+                status,
                 outcome.label,
                 outcome.verdict and outcome.verdict.value,
                 first_slip(steps),
                 json.dumps([self._step(step) for step in steps]) if steps else None,
                 self._graph(outcome.graph),
-                self._graph(_true_graph(problem) if _draws_graph(strategy) else None),
+                self._graph(
+                    _true_graph(problem)
+                    if _draws_graph(strategy) and status != NEEDS_CALLS
+                    else None
+                ),
                 self._value(outcome.note) if outcome.note else None,
                 outcome.status is Status.CUT_OFF or any(reply.cut_off for reply in replies),
                 seconds,
@@ -111,8 +130,8 @@ class ResultWriter:
         with self._db:
             for table, lines in self._batch.items():
                 blanks = ", ".join("?" * len(lines[0]))
-                # A row's new result takes the place of one that was waiting for calls.
-                clash = "REPLACE" if table == "results" else "IGNORE"
+                # These take the place of a result that was waiting for calls, or of an empty reply.
+                clash = "REPLACE" if table in ("results", "calls") else "IGNORE"
                 self._db.executemany(f"INSERT OR {clash} INTO {table} VALUES ({blanks})", lines)
         self._batch.clear()
         self._saved_at = time.monotonic()

@@ -78,7 +78,8 @@ class Runner:
         model = _Metered(self, job) if job.strategy.needs_model else None
         if self._stop:
             return
-        job.writer.begin(name)
+        job.writer.mark_as_current(name)
+        job.writer.forget_failures(name)
         for row in job.dataset:
             if job.writer.has(name, row):
                 continue

@@ -87,7 +87,7 @@ class _Tally:
         """1 the first time that a reply is met in this role, and 0 after that."""
         if self._rules.steps_by_row or not rows:
             return rows
-        reply = hash((role, *use.step["calls"]))
+        reply = hash((role, *(use.step["calls"] or [str(use.step)])))
         is_new = reply not in self._seen
         self._seen.add(reply)
         return int(is_new)

@@ -12,7 +12,6 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from pcsubq import __version__
 from pcsubq.evaluation.scores.graph_scores import hamming_distance
-from pcsubq.models.store import ReplyStore
 from pcsubq.views.graph.picture import to_svg
 from pcsubq.views.report import charts, document, notes, tables, traces
 from pcsubq.views.report.entries import Entry, chains, comparisons, label_sets, ordinary
@@ -128,10 +127,9 @@ def _worst_graph(entry: Entry) -> tuple[Picture, Picture] | None:
 
 
 def _packed(entry: Entry, *, stories: bool) -> Packed:
-    file = entry.folder.replies_file
     with (
         entry.folder.records(stories=stories) as records,
-        ReplyStore(file if file.exists() else None) as replies,
+        entry.folder.replies() as replies,
     ):
         found = list(records[entry.scores.strategy].traces(traces.MOST_TRACES))
         return Packed(entry.name, traces.pack(found, replies), len(found))

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 from pcsubq.chains.result import Lapse
 from pcsubq.evaluation.scores.bootstrap import Difference, Interval
 from pcsubq.evaluation.scores.comparison import FORMS, Comparison, story_gaps
 from pcsubq.evaluation.scores.rules import LEAST_PREMISES
-from pcsubq.evaluation.scores.summary import LabelScores, Metrics
+from pcsubq.evaluation.scores.summary import LabelScores, Metrics, Scores
 from pcsubq.models.usage import Usage
 from pcsubq.views.report.entries import Entry, label_sets, ordinary
 
@@ -37,6 +38,7 @@ def summary_tables(entries: Sequence[Entry]) -> list[Table]:
     """The tables that a run ends with. Those with nothing to say are left out."""
     tables = [
         *scores(entries),
+        regraded(entries),
         usable(entries),
         lapses(entries),
         graphs(entries),
@@ -82,6 +84,26 @@ def _score_cells(score: LabelScores) -> Line:
         _ranged(score.accuracy, score.accuracy_interval),
         number(score.verdict_accuracy),
     )
+
+
+def regraded(entries: Sequence[Entry]) -> Table:
+    labels = (label_sets(entries) or ["corrected"])[-1]
+    lines = []
+    for folder, group in groupby(entries, lambda entry: entry.folder):
+        earlier = folder.earlier_scores()
+        for entry in group:
+            if (before := earlier.get(entry.scores.strategy)) and before.rows:
+                lines.append((entry.name, "now", *_regraded_cells(entry.scores, labels)))
+                lines.append(("", "before", *_regraded_cells(before, labels)))
+    columns = ("Strategy", "Graded", "Rows", "Need calls", "Usable", "F1", "Accuracy")
+    note = f"Against the {labels} labels. The folder earlier/ holds the results as they were."
+    return _without_idle(Table("Before and after regrading", columns, lines, note, 2), "Need calls")
+
+
+def _regraded_cells(scores: Scores, labels: str) -> Line:
+    score = scores.against(labels)
+    rows = f"{scores.rows:,}", f"{scores.needs_calls:,}"
+    return *rows, percent(scores.usable), number(score.f1), number(score.accuracy)
 
 
 def usable(entries: Sequence[Entry]) -> Table:
@@ -315,7 +337,7 @@ def _about_intervals(spans: Iterable[tuple[int, float | None, Interval | None]])
     return _joined(
         "Brackets hold 95% intervals, by a bootstrap over premises."
         * any(interval for _, interval in defined),
-        f"An interval takes {LEAST_PREMISES} premises or more, and a score here rests on {few[0]}."
+        f"An interval takes {LEAST_PREMISES} premises, and there are as few as {few[0]} here."
         if few
         else "",
         "A score that is the same in the bootstrap's resamples has no interval."

@@ -1,0 +1,1 @@
+"""Grades a run's stored replies afresh, with no model."""
