@@ -80,6 +80,8 @@ def is_step(number, prompt):
 
 def erratic_reply(prompt):
     """A double whose last step is now and then wrong, unreadable or cut off, always alike."""
+    if "it is hard to say" in prompt:
+        return "It is still hard to say."
     luck = crc32(prompt.encode()) % 100
     reasoning, _, answer = flawless_reply(prompt).rpartition("Answer: ")
     if answer.strip() not in ("0", "1"):

@@ -34,8 +34,35 @@ def evaluate(
 ) -> Run:
     """Answer a dataset's rows with each strategy, and keep the results in the folder `out`.
 
-    The arguments are those of `pcsubq eval`. The same call resumes a run that was cut short. A
-    spent budget returns a partial run, and failed calls raise `RunFailed`, which holds one.
+    The same call resumes a run that was cut short, and pays for no reply twice.
+
+    Args:
+        dataset: "corr2cause", "corr2cause-v1", "corr2cause-renamed", "sample", or a file.
+        out: A new or empty folder, or that of the run to resume.
+        strategy: One name or several. A chain of your own is `package.module:name`. By default
+            "pc-subq", or "exact" if there is no model.
+        suite: "paper" adds the paper's whole comparison, by default on "corr2cause-v1".
+        limit: Answer a stratified sample of this many rows, or of a share such as "20%".
+        labels: What a file's 0, 1 and 2 mean, as in "neutral,entailment,contradiction".
+        model: PROVIDER/NAME, such as "ollama/qwen3".
+        max_calls: Stop at this many calls, counted over all the run's resumptions.
+        max_total_tokens: The same for tokens. Calls in flight can pass it.
+        progress: Whether to show progress on stderr.
+        options: How the model is called and prompted. `pcsubq.api.options.SharedOptions` has each.
+
+    Returns:
+        The run. If a budget ran out it is partial, and its `stopped` says which.
+
+    Raises:
+        InputError: An argument or a row can't be used, or the folder has other settings.
+        RunFailed: Calls failed. Its `run` holds what was answered.
+
+    Example:
+        >>> import pcsubq, tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     run = pcsubq.evaluate("sample", folder, strategy=["exact", "majority"])
+        >>> [(scores.strategy, scores.corrected.f1) for scores in run]
+        [('exact', 1.0), ('majority', 0.0)]
     """
     if out is None:
         raise InputError("Name a folder for the run with `out=`. It keeps every reply as it comes.")
@@ -74,7 +101,20 @@ def estimate(
 ) -> Estimate:
     """The calls and tokens that `evaluate` would take. Nothing is sent.
 
-    It takes the arguments of `evaluate`. The budgets and the settings of the model change nothing.
+    The figures are for a new run whose replies are flawless, and tokens are estimated from text.
+
+    Args:
+        dataset: As in `evaluate`, and so are `strategy`, `suite`, `limit` and `labels`.
+        model: Only makes "pc-subq" the default strategy.
+        max_calls: Ignored, as is `max_total_tokens`, so that one set of keywords serves both.
+        options: Those that shape the prompts count, such as `shots`, `samples` and `two_calls`.
+            The settings of the model change nothing.
+
+    Example:
+        >>> import pcsubq
+        >>> expected = pcsubq.estimate("sample", strategy="zero-shot", samples=3)
+        >>> expected.rows, expected.total.calls
+        (48, 144)
     """
     if model is not None:
         split_name(model)

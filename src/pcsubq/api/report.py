@@ -14,7 +14,21 @@ FORMATS = {".html": "html", ".csv": "csv", ".md": "markdown", ".tex": "latex"}
 
 
 class Report:
-    """Runs side by side. It prints as tables, and displays as HTML in a notebook."""
+    """Runs side by side. It prints as tables, and displays as HTML in a notebook.
+
+    Args:
+        runs: Runs, or their folders. None of them is changed.
+        against: The strategy, or the run folder, that the others are compared with. By default
+            the model's strategy that has the best F1.
+
+    Example:
+        >>> import pcsubq, tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     run = pcsubq.evaluate("sample", folder, strategy="exact,majority")
+        ...     tables = pcsubq.Report([run], against="majority").render("markdown")
+        >>> "### Each strategy minus majority, against the corrected labels" in tables
+        True
+    """
 
     def __init__(self, runs: Sequence[Run | str | Path], against: str | None = None) -> None:
         paths = [Path(run.folder if isinstance(run, Run) else run) for run in runs]
@@ -41,7 +55,10 @@ class Report:
         raise InputError(f"There is no format {format!r}. Use {', '.join(FORMATS.values())}.")
 
     def save(self, *paths: str | Path, force: bool = False) -> None:
-        """Write each file in the format that its suffix names. All are checked before any is."""
+        """Write each file in the format that its suffix names. All are checked before any is.
+
+        `force` overwrites a file that exists. A run's own report.html needs no force.
+        """
         files = [Path(path).expanduser() for path in paths]
         own = [folder.path.resolve() for folder in self._folders]
         for file in files:
@@ -80,9 +97,22 @@ def report(
     against: str | None = None,
     force: bool = False,
 ) -> Report:
-    """Report on runs, or their folders, and write each file in `out` (.html, .csv, .md or .tex).
+    """Put runs side by side, and write the report to any files that are named.
 
-    `against` names the strategy, or the run folder, that the others are compared with.
+    Args:
+        runs: Runs, or their folders.
+        out: A file or several, each ending in .html, .csv, .md or .tex. By default none.
+        against: The strategy, or the run folder, that the others are compared with. By default
+            the model's strategy that has the best F1.
+        force: Overwrite files that exist.
+
+    Example:
+        >>> import pcsubq, pathlib, tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     run = pcsubq.evaluate("sample", f"{folder}/run", strategy="exact")
+        ...     _ = pcsubq.report(run, out=f"{folder}/scores.csv")
+        ...     pathlib.Path(folder, "scores.csv").read_text().split(",")[:3]
+        ['run', 'strategy', 'model']
     """
     made = Report(runs, against)
     made.save(*([out] if isinstance(out, str | Path) else out), force=force)

@@ -23,13 +23,31 @@ class Run:
     """The results in a run folder. `run["pc-subq"]` is one strategy's scores.
 
     Where a run has one strategy, methods need not be told its name.
+
+    Args:
+        folder: A folder that `evaluate` wrote, in this release or an earlier one. It is only read.
+
+    Attributes:
+        folder: Its path.
+        scores: Each strategy's scores, with the fields of an entry in summary.json.
+        stopped: Which budget ran out, if one did in the call that returned this run.
+
+    Example:
+        >>> import pcsubq, tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     _ = pcsubq.evaluate("sample", folder, strategy=["exact", "majority"])
+        ...     run = pcsubq.Run(folder)
+        ...     print(run["exact"].corrected.f1, run.trace(0, "majority").result.prediction)
+        ...     print(run.compare("exact", "majority").f1.value)
+        1.0 0
+        1.0
     """
 
     def __init__(self, folder: str | Path, *, _scores: tuple[Scores, ...] | None = None) -> None:
         self._folder = RunFolder(folder)
         self.folder = self._folder.path
         self.scores = _scores or self._folder.scores()
-        self.stopped: str | None = None  # which budget ran out, if one just did
+        self.stopped: str | None = None
 
     @property
     def strategies(self) -> tuple[str, ...]:
@@ -92,7 +110,14 @@ class Run:
         other: "Run | None" = None,
         labels: Literal["published", "corrected"] = "corrected",
     ) -> Comparison:
-        """`first` minus `second`, on the rows that both answered. `second` may be in `other`."""
+        """One strategy's F1 and accuracy minus another's, on the rows that both answered.
+
+        Args:
+            first: A strategy of this run.
+            second: The one to subtract.
+            other: The run that has `second`, if it is not this one.
+            labels: The dataset's own labels, or those that the exact engine corrects.
+        """
         pair = self._entry(first), (other or self)._entry(second)
         if not comparable(*pair):
             raise InputError("Only runs on one dataset, neither teacher-forced, can be compared.")

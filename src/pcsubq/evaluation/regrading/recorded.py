@@ -30,8 +30,8 @@ LookUp = Callable[[str], tuple[str, Reply] | None]
 class RecordedReplies:
     """One strategy's replies. Memory holds their keys alone.
 
-    With `cut_off=False`, a reply that was cut off is left to the store, which knows whether the
-    reply limit has risen since.
+    Unless `cut_off` is true, a reply that was cut off is left to the store, which knows whether
+    the reply limit has risen since.
     """
 
     def __init__(
