@@ -8,13 +8,14 @@ from typing import Any
 
 from pcsubq.answers.explanation import explain
 from pcsubq.answers.problem import AnalysedPremise, verdict_in_time
+from pcsubq.causal.assumptions import DEFAULT_ASSUMPTIONS
 from pcsubq.causal.engine.evidence import Evidence
 from pcsubq.causal.graphs.graph import Graph
 from pcsubq.causal.statements import Claim, Relation, Verdict
 from pcsubq.errors import LimitError
-from pcsubq.language.writer import write_claim, write_statement
+from pcsubq.language.writer import write_assumptions, write_claim, write_statement
 
-ASSUMPTIONS = "Assumes no hidden common causes, no cycles, and faithfulness."
+ASSUMPTIONS = write_assumptions(DEFAULT_ASSUMPTIONS)
 
 _OPENINGS = {
     Verdict.ALWAYS: "Always true: among these variables, it holds in every",

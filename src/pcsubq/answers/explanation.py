@@ -4,31 +4,16 @@ from collections.abc import Iterable, Iterator
 
 from pcsubq.causal.engine.evidence import Case, Evidence
 from pcsubq.causal.graphs.graph import Graph, Pair
-from pcsubq.causal.statements import Claim, Relation, Statement, Verdict
-from pcsubq.language.writer import write_statement
+from pcsubq.causal.statements import Claim, Relation, Verdict
+from pcsubq.language.relations import RELATIONS
+from pcsubq.language.writer import quotations
 
 # Two example graphs with more arrows than this are told apart by their differences alone.
 WHOLE_GRAPH_ARROWS = 12
 
-_IMPOSSIBLE = {
-    Relation.DIRECT_CAUSE: "there can be no arrow {a} -> {b}",
-    Relation.CAUSE: "no directed path can lead from {a} to {b}",
-    Relation.MEDIATED: "no directed path can lead from {a} through another variable to {b}",
-    Relation.ONLY_INDIRECT: "no directed path can lead from {a} to {b} without a direct arrow",
-    Relation.COMMON_EFFECT: "no two separate directed paths from {a} and {b} can meet",
-    Relation.COMMON_CAUSE: "no variable can have separate directed paths to {a} and to {b}",
-    Relation.COMMON_CHILD: "no variable can have arrows from both {a} and {b}",
-    Relation.COMMON_PARENT: "no variable can have arrows to both {a} and {b}",
-}
-
 
 def show_paths(paths: Iterable[tuple[str, ...]], joint: str = ", ") -> str:
     return joint.join(" -> ".join(path) for path in paths)
-
-
-def quotations(statements: Iterable[Statement]) -> list[str]:
-    """The user's own sentences, or ours for statements that came as data."""
-    return list(dict.fromkeys(each.source or write_statement(each) for each in statements))
 
 
 def explain(claim: Claim, evidence: Evidence) -> list[str]:
@@ -66,7 +51,7 @@ def describe_leaf(claim: Claim, leaf: Case) -> str:
     if not leaf.holds and leaf.paths:
         return f"there is an arrow {show_paths(leaf.paths)}"
     if not leaf.holds:
-        return _IMPOSSIBLE[claim.relation].format(a=claim.a, b=claim.b)
+        return RELATIONS[claim.relation].impossible.format(a=claim.a, b=claim.b)
     no_edge = f", and no arrow {claim.a} -> {claim.b}"
     only = no_edge if claim.relation is Relation.ONLY_INDIRECT else ""
     return f"there is {show_paths(leaf.paths, ' and ')}{only}"

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from time import monotonic
 
+from pcsubq.causal.refusals import PastLimit, Reason
 from pcsubq.causal.statements import Claim, Statement
-from pcsubq.errors import LimitError
 
 MAX_VARIABLES = 500
 MAX_STATEMENTS = 500_000
@@ -44,7 +44,4 @@ class Deadline:
 
     def check(self) -> None:
         if monotonic() >= self._end:
-            raise LimitError(
-                f"The search did not finish within its limit of {self._seconds:g} seconds, so "
-                "there is no answer. Try fewer variables, or state more of their independences."
-            )
+            raise PastLimit(Reason.OUT_OF_TIME, seconds=self._seconds)

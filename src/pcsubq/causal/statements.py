@@ -1,12 +1,27 @@
-"""What a premise can say, and what a hypothesis can ask."""
+"""What a premise can say.
+
+Statements are made by the thousand, and a frozen class takes four times as long to make. So their
+fields are `Final` instead, which the type checker enforces.
+
+A statement also records where it came from. Equality ignores that, since it compares what is said,
+but a premise keeps two statements that agree as two: each is a finding of its own.
+"""
 
 from dataclasses import dataclass, field
-from enum import StrEnum
+from enum import Enum, StrEnum
+from functools import cached_property
 from typing import ClassVar, Final
+
+from pcsubq.causal.assumptions import DEFAULT_ASSUMPTIONS, Assumptions
+from pcsubq.errors import Span
 
 
 class Verdict(StrEnum):
-    """In how many of the DAGs that fit the premise a claim holds."""
+    """In how many of the DAGs that fit the premise a claim holds. It equals its string.
+
+    >>> Verdict.ALWAYS == "always", Verdict.ALWAYS.label, Verdict.SOMETIMES.label
+    (True, 1, 0)
+    """
 
     ALWAYS = "always"
     SOMETIMES = "sometimes"
@@ -25,8 +40,21 @@ class Verdict(StrEnum):
         return Verdict.NEVER if self is Verdict.ALWAYS else Verdict.ALWAYS
 
 
+class Shape(Enum):
+    """The arrows of the smallest graph in which a relation holds. k is a third variable."""
+
+    ARROW = ("ab",)
+    CHAIN = ("ak", "kb")
+    COLLIDER = ("ak", "bk")
+    FORK = ("ka", "kb")
+
+
 class Relation(StrEnum):
-    """How two variables, a and b, can stand to each other in one DAG."""
+    """How two variables, a and b, can stand to each other in one DAG.
+
+    >>> Relation("common_cause").symmetric, Relation.MEDIATED.shape.name
+    (True, 'CHAIN')
+    """
 
     DIRECT_CAUSE = "direct_cause"  # a → b
     CAUSE = "cause"  # a → … → b
@@ -37,53 +65,122 @@ class Relation(StrEnum):
     COMMON_CHILD = "common_child"  # a → k ← b
     COMMON_PARENT = "common_parent"  # a ← k → b
 
-    @property
+    @cached_property
+    def shape(self) -> Shape:
+        match self:
+            case Relation.DIRECT_CAUSE | Relation.CAUSE:
+                return Shape.ARROW
+            case Relation.MEDIATED | Relation.ONLY_INDIRECT:
+                return Shape.CHAIN
+            case Relation.COMMON_EFFECT | Relation.COMMON_CHILD:
+                return Shape.COLLIDER
+            case Relation.COMMON_CAUSE | Relation.COMMON_PARENT:
+                return Shape.FORK
+
+    @cached_property
     def symmetric(self) -> bool:
-        return self.startswith("common")
+        """Whether a and b can change places."""
+        return self.shape in (Shape.COLLIDER, Shape.FORK)
 
 
-# These two are made by the thousand, and a frozen class takes four times as long to make.
 @dataclass(unsafe_hash=True, slots=True)
-class Independence:
-    """x and y are independent, given the variables in `given`."""
-
+class _Statistical:
     x: Final[str]
     y: Final[str]
     given: Final[tuple[str, ...]] = ()
     source: Final[str] = field(default="", compare=False, repr=False)
+    span: Final[Span | None] = field(default=None, compare=False, repr=False)
+    figures: Final[str] = field(default="", compare=False, repr=False)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The variables that it mentions."""
+        return self.x, self.y, *self.given
+
+
+class Independence(_Statistical):
+    """Two variables are independent: a finding when stated, a question when asked.
+
+    Args:
+        x: One variable.
+        y: The other.
+        given: The variables that are held fixed.
+        source: The sentence or study that it came from. Evidence and errors quote it.
+        span: Where that sentence starts and ends in the text that was read.
+        figures: The estimates, intervals or p-values that came with it, as they were written.
+
+    >>> Independence("smoking", "cancer", ("tar",), source="Study 1", figures="p = 0.4")
+    Independence(x='smoking', y='cancer', given=('tar',))
+    """
+
+    __slots__ = ()
     independent: ClassVar[bool] = True
 
 
-@dataclass(unsafe_hash=True, slots=True)
-class Dependence:
-    """x and y are dependent, given the variables in `given`."""
+class Dependence(_Statistical):
+    """Two variables are dependent (correlated). It takes the same arguments as `Independence`.
 
-    x: Final[str]
-    y: Final[str]
-    given: Final[tuple[str, ...]] = ()
-    source: Final[str] = field(default="", compare=False, repr=False)
+    >>> Dependence("smoking", "cancer").independent
+    False
+    """
+
+    __slots__ = ()
     independent: ClassVar[bool] = False
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True, slots=True)
 class Claim:
-    """A causal relation or its denial: a hypothesis when asked, knowledge when stated."""
+    """A causal relation or its denial: a hypothesis when asked, knowledge when stated.
 
-    relation: Relation
-    a: str
-    b: str
-    negated: bool = False
-    source: str = field(default="", compare=False, repr=False)
+    Args:
+        relation: How the two variables stand to each other.
+        a: The cause, where the relation has one.
+        b: The effect, where the relation has one.
+        negated: Whether the relation is denied.
+        source: The sentence or study that it came from. Evidence and errors quote it.
+        span: Where that sentence starts and ends in the text that was read.
+        figures: The estimates, intervals or p-values that came with it, as they were written.
+        third: The variable that is the mediator, common cause or common effect. Left out, any
+            variable will do. The engine refuses a claim that names one.
+
+    >>> Claim(Relation.CAUSE, "mud", "rain", negated=True).names
+    ('mud', 'rain')
+    """
+
+    relation: Final[Relation]
+    a: Final[str]
+    b: Final[str]
+    negated: Final[bool] = False
+    source: Final[str] = field(default="", compare=False, repr=False)
+    span: Final[Span | None] = field(default=None, compare=False, repr=False)
+    figures: Final[str] = field(default="", compare=False, repr=False)
+    third: Final[str | None] = None
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The variables that it mentions."""
+        return (self.a, self.b) if self.third is None else (self.a, self.b, self.third)
 
 
-# A statement's `source` is the sentence that it came from. Evidence and errors quote it.
 Statement = Independence | Dependence | Claim
 
 
 @dataclass(frozen=True, slots=True)
 class Premise:
-    """Variables and what is known of them. If `closed`, a pair never separated is adjacent."""
+    """Some variables, and what is known of them.
+
+    Args:
+        variables: Every variable's name.
+        statements: Dependences, independences and causal knowledge.
+        closed: Whether it lists every independence, so that any other pair is adjacent.
+        assumptions: What is taken for granted. The engine refuses any but the default.
+
+    >>> premise = Premise(("rain", "mud"), (Dependence("rain", "mud"),))
+    >>> premise.closed, premise.assumptions.hidden_causes
+    (False, False)
+    """
 
     variables: tuple[str, ...]
     statements: tuple[Statement, ...]
     closed: bool = False
+    assumptions: Assumptions = DEFAULT_ASSUMPTIONS

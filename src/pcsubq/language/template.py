@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from pcsubq.causal.statements import Claim, Dependence, Independence, Relation, Statement
 from pcsubq.language.doubts.errors import unreadable
-from pcsubq.language.writer import BENCHMARK_WORDINGS
+from pcsubq.language.relations import BENCHMARK_WORDINGS
 
 _NOT_A_DIRECT_ONE = "{a} is a cause for {b}, but not a direct one."
 

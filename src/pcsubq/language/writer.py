@@ -1,63 +1,23 @@
-"""Statements and claims as English. Whatever is written here, the reader reads back the same."""
+"""Statements and questions as English. What the engine decides, the reader reads back the same."""
 
 import re
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import Literal
 
-from pcsubq.causal.statements import Claim, Dependence, Independence, Premise, Relation, Statement
+from pcsubq.causal.assumptions import Assumption, Assumptions
+from pcsubq.causal.questions import Adjustment, Question
+from pcsubq.causal.statements import Claim, Dependence, Independence, Premise, Statement
 from pcsubq.language.grammar import lexicon
+from pcsubq.language.relations import BENCHMARK_WORDINGS, RELATIONS
 
 Wording = Literal["v1", "v2", "plain"]
 
-# Each relation, stated and denied.
-_PLAIN = {
-    Relation.DIRECT_CAUSE: ("{a} directly causes {b}.", "{a} does not directly cause {b}."),
-    Relation.CAUSE: ("{a} causes {b}.", "{a} does not cause {b}."),
-    Relation.MEDIATED: (
-        "{a} causes {b} through a mediator.",
-        "{a} does not cause {b} through any mediator.",
-    ),
-    Relation.ONLY_INDIRECT: (
-        "{a} causes {b}, but only indirectly.",
-        "It is not the case that {a} causes {b} only indirectly.",
-    ),
-    Relation.COMMON_EFFECT: (
-        "{a} and {b} have a common effect.",
-        "{a} and {b} have no common effect.",
-    ),
-    Relation.COMMON_CAUSE: (
-        "{a} and {b} have a common cause.",
-        "{a} and {b} have no common cause.",
-    ),
-    Relation.COMMON_CHILD: (
-        "{a} and {b} have a common child.",
-        "{a} and {b} have no common child.",
-    ),
-    Relation.COMMON_PARENT: (
-        "{a} and {b} have a common parent.",
-        "{a} and {b} have no common parent.",
-    ),
-}
-
-# Corr2Cause's four relations, in the wording of each release.
-BENCHMARK_WORDINGS: dict[str, dict[Relation, str]] = {
-    "v1": {
-        Relation.DIRECT_CAUSE: "{a} directly affects {b}.",
-        Relation.MEDIATED: "{a} influences {b} through some mediator(s).",
-        Relation.COMMON_EFFECT: "{a} and {b} together cause some other variable(s).",
-        Relation.COMMON_CAUSE: "Some variable(s) cause(s) both {a} and {b}.",
-    },
-    "v2": {
-        Relation.DIRECT_CAUSE: "{a} directly causes {b}.",
-        Relation.MEDIATED: "{a} causes something else which causes {b}.",
-        Relation.COMMON_EFFECT: (
-            "There exists at least one collider (i.e., common effect) of {a} and {b}."
-        ),
-        Relation.COMMON_CAUSE: (
-            "There exists at least one confounder (i.e., common cause) of {a} and {b}."
-        ),
-    },
+ASSUMPTION_WORDS = {
+    Assumption.NO_HIDDEN_CAUSES: "no hidden common causes",
+    Assumption.NO_CYCLES: "no cycles",
+    Assumption.FAITHFULNESS: "faithfulness",
+    Assumption.NO_SELECTION: "no selection",
 }
 
 _ALWAYS_QUOTED = lexicon.RESERVED | lexicon.NOUN_OR_VERB | lexicon.HIDDEN
@@ -98,10 +58,42 @@ def write_statement(statement: Statement) -> str:
 
 def write_claim(claim: Claim, wording: Wording = "plain") -> str:
     """One sentence. What Corr2Cause has no wording for is written plainly."""
-    pattern = _PLAIN[claim.relation][claim.negated]
+    words = RELATIONS[claim.relation]
+    a, b = write_name(claim.a), write_name(claim.b)
+    if claim.third is not None:
+        role = (words.role or "part of how {a} causes {b}").format(a=a, b=b)
+        return f"{write_name(claim.third)} is {'not ' * claim.negated}{role}."
+    pattern = words.denied if claim.negated else words.stated
     if wording != "plain" and not claim.negated:
         pattern = BENCHMARK_WORDINGS[wording].get(claim.relation, pattern)
-    return pattern.format(a=write_name(claim.a), b=write_name(claim.b))
+    return pattern.format(a=a, b=b)
+
+
+def write_question(question: Question) -> str:
+    """One sentence."""
+    if isinstance(question, Claim):
+        return write_claim(question)
+    if not isinstance(question, Adjustment):
+        return write_statement(question)
+    effect = f"to estimate the effect of {write_name(question.a)} on {write_name(question.b)}"
+    if question.candidate is None:
+        return f"What should I adjust for {effect}?"
+    candidate = join_names(map(write_name, question.candidate)) or "nothing"
+    return f"Is it enough to adjust for {candidate} {effect}?"
+
+
+def write_assumptions(assumptions: Assumptions) -> str:
+    """The sentence that every answer and every clash ends with."""
+    return f"Assumes {join_names(ASSUMPTION_WORDS[each] for each in assumptions.made)}."
+
+
+def quotations(said: Iterable[Question]) -> list[str]:
+    """The user's own sentences, each once, or ours for what came with none."""
+    return list(dict.fromkeys(each.source or _in_our_words(each) for each in said))
+
+
+def _in_our_words(said: Question) -> str:
+    return write_question(said) if isinstance(said, Adjustment) else write_statement(said)
 
 
 def join_names(names: Iterable[str]) -> str:

@@ -5,7 +5,7 @@ The last question decides every relation for its pair, so all hypotheses about t
 
 from types import MappingProxyType
 
-from pcsubq.answers.explanation import describe_leaf, narrate_cases, quotations
+from pcsubq.answers.explanation import describe_leaf, narrate_cases
 from pcsubq.answers.problem import verdict_in_time
 from pcsubq.causal import pc
 from pcsubq.causal.engine.analysis import FittingGraphs, fits_of_graph
@@ -16,7 +16,7 @@ from pcsubq.chains.chain import Chain
 from pcsubq.chains.form import Values
 from pcsubq.chains.replies.tables import Table
 from pcsubq.errors import InputError
-from pcsubq.language.writer import join_names
+from pcsubq.language.writer import join_names, quotations
 from pcsubq.strategies import forms
 from pcsubq.strategies.causal_steps import (
     NOTATION,

@@ -85,13 +85,13 @@ def test_the_message_quotes_sentences_and_names_the_silent_pairs():
     assert str(error).splitlines() == [
         "No causal graph fits the premise. These can't all hold:",
         '  "A is independent of C."',
-        '  "B ⫫ D"',
+        '  "B is independent of D."',
         "The premise is closed and gives no independence for these pairs, "
         "so each is directly linked:",
         "  A – B",
         "  B – C",
         "  C – D",
-        "This assumes no hidden common causes, no cycles, and faithfulness.",
+        "Assumes no hidden common causes, no cycles, faithfulness and no selection.",
     ]
     assert str(pickle.loads(pickle.dumps(error))) == str(error)
 

@@ -1,14 +1,17 @@
 """Input that makes no sense, or is past a limit."""
 
+import pickle
 from itertools import combinations
 
 import pytest
 
+from pcsubq.causal.assumptions import Assumptions
 from pcsubq.causal.engine.analysis import analyse, fits_of_graph
 from pcsubq.causal.graphs.graph import Graph
 from pcsubq.causal.graphs.meek import cpdag
 from pcsubq.causal.graphs.oracle import premise_of
 from pcsubq.causal.limits import MAX_OPEN_VARIABLES, MAX_STATEMENTS, MAX_VARIABLES
+from pcsubq.causal.questions import Adjustment
 from pcsubq.causal.statements import Claim, Dependence, Independence, Premise, Relation
 from pcsubq.errors import InputError, LimitError
 from tests.causal.support import graph, letters
@@ -79,3 +82,52 @@ def test_limits_on_size():
 def test_no_time_means_no_answer(closed):
     with pytest.raises(LimitError, match="did not finish"):
         analyse(Premise(letters(2), (Dependence("A", "B"),), closed), seconds=0)
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({"hidden_causes": True}, "no hidden common causes"),
+        ({"cycles": True}, "no cycles"),
+        ({"faithfulness": False}, "faithfulness"),
+        ({"selection": True}, "no selection"),
+    ],
+)
+def test_an_assumption_that_the_engine_needs(change, words):
+    assert analyse(Premise(letters(2), (), True, Assumptions())).graph.undirected
+    with pytest.raises(InputError, match=f"every verdict needs: {words}"):
+        analyse(Premise(letters(2), (), True, Assumptions(**change)))
+
+
+@pytest.mark.parametrize("closed", [True, False])
+@pytest.mark.parametrize(
+    ("question", "message"),
+    [
+        (Claim(Relation.MEDIATED, "A", "B", third="C"), 'names a third variable, "C"'),
+        (Independence("A", "B", ("C",)), "asks about an independence"),
+        (Adjustment("A", "B"), "asks about a set"),
+    ],
+)
+def test_a_question_that_the_engine_does_not_decide(closed, question, message):
+    with pytest.raises(InputError, match=message):
+        analyse(Premise(letters(3), (), closed)).verdict(question)
+
+
+@pytest.mark.parametrize("closed", [True, False])
+def test_a_third_variable_in_knowledge_is_not_taken_for_any_variable(closed):
+    with pytest.raises(InputError, match="third variable"):
+        analyse(Premise(letters(4), (Claim(Relation.MEDIATED, "A", "B", third="C"),), closed))
+
+
+def test_a_refusal_is_data():
+    statement = Dependence("A", "Q", source="A is tied to Q.", span=(3, 18))
+    with pytest.raises(InputError) as caught:
+        analyse(Premise(letters(2), (statement,), closed=True))
+    assert pickle.loads(pickle.dumps(caught.value)).to_dict() == {
+        "kind": "input",
+        "reason": "unknown_variable",
+        "message": '"A is tied to Q." names "Q", which is not among the variables: A, B.',
+        "sentences": [{"text": "A is tied to Q.", "span": [3, 18]}],
+        "name": "Q",
+        "variables": ["A", "B"],
+    }

@@ -10,7 +10,8 @@ from pcsubq.causal.graphs.numbering import Goal, Numbering
 from pcsubq.causal.graphs.pdag import Pdag
 from pcsubq.causal.graphs.relations import Extensions
 from pcsubq.causal.limits import Deadline
-from pcsubq.causal.statements import Claim, Relation, Verdict
+from pcsubq.causal.questions import Question
+from pcsubq.causal.statements import Relation, Verdict
 
 _REMEMBERED_VERDICTS = 25_000
 _REMEMBERED_DAGS = 12
@@ -39,9 +40,9 @@ class FittingGraphs(ABC):
                 self._graph = self._agreement(Deadline(self._seconds))
             return self._graph
 
-    def verdict(self, claim: Claim) -> Verdict:
-        """Whether the claim holds in all, some or none of the DAGs."""
-        relation, a, b, wanted = self._numbering.goal(claim)
+    def verdict(self, question: Question) -> Verdict:
+        """Whether what is asked holds in all, some or none of the DAGs."""
+        relation, a, b, wanted = self._numbering.goal(question)
         verdict = self._verdicts.get((relation, a, b))
         if verdict is None:
             with self._lock:
@@ -51,9 +52,9 @@ class FittingGraphs(ABC):
                 self._verdicts[relation, a, b] = verdict
         return verdict if wanted else verdict.opposite
 
-    def evidence(self, claim: Claim) -> Evidence:
+    def evidence(self, question: Question) -> Evidence:
         """The verdict, with its support."""
-        goal, verdict = self._numbering.goal(claim), self.verdict(claim)
+        goal, verdict = self._numbering.goal(question), self.verdict(question)
         with self._lock:
             return self._explain(goal, verdict, Deadline(self._seconds))
 

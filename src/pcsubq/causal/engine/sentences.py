@@ -11,10 +11,11 @@ Sentence = tuple[Statement, ...]
 
 
 def group_by_sentence(statements: Iterable[Statement]) -> list[Sentence]:
-    """The statements by `source`, in order. One that has no source is a sentence by itself."""
-    groups: dict[str | Statement, dict[Statement, None]] = {}
+    """The statements by where they came from, in order. One with no source stands by itself."""
+    groups: dict[object, dict[Statement, None]] = {}
     for statement in statements:
-        groups.setdefault(statement.source or statement, {})[statement] = None
+        origin = (statement.source, statement.span) if statement.source else statement
+        groups.setdefault(origin, {})[statement] = None
     return [tuple(group) for group in groups.values()]
 
 

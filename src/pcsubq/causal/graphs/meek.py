@@ -5,7 +5,6 @@ some DAG that keeps the arrows, and the other way in another.
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from pcsubq.causal.engine.evidence import Orientation
 from pcsubq.causal.graphs.graph import Graph
@@ -31,7 +30,8 @@ def apply_rules(graph: Graph) -> tuple[Graph, list[Orientation]]:
         Orientation(rule, (names[a], names[b]), tuple(names[node] for node in via))
         for rule, a, b, via in close(pdag, pdag.arrows())
     ]
-    return replace(pdag.named(names), possible=graph.possible), orientations
+    closed = pdag.named(names)
+    return Graph(names, closed.directed, closed.undirected, graph.possible), orientations
 
 
 def cpdag(dag: Graph) -> Graph:

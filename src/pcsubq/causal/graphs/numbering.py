@@ -3,12 +3,12 @@
 from collections import Counter
 from typing import NamedTuple
 
-from pcsubq.causal.engine.contradiction import quote
-from pcsubq.causal.graphs.graph import Graph, Pair
+from pcsubq.causal.graphs.graph import Graph, GraphKind, Pair
 from pcsubq.causal.graphs.pdag import Arrow, Pdag
 from pcsubq.causal.limits import MAX_VARIABLES
-from pcsubq.causal.statements import Claim, Dependence, Independence, Relation, Statement
-from pcsubq.errors import InputError, LimitError
+from pcsubq.causal.questions import Question, decidable
+from pcsubq.causal.refusals import PastLimit, Reason, Refusal
+from pcsubq.causal.statements import Claim, Relation, Statement
 
 Test = tuple[int, int, int, bool]  # x, y, the mask of the given nodes, and whether independent
 
@@ -30,17 +30,18 @@ class Numbering:
 
     def __init__(self, names: tuple[str, ...]) -> None:
         if len(names) > MAX_VARIABLES:
-            raise LimitError(f"There are {len(names):,} variables; the limit is {MAX_VARIABLES}.")
+            raise PastLimit(Reason.TOO_MANY_VARIABLES, count=len(names), limit=MAX_VARIABLES)
         self.names = tuple(names)
         self._numbers = {name: number for number, name in enumerate(names)}
         if len(self._numbers) < len(names):
             [(name, _)] = Counter(names).most_common(1)
-            raise InputError(f'The variable "{name}" is listed twice.')
+            raise Refusal(Reason.LISTED_TWICE, name=name)
 
-    def goal(self, claim: Claim) -> Goal:
+    def goal(self, question: Question) -> Goal:
+        claim = decidable(question)
         a, b = self._numbers.get(claim.a), self._numbers.get(claim.b)
         if a is None or b is None or a == b:
-            raise self._misuse(quote(claim), (claim.a, claim.b))
+            raise self._misuse(claim.names, claim)
         return Goal(claim.relation, a, b, not claim.negated)
 
     def claim(self, goal: Goal) -> Claim:
@@ -54,18 +55,23 @@ class Numbering:
         tests: list[Test] = []
         goals: list[Goal] = []
         numbers = self._numbers
+        masks: dict[tuple[str, ...], int] = {(): 0}  # many statements hold the same set fixed
         for statement in statements:
             if isinstance(statement, Claim):
                 goals.append(self.goal(statement))
                 continue
             try:
-                x, y, given = numbers[statement.x], numbers[statement.y], 0
-                for name in statement.given:
-                    given |= 1 << numbers[name]
+                x, y = numbers[statement.x], numbers[statement.y]
+                given = masks.get(statement.given)
+                if given is None:
+                    given = 0
+                    for name in statement.given:
+                        given |= 1 << numbers[name]
+                    masks[statement.given] = given
             except KeyError:
-                raise self._bad_test(statement) from None
-            if x == y or (given and given & (1 << x | 1 << y)):
-                raise self._bad_test(statement)
+                raise self._misuse(statement.names, statement) from None
+            if x == y or (given and (given >> x | given >> y) & 1):
+                raise self._misuse(statement.names, statement)
             tests.append((x, y, given, statement.independent))
         return tests, goals
 
@@ -74,28 +80,28 @@ class Numbering:
         return Pdag.of_edges(len(self.names), arrows, map(self._edge, graph.undirected))
 
     def dag(self, graph: Graph) -> Pdag:
-        if graph.undirected or graph.possible:
-            raise InputError("The graph is not a DAG: some of its edges have no direction.")
+        if graph.kind is not GraphKind.DAG:
+            raise Refusal(Reason.NOT_DIRECTED)
         dag = self.pdag(graph).extension()
         if dag is None:
-            raise InputError("The graph is not a DAG: its arrows form a cycle.")
+            raise Refusal(Reason.CYCLIC)
         return dag
 
     def _edge(self, pair: Pair) -> Arrow:
         a, b = self._numbers.get(pair[0]), self._numbers.get(pair[1])
         if a is None or b is None or a == b:
-            raise self._misuse(f"The edge from {pair[0]} to {pair[1]}", pair)
+            raise self._misuse(pair, edge=list(pair))
         return a, b
 
-    def _bad_test(self, statement: Independence | Dependence) -> InputError:
-        return self._misuse(quote(statement), (statement.x, statement.y, *statement.given))
-
-    def _misuse(self, subject: str, names: tuple[str, ...]) -> InputError:
+    def _misuse(
+        self, names: tuple[str, ...], subject: Statement | None = None, **details: object
+    ) -> Refusal:
+        """The refusal for names of which one is unknown, or else is there twice."""
         for name in names:
             if name not in self._numbers:
-                known = ", ".join(self.names[:20]) + (", …" if len(self.names) > 20 else "")
-                return InputError(
-                    f'{subject} names "{name}", which is not among the variables: {known}.'
+                known = list(self.names)
+                return Refusal(
+                    Reason.UNKNOWN_VARIABLE, subject, name=name, variables=known, **details
                 )
         repeated = names[0] if names[0] in names[1:] else names[1]
-        return InputError(f'{subject} names "{repeated}" twice, where two variables are needed.')
+        return Refusal(Reason.REPEATED_VARIABLE, subject, name=repeated, **details)

@@ -10,8 +10,8 @@ from pcsubq.causal.graphs.numbering import Numbering
 from pcsubq.causal.graphs.pdag import Pdag, members
 from pcsubq.causal.graphs.separation import connected
 from pcsubq.causal.limits import MAX_STATEMENTS
+from pcsubq.causal.refusals import PastLimit, Reason
 from pcsubq.causal.statements import Dependence, Independence, Premise
-from pcsubq.errors import LimitError
 
 Ball = Callable[[int, int], int]  # `connected`, for one DAG
 
@@ -31,10 +31,7 @@ def premise_of(dag: Graph, *, every_independence: bool) -> Premise:
     names, full = numbering.names, numbering.dag(dag)
     size = len(names)
     if every_independence and comb(size, 2) << max(size - 2, 0) > MAX_STATEMENTS:
-        raise LimitError(
-            f"Listing every independence of {size} variables could pass the limit of "
-            f"{MAX_STATEMENTS:,} statements. One separating set a pair says as much."
-        )
+        raise PastLimit(Reason.TOO_MANY_INDEPENDENCES, size=size, limit=MAX_STATEMENTS)
     ball = cache(partial(connected, full))
     separators = _every_separator if every_independence else _one_separator
     pairs = list(combinations(range(size), 2))

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from pcsubq.answers.explanation import quotations
 from pcsubq.answers.problem import Problem
 from pcsubq.causal.statements import Claim, Premise
 from pcsubq.chains.chain import Chain
@@ -18,7 +17,7 @@ from pcsubq.chains.result import Exchange, Status, StepResult
 from pcsubq.chains.step import Step, T
 from pcsubq.errors import InputError
 from pcsubq.language.text.sentences import split_sentences
-from pcsubq.language.writer import write_claim, write_premise
+from pcsubq.language.writer import quotations, write_claim, write_premise
 from pcsubq.models.protocol import Model, Request
 from pcsubq.strategies.chain_strategy import ChainStrategy
 from pcsubq.strategies.protocol import Outcome

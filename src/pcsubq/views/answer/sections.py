@@ -6,8 +6,9 @@ from itertools import islice
 
 from pcsubq.answers.exact import ASSUMPTIONS, ExactAnswer
 from pcsubq.causal.graphs.graph import Graph
-from pcsubq.causal.statements import Claim, Relation, Verdict
+from pcsubq.causal.statements import Claim, Verdict
 from pcsubq.chains.result import Status, StepResult
+from pcsubq.language.relations import MEANINGS
 from pcsubq.language.writer import join_names, write_claim, write_statement
 from pcsubq.strategies.answer import AnswerData, CommonSense
 
@@ -16,16 +17,6 @@ MOST_REASONING_LINES = 8
 MOST_CHARACTERS = 600
 
 _TONES = {Verdict.ALWAYS: "green", Verdict.SOMETIMES: "yellow", Verdict.NEVER: "red"}
-_MEANINGS = {
-    Relation.DIRECT_CAUSE: "an arrow from {a} to {b}",
-    Relation.CAUSE: "a directed path from {a} to {b}",
-    Relation.MEDIATED: "a directed path of two or more arrows",
-    Relation.ONLY_INDIRECT: "a directed path but no arrow",
-    Relation.COMMON_EFFECT: "separate directed paths from both to one variable",
-    Relation.COMMON_CAUSE: "separate directed paths to both from one variable",
-    Relation.COMMON_CHILD: "arrows from both to one variable",
-    Relation.COMMON_PARENT: "arrows to both from one variable",
-}
 
 
 @dataclass(frozen=True)
@@ -143,7 +134,7 @@ class Sections:
 def _as_read(claim: Claim | None) -> list[str]:
     if claim is None:
         return []
-    meaning = _MEANINGS[claim.relation].format(a=claim.a, b=claim.b)
+    meaning = MEANINGS[claim.relation].format(a=claim.a, b=claim.b)
     test = f"{'not: ' * claim.negated}{meaning}"
     return [f"Hypothesis, as read: {write_claim(claim).removesuffix('.')} ({test})."]
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from pcsubq.causal.graphs.numbering import Goal
 from pcsubq.causal.graphs.pdag import Arrow, Pdag
-from pcsubq.causal.statements import Relation
+from pcsubq.causal.statements import Shape
 
 
 def edits(dag: Pdag, goal: Goal) -> Iterator[Pdag]:
@@ -22,13 +22,7 @@ def edits(dag: Pdag, goal: Goal) -> Iterator[Pdag]:
 
 def _shortest_forms(goal: Goal, size: int) -> list[list[Arrow]]:
     relation, a, b, _ = goal
-    others = [k for k in range(size) if k not in (a, b)]
-    match relation:
-        case Relation.DIRECT_CAUSE | Relation.CAUSE:
-            return [[(a, b)]]
-        case Relation.MEDIATED | Relation.ONLY_INDIRECT:
-            return [[(a, k), (k, b)] for k in others]
-        case Relation.COMMON_EFFECT | Relation.COMMON_CHILD:
-            return [[(a, k), (b, k)] for k in others]
-        case Relation.COMMON_CAUSE | Relation.COMMON_PARENT:
-            return [[(k, a), (k, b)] for k in others]
+    if relation.shape is Shape.ARROW:
+        return [[(a, b)]]
+    nodes = ({"a": a, "b": b, "k": k} for k in range(size) if k not in (a, b))
+    return [[(node[arrow[0]], node[arrow[1]]) for arrow in relation.shape.value] for node in nodes]

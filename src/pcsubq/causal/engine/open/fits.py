@@ -17,8 +17,8 @@ from pcsubq.causal.graphs.pdag import Pdag
 from pcsubq.causal.graphs.relations import Extensions
 from pcsubq.causal.graphs.separation import passes
 from pcsubq.causal.limits import MAX_OPEN_SIZE, MAX_OPEN_VARIABLES, Deadline, program_size
+from pcsubq.causal.refusals import PastLimit, Reason
 from pcsubq.causal.statements import Premise, Relation, Verdict
-from pcsubq.errors import LimitError
 
 _RELATIONS_PER_SOLVER = 300  # each question grows the program, so it is made afresh now and then
 _DAGS_TO_EDIT = 12
@@ -31,24 +31,15 @@ def open_fits(premise: Premise, seconds: float) -> "OpenFittingGraphs | None":
     numbering = Numbering(premise.variables)
     size = len(premise.variables)
     if size > MAX_OPEN_VARIABLES:
-        raise _too_large(f"{size} variables, and the limit is {MAX_OPEN_VARIABLES}")
+        raise PastLimit(Reason.TOO_MANY_OPEN_VARIABLES, count=size, limit=MAX_OPEN_VARIABLES)
     if (rules := program_size(size, premise.statements)) > MAX_OPEN_SIZE:
         count = len(premise.statements)
-        raise _too_large(
-            f"{count:,} statements on {size} variables, and the limit is about "
-            f"{count * MAX_OPEN_SIZE // rules:,} such statements"
-        )
+        limit = count * MAX_OPEN_SIZE // rules
+        raise PastLimit(Reason.TOO_MANY_OPEN_STATEMENTS, count=count, size=size, limit=limit)
     sentences = group_by_sentence(premise.statements)
     solver = Solver(numbering, sentences)
     dag = solver.find([], deadline)
     return None if dag is None else OpenFittingGraphs(numbering, sentences, solver, dag, seconds)
-
-
-def _too_large(excess: str) -> LimitError:
-    return LimitError(
-        f"The premise is too large for an open one: it has {excess}. If it gives an independence "
-        "for every pair that has one, read it as closed (`closed=True`)."
-    )
 
 
 class OpenFittingGraphs(FittingGraphs):
