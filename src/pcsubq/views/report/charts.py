@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from pcsubq.evaluation.scores.summary import LabelScores, Metrics, Scores
-from pcsubq.views.report.tables import relation_name
+from pcsubq.views.report.cells import relation_name
 from pcsubq.views.text import printable
 
 INK, FAINT = "#1f2937", "#d9dee6"

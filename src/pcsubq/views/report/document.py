@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pcsubq.views.report import notes, tables
+from pcsubq.views.report.cells import Table
 from pcsubq.views.report.entries import Entry, best, chains, comparisons, label_sets, ordinary
-from pcsubq.views.report.tables import Table
 
 MOST_CHAINS_IN_SUMMARY = 2
 

@@ -8,9 +8,9 @@ from dataclasses import asdict
 from typing import Any
 
 from pcsubq.evaluation.scores.steps import flat_lapses
+from pcsubq.views.report.cells import Table
 from pcsubq.views.report.document import Document
 from pcsubq.views.report.entries import Entry, short_paths
-from pcsubq.views.report.tables import Table
 from pcsubq.views.text import printable
 
 # A bracket is inert unless "(" or "[" follows its partner, which keeps intervals readable.

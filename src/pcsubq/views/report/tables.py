@@ -1,37 +1,32 @@
-"""The report's tables as plain text in cells. Every format draws these same tables."""
+"""What each table of a report holds. Every format draws these same tables."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby
 
 from pcsubq.chains.result import Lapse
-from pcsubq.evaluation.scores.bootstrap import Difference, Interval
 from pcsubq.evaluation.scores.comparison import FORMS, Comparison, story_gaps
-from pcsubq.evaluation.scores.rules import LEAST_PREMISES
-from pcsubq.evaluation.scores.summary import LabelScores, Metrics, Scores
+from pcsubq.evaluation.scores.summary import LabelScores, Scores
 from pcsubq.models.usage import Usage
+from pcsubq.views.report.cells import (
+    UNDEFINED,
+    Line,
+    Table,
+    about_gaps,
+    about_intervals,
+    f1_and_accuracy,
+    joined,
+    number,
+    percent,
+    precision_and_recall,
+    relation_name,
+    signed,
+    with_interval,
+    without_idle,
+)
 from pcsubq.views.report.entries import Entry, label_sets, ordinary
 
-UNDEFINED = "–"
 LAPSES = {Lapse.FORM: "Again: form", Lapse.LOOP: "Again: loop", Lapse.DEFAULT_LIMIT: "Again: long"}
-
-Line = tuple[str, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class Table:
-    title: str
-    columns: Line
-    lines: Sequence[Line]
-    note: str = ""
-    text_columns: int = 1  # the rest hold numbers
-
-    def only(self, places: Iterable[int]) -> "Table":
-        """The table with just the columns at these places."""
-        kept = list(places)
-        columns, *lines = (tuple(line[i] for i in kept) for line in (self.columns, *self.lines))
-        text_columns = sum(place < self.text_columns for place in kept)
-        return replace(self, columns=columns, lines=lines, text_columns=text_columns)
 
 
 def summary_tables(entries: Sequence[Entry]) -> list[Table]:
@@ -65,23 +60,23 @@ def scores(entries: Sequence[Entry]) -> Iterator[Table]:
                     (score.accuracy, score.accuracy_interval),
                 )
             ]
-            notes = [note, _about_intervals(spans)]
+            notes = [note, about_intervals(spans)]
             if any(score.verdict_accuracy is not None for _, score in found):
                 notes.append("3-way is the accuracy of always, sometimes or never.")
             if "published" not in shown and any(entry.scores.published.rows for entry in group):
                 notes.append("The published labels are the same.")
             columns = ("Strategy", "F1", "Precision", "Recall", "Accuracy", "3-way")
             lines = [(name, *_score_cells(score)) for name, score in found]
-            table = Table(f"{title} against the {labels} labels", columns, lines, _joined(*notes))
-            yield _without_idle(table, "3-way")
+            table = Table(f"{title} against the {labels} labels", columns, lines, joined(*notes))
+            yield without_idle(table, "3-way")
 
 
 def _score_cells(score: LabelScores) -> Line:
     return (
-        _ranged(score.f1, score.f1_interval),
+        with_interval(score.f1, score.f1_interval),
         number(score.precision),
         number(score.recall),
-        _ranged(score.accuracy, score.accuracy_interval),
+        with_interval(score.accuracy, score.accuracy_interval),
         number(score.verdict_accuracy),
     )
 
@@ -97,7 +92,7 @@ def regraded(entries: Sequence[Entry]) -> Table:
                 lines.append(("", "before", *_regraded_cells(before, labels)))
     columns = ("Strategy", "Graded", "Rows", "Need calls", "Usable", "F1", "Accuracy")
     note = f"Against the {labels} labels. The folder earlier/ holds the results as they were."
-    return _without_idle(Table("Before and after regrading", columns, lines, note, 2), "Need calls")
+    return without_idle(Table("Before and after regrading", columns, lines, note, 2), "Need calls")
 
 
 def _regraded_cells(scores: Scores, labels: str) -> Line:
@@ -117,7 +112,7 @@ def usable(entries: Sequence[Entry]) -> Table:
             f"{entry.scores.unreadable:,}",
             f"{entry.scores.cut_off:,}",
             *(number(entry.scores.against(name).f1_at_worst) for name in labels[-1:]),
-            *(_pair(entry.scores.against(name).usable_only) for name in labels),
+            *(f1_and_accuracy(entry.scores.against(name).usable_only) for name in labels),
         )
         for entry in shown
     ]
@@ -154,7 +149,7 @@ def lapses(entries: Sequence[Entry]) -> Table:
         "form, loops, or passes the default length. Rows lost are those that ended at the step "
         "with no usable final answer. The other columns count answers, which rows may share."
     )
-    return _without_idle(Table("Failures of form", columns, lines, note), *LAPSES.values())
+    return without_idle(Table("Failures of form", columns, lines, note), *LAPSES.values())
 
 
 def cost(entries: Sequence[Entry]) -> Table:
@@ -179,29 +174,23 @@ def steps(entry: Entry) -> Table:
             f"{step.number}. {step.title}",
             f"{step.answers - step.unreadable - step.cut_off:,}/{step.answers:,}",
             percent(step.follows),
-            _items(step.follows_precision, step.follows_recall),
+            precision_and_recall(step.follows_precision, step.follows_recall),
             percent(step.correct),
-            _items(step.correct_precision, step.correct_recall),
+            precision_and_recall(step.correct_precision, step.correct_recall),
             f"{step.first_slips:,}",
         )
         for step in entry.scores.steps
     ]
     columns = ("Step", "Read", "Follows", "P/R", "Correct", "P/R", "First slips")
-    table = _without_idle(Table(f"Steps of {entry.name}", columns, lines), "P/R")
+    table = without_idle(Table(f"Steps of {entry.name}", columns, lines), "P/R")
     wrong, read = entry.scores.wrong_without_slip, entry.scores.reading_accuracy
-    note = _joined(
+    note = joined(
         "An answer that rows share counts once, and is graded if it could be read. P/R is the "
         "precision and recall of its items, for the grade on its left." * ("P/R" in table.columns),
         f"Rows that are wrong although no step slipped: {wrong:,}." * bool(wrong),
         f"Rows whose premise was read rightly: {percent(read)}." * (read is not None),
     )
     return replace(table, note=note)
-
-
-def _items(precision: float | None, recall: float | None) -> str:
-    if precision is None and recall is None:
-        return UNDEFINED
-    return "/".join(UNDEFINED if value is None else f"{value:.2f}" for value in (precision, recall))
 
 
 def graphs(entries: Sequence[Entry]) -> Table:
@@ -220,7 +209,7 @@ def graphs(entries: Sequence[Entry]) -> Table:
     ]
     columns = ("Strategy", "Premises", "No graph", "Exact", "SHD", "Skeleton F1", "Arrows F1")
     note = "Each premise counts once. SHD is the mean structural Hamming distance from the CPDAG."
-    return _without_idle(Table("The final graph", columns, lines, note), "No graph")
+    return without_idle(Table("The final graph", columns, lines, note), "No graph")
 
 
 def breakdowns(entry: Entry) -> Iterator[Table]:
@@ -237,7 +226,7 @@ def breakdowns(entry: Entry) -> Iterator[Table]:
                 name,
                 f"{metrics.rows:,}",
                 percent(metrics.usable),
-                *(_pair(group.get(name)) for group in groups),
+                *(f1_and_accuracy(group.get(name)) for group in groups),
             )
             for name, metrics in (groups[-1].items() if groups else ())
         ]
@@ -250,7 +239,7 @@ def forms(entries: Sequence[Entry]) -> Iterator[Table]:
     """The same stories under names that agree with common sense, that defy it, and as letters."""
     told = [entry for entry in entries if entry.scores.corrected.by_form]
     lines = [
-        (entry.name, *(_pair(entry.scores.corrected.by_form.get(form)) for form in FORMS))
+        (entry.name, *(f1_and_accuracy(entry.scores.corrected.by_form.get(form)) for form in FORMS))
         for entry in told
     ]
     columns = ("Strategy", *(form.capitalize() for form in FORMS))
@@ -261,12 +250,12 @@ def forms(entries: Sequence[Entry]) -> Iterator[Table]:
             found = story_gaps(records[entry.scores.strategy], "corrected")
         gaps += [(entry.name, gap) for gap in found]
     lines = [
-        (name, f"{gap.first} − {gap.second}", _gap(gap.f1), _gap(gap.accuracy))
+        (name, f"{gap.first} − {gap.second}", signed(gap.f1), signed(gap.accuracy))
         for name, gap in gaps
     ]
-    note = _joined(
+    note = joined(
         "Paired by story. An interval that leaves out zero shows that names sway the answers.",
-        _about_gaps(gap for _, gap in gaps),
+        about_gaps(gap for _, gap in gaps),
     )
     yield Table("Gaps between the forms", ("Strategy", "Gap", "F1", "Accuracy"), lines, note, 2)
 
@@ -274,11 +263,11 @@ def forms(entries: Sequence[Entry]) -> Iterator[Table]:
 def paired(comparisons: Iterable[Comparison], labels: str) -> Table:
     found = list(comparisons)
     lines = [
-        (c.first, c.second, f"{c.rows:,}", _gap(c.f1), number(c.f1.p_value), _gap(c.accuracy))
+        (c.first, c.second, f"{c.rows:,}", signed(c.f1), number(c.f1.p_value), signed(c.accuracy))
         for c in found
     ]
     columns = ("Strategy", "Minus", "Rows", "F1", "p", "Accuracy")
-    note = _joined("On the rows that both answered.", _about_gaps(found))
+    note = joined("On the rows that both answered.", about_gaps(found))
     return Table(f"Paired differences against the {labels} labels", columns, lines, note, 2)
 
 
@@ -299,69 +288,4 @@ def expected_cost(dataset: str, rows: int, strategies: dict[str, Usage], total: 
         lines,
         "For a new run with flawless replies, no thinking and an empty cache. Tokens are estimated "
         "from characters. A reply that can't be read takes a second call.",
-    )
-
-
-def relation_name(relation: str) -> str:
-    return relation.replace("_", " ")
-
-
-def number(value: float | None) -> str:
-    return UNDEFINED if value is None else f"{value:.3f}"
-
-
-def percent(value: float | None) -> str:
-    return UNDEFINED if value is None else f"{value:.1%}"
-
-
-def _pair(metrics: Metrics | None) -> str:
-    return f"{number(metrics.f1)} / {number(metrics.accuracy)}" if metrics else UNDEFINED
-
-
-def _ranged(value: float | None, interval: Interval | None) -> str:
-    return number(value) + (f" [{interval[0]:.2f}, {interval[1]:.2f}]" if interval else "")
-
-
-def _gap(gap: Difference) -> str:
-    if gap.value is None:
-        return UNDEFINED
-    span = f" [{gap.interval[0]:+z.2f}, {gap.interval[1]:+z.2f}]" if gap.interval else ""
-    return f"{gap.value:+z.3f}{span}"
-
-
-def _about_intervals(spans: Iterable[tuple[int, float | None, Interval | None]]) -> str:
-    """What the brackets mean, and why any are absent. Each span is (premises, score, interval)."""
-    defined = [(premises, interval) for premises, value, interval in spans if value is not None]
-    absent = {premises for premises, interval in defined if interval is None}
-    few = sorted(premises for premises in absent if premises < LEAST_PREMISES)
-    return _joined(
-        "Brackets hold 95% intervals, by a bootstrap over premises."
-        * any(interval for _, interval in defined),
-        f"An interval takes {LEAST_PREMISES} premises, and there are as few as {few[0]} here."
-        if few
-        else "",
-        "A score that is the same in the bootstrap's resamples has no interval."
-        * (len(few) < len(absent)),
-    )
-
-
-def _about_gaps(found: Iterable[Comparison]) -> str:
-    return _about_intervals(
-        (each.premises, gap.value, gap.interval)
-        for each in found
-        for gap in (each.f1, each.accuracy)
-    )
-
-
-def _joined(*sentences: str) -> str:
-    return " ".join(filter(None, sentences))
-
-
-def _without_idle(table: Table, *optional: str) -> Table:
-    """The table without those of the optional columns that hold nothing."""
-    return table.only(
-        place
-        for place, column in enumerate(table.columns)
-        if column not in optional
-        or any(line[place] not in (UNDEFINED, "0") for line in table.lines)
     )

@@ -8,8 +8,8 @@ from rich.console import Console, Group, RenderableType
 from rich.table import Table as RichTable
 from rich.text import Text
 
+from pcsubq.views.report.cells import UNDEFINED, Table
 from pcsubq.views.report.document import Document
-from pcsubq.views.report.tables import UNDEFINED, Table
 from pcsubq.views.text import printable
 
 _UNBOUNDED = 400
