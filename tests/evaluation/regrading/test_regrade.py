@@ -9,6 +9,7 @@ from pcsubq.api.evaluate import evaluate
 from pcsubq.api.regrade import regrade
 from pcsubq.api.report import report
 from pcsubq.api.run import Run
+from pcsubq.chains import consulting
 from pcsubq.errors import InputError
 from tests.evaluation.regrading.format_1 import chatty, is_second_call, uneven
 from tests.evaluation.regrading.stored import contents, replies_in
@@ -80,6 +81,21 @@ def test_an_old_second_call_serves_and_a_reply_that_never_had_one_needs_it():
     assert len(seen) == 4
     assert list(run.earlier) == ["zero-shot-cot"]
     assert run["tool"] == old["tool"]
+
+
+def test_a_second_call_in_other_words_that_got_no_answer_is_made_again(monkeypatch):
+    def answers_today_s_wording(prompt):
+        return flawless_reply(prompt) if is_second_call(prompt) else "Hm."
+
+    with LoopbackServer(answers_today_s_wording) as server:
+        options = {"strategy": "zero-shot-cot", "limit": 4, **served(server)}
+        with monkeypatch.context() as earlier_release:
+            earlier_release.setattr(consulting, "ASK_FOR_ANSWER", "\n\nWell?\nAnswer:")
+            assert evaluate("problems.jsonl", "run", **options)["zero-shot-cot"].unreadable == 4
+        assert regrade("run")["zero-shot-cot"].needs_calls == 4
+        assert "new calls are needed for 4 rows" in report("run").render("html")
+        assert evaluate("problems.jsonl", "run", **options)["zero-shot-cot"].usable == 1
+    assert server.count == 3 * 4
 
 
 def test_a_row_with_an_empty_reply_is_left_unscored():

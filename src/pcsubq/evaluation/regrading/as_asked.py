@@ -34,18 +34,19 @@ async def grade_as_asked(
     """`stored` holds the row's steps as they were last graded. One with no reply is left out."""
     inputs = inputs_of(problem)
     known = {name: given.value for name, given in inputs.items()}
-    calls = {step["number"]: step["calls"] for step in stored}
-    templates = dict(zip(chain.steps, chain.templates.values(), strict=True))
+    first_calls = {step["number"]: step["calls"][0] for step in stored if step["calls"]}
+    templates = dict(
+        zip((step.name for step in chain.steps), chain.templates.values(), strict=True)
+    )
     results: dict[str, StepResult] = {}
     for worked in chain.work(inputs):
         step = worked.step
-        prompt = next(
-            (f[0] for f in map(replies.look_up, calls.get(worked.number, ())[:1]) if f), ""
-        )
-        held = pattern_of(templates[step]).fullmatch(prompt)
-        if not held:
+        call = replies.look_up(first_calls[worked.number]) if worked.number in first_calls else None
+        match = pattern_of(templates[step.name]).fullmatch(call[0]) if call else None
+        if match is None:
             continue
-        earlier = [each for each in chain.steps if each.name in step.inputs]
+        prompt, held = match[0], match.groupdict()
+        earlier = [each for each in chain.steps if each.name in held]
         for each in earlier:
             known[each.name] = _handed_on(each, held[each.name], results.get(each.name), known)
         if not all(each.leads_on(known[each.name]) for each in earlier):
@@ -54,7 +55,7 @@ async def grade_as_asked(
         if not replies.exchanges(samples[0]):
             continue
         attempts = [await _attempt(step, each, known, replies, chain) for each in samples]
-        values = {name: known[name] for name in step.inputs}
+        values = {name: known.get(name) for name in step.inputs}
         solution = None if any(v is None for v in values.values()) else step.solve(**values)
         result = graded(worked.number, step, vote(attempts), solution=solution, truth=worked.truth)
         results[step.name] = result if problem.analysed else result.ungraded()

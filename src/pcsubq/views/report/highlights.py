@@ -28,7 +28,7 @@ def highlights(entries: Sequence[Entry]) -> Iterator[Highlight]:
     for chain in chains(entries)[:1]:
         step = max(chain.scores.steps, key=lambda step: step.first_slip_rows)
         if step.first_slips:
-            share = step.first_slip_rows / chain.scores.steps[0].rows
+            share = step.first_slip_rows / (chain.scores.rows + chain.scores.needs_calls)
             yield Highlight(
                 f"Step {step.number}", f"is where {chain.name} slips first in {share:.0%} of rows"
             )

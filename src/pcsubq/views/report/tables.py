@@ -6,6 +6,7 @@ from itertools import groupby
 
 from pcsubq.chains.result import Lapse
 from pcsubq.evaluation.scores.comparison import FORMS, Comparison, story_gaps
+from pcsubq.evaluation.scores.rules import GRADING
 from pcsubq.evaluation.scores.summary import LabelScores, Scores
 from pcsubq.models.usage import Usage
 from pcsubq.views.report.cells import (
@@ -145,9 +146,9 @@ def lapses(entries: Sequence[Entry]) -> Table:
         "Rows lost",
     )
     note = (
-        "These are no slips of reasoning. A step is asked again if its reply is in no readable "
-        "form, loops, or passes the default length. Rows lost are those that ended at the step "
-        "with no usable final answer. The other columns count answers, which rows may share."
+        "A step is asked again if its reply is in no readable form, loops, or passes the default "
+        "length. Rows lost are those that ended at the step with no usable final answer. The other "
+        "columns count answers, which rows may share."
     )
     return without_idle(Table("Failures of form", columns, lines, note), *LAPSES.values())
 
@@ -183,10 +184,11 @@ def steps(entry: Entry) -> Table:
     ]
     columns = ("Step", "Read", "Follows", "P/R", "Correct", "P/R", "First slips")
     table = without_idle(Table(f"Steps of {entry.name}", columns, lines), "P/R")
+    is_current, has_items = entry.scores.grading == GRADING, "P/R" in table.columns
     wrong, read = entry.scores.wrong_without_slip, entry.scores.reading_accuracy
     note = joined(
-        "An answer that rows share counts once, and is graded if it could be read. P/R is the "
-        "precision and recall of its items, for the grade on its left." * ("P/R" in table.columns),
+        "An answer that rows share counts once, and is graded if it could be read." * is_current,
+        "P/R is the precision and recall of its items, for the grade on its left." * has_items,
         f"Rows that are wrong although no step slipped: {wrong:,}." * bool(wrong),
         f"Rows whose premise was read rightly: {percent(read)}." * (read is not None),
     )

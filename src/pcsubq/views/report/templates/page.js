@@ -58,11 +58,12 @@ function mistakes(step, answer) {
 
 /** Partial credit, against what the answer's Missing and Extra go by. */
 function credit(step) {
-  const [items, source] =
-    step.follows === false ? [step.follows_items, "follow from the input"] : [step.correct_items, "are true"];
-  if (!items || (items.shared === items.given && items.shared === items.wanted)) return false;
-  if (items.given === 1 && items.wanted === 1) return false;
-  return make("p.remark", `It gives ${items.shared} of the ${items.wanted} items that ${source}, among ${items.given} in all.`);
+  const slipped = step.follows === false;
+  const { shared, given, wanted } = (slipped ? step.follows_items : step.correct_items) ?? {};
+  const isWhole = shared === given && shared === wanted;
+  if (isWhole || (given === 1 && wanted === 1)) return false;
+  const against = slipped ? "what follows from the input" : "the truth";
+  return make("p.remark", `Precision ${shared}/${given} and recall ${shared}/${wanted}, against ${against}.`);
 }
 
 function diagnosis(row, steps) {
