@@ -112,3 +112,17 @@ def test_the_procedures_limit_is_not_the_models_slip():
     outcome = run("pc-subq", premise, "A causes something else which causes D.")
     assert grades(outcome) == [(True, True)] * 7 + [(True, False)]
     assert run("pc-subq-plus", premise, "A causes something else which causes D.").label == 1
+
+
+@pytest.mark.parametrize("baseline", ["zero-shot", "few-shot-cot"])
+def test_a_baseline_can_be_given_the_definitions_of_plus(baseline):
+    (plain,), (defined,) = (
+        get_strategy(name).templates.values() for name in (baseline, f"{baseline}-defined")
+    )
+    plus = get_strategy("pc-subq-plus").templates["pc-subq-plus/4-verdicts.txt"]
+    definitions = re.findall(
+        r"^(?:.* p -> q|common \w+): .*\.$", plus.partition("Question")[0], re.M
+    )
+    assert len(definitions) == 8
+    assert all(line in defined and line not in plain for line in definitions)
+    assert defined.endswith(plain)

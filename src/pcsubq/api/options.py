@@ -26,13 +26,9 @@ class SharedOptions(TypedDict, total=False):
         seed: Another seed gets fresh replies. It also draws an evaluation's sample of rows.
         cache: Whether to keep replies in the user's cache, and reuse them. On by default.
         concurrency: How many calls go out at once. By default 8, or 32 for `hf/`.
-        samples: How many replies vote at each step.
-        shots: The most demonstrations that a step shows. By default all of its own.
-        two_calls: Ask for every answer in a second call, as the paper does.
-        teacher_forcing: Hand each step the true input, in place of the model's own answers.
-        rename: Demonstrations use Z, Y, X for A, B, C.
-        paraphrase: Demonstrations use each relation's other wording.
-        prompts: A folder of edited prompts.
+
+    The other keywords are the fields of `Options`: `samples`, `shots`, `two_calls`,
+    `teacher_forcing`, `rename`, `paraphrase` and `prompts`.
     """
 
     base_url: str | None

@@ -19,10 +19,22 @@ def prompts(
     out: str | Path | None = None,
     force: bool = False,
 ) -> dict[str, str]:
-    """The prompts of the strategies (by default, all) by file name, also written under `out`.
+    """The prompts of some strategies, by file name.
 
-    With no premise they have gaps such as `{{premise}}`, and `prompts=` can run edited copies.
-    With one, they are exactly what a model that made no slip would be sent.
+    Args:
+        strategies: Their names. By default, every built-in one that calls a model.
+        premise: With one, the prompts are exactly what a model that made no slip would be sent.
+            With none they have gaps such as `{{premise}}`, and `prompts=` can run edited copies.
+        hypothesis: The hypothesis that goes with the premise.
+        options: How the strategies prompt, such as `Options(shots=0)`.
+        out: A folder to write the prompts under.
+        force: Whether to overwrite files that are there.
+
+    >>> print(prompts("zero-shot")["zero-shot/1-label.txt"].partition("\\n\\n")[2])
+    Question: Premise: {{premise}}
+    Hypothesis: {{hypothesis}}
+    Must the hypothesis be true?
+    Answer:
     """
     names = [strategies] if isinstance(strategies, str) else list(strategies or built_in_chains())
     problem = None if premise is None else problem_of(premise, hypothesis, closed=None)

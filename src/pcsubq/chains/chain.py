@@ -58,6 +58,16 @@ class Chain:
 
     A problem maps names to values, or to `Given`s where the text is not `str(value)`. A step is
     skipped if the problem lacks one of its inputs.
+
+    Args:
+        name: The chain's name in results.
+        steps: Its steps, in order. A later one may ask for the answers of earlier ones.
+        options: How it prompts a model. By default, one sample and every demonstration.
+
+    >>> from pcsubq.strategies.pc_subq import PC_SUBQ
+    >>> skeleton_only = Chain("skeleton", PC_SUBQ.steps[:2], Options(shots=0))
+    >>> list(skeleton_only.templates)
+    ['skeleton/1-complete_graph.txt', 'skeleton/2-skeleton.txt']
     """
 
     def __init__(self, name: str, steps: Sequence[Step[Any]], options: Options | None = None):
@@ -126,7 +136,14 @@ class Chain:
     async def run(
         self, problem: Values, model: Model, on_step: OnStep | None = None, *, grade: bool = True
     ) -> tuple[StepResult, ...]:
-        """Put each step to the model. A reply that is cut off ends the chain."""
+        """Put each step to the model. A reply that is cut off ends the chain.
+
+        Args:
+            problem: The values of the questions' gaps, by name.
+            model: What answers the prompts, such as the session that `connect` opens.
+            on_step: Is called with each step's result as it ends.
+            grade: Whether to compare the answers with the steps' own solutions.
+        """
         known = _givens(problem)
         results = []
         for worked in self.work(problem):

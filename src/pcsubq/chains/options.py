@@ -13,13 +13,28 @@ MAX_SAMPLES = 1000
 
 @dataclass(frozen=True, slots=True)
 class Options:
-    samples: int = 1  # replies that vote at each step
-    shots: int | None = None  # demonstrations a step, at most; None for all
-    two_calls: bool = False  # the paper's separate call for the answer
-    teacher_forcing: bool = False  # each step is handed the true input
-    rename: bool = False  # demonstrations use Z, Y, X... for A, B, C...
-    paraphrase: bool = False  # demonstrations use each relation's other wording
-    prompts: Path | None = None  # a folder of edited prompts
+    """How a chain prompts a model.
+
+    Args:
+        samples: How many replies vote at each step.
+        shots: The most demonstrations that a step shows. None shows all of its own.
+        two_calls: Ask for every answer in a second call, as the paper does.
+        teacher_forcing: Hand each step the true input, in place of the model's own answers.
+        rename: Demonstrations use Z, Y, X for A, B, C.
+        paraphrase: Demonstrations use each relation's other wording.
+        prompts: A folder of edited prompts.
+
+    >>> Options(samples=5).shots is None
+    True
+    """
+
+    samples: int = 1
+    shots: int | None = None
+    two_calls: bool = False
+    teacher_forcing: bool = False
+    rename: bool = False
+    paraphrase: bool = False
+    prompts: Path | None = None
 
     def __post_init__(self) -> None:
         if not 1 <= self.samples <= MAX_SAMPLES:

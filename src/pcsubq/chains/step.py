@@ -20,11 +20,20 @@ T = TypeVar("T", bound=Hashable)
 
 @dataclass(frozen=True, slots=True)
 class Given:
-    """An input to a step: the text that goes in the prompt, and its meaning if that is known."""
+    """An input to a step, for a value that doesn't print as the prompt should read.
+
+    Args:
+        text: What goes in the prompt.
+        value: What `solve` and `narrate` get. None if the meaning is not known.
+        sense: Tells apart two meanings of one text, so that they share no result.
+
+    >>> Given("rain and mud", ("rain", "mud")).value
+    ('rain', 'mud')
+    """
 
     text: str
     value: Any = None
-    sense: Hashable = None  # tells apart two meanings of one text
+    sense: Hashable = None
 
 
 class Step(ABC, Generic[T]):
@@ -32,6 +41,18 @@ class Step(ABC, Generic[T]):
 
     Each gap in `question`, such as `{{roads}}`, names an input of the problem or an earlier step.
     `solve` and `narrate` get just those, by keyword. Answers are compared with `==`.
+
+    >>> from pcsubq import Chain
+    >>> class Double(Step):
+    ...     name, title, question = "twice", "Double it", "What is twice {{number}}?"
+    ...     def solve(self, number):
+    ...         return 2 * number
+    ...     def narrate(self, number):
+    ...         return f"Add {number} to itself."
+    ...     def read(self, answer, known):
+    ...         return int(answer) if answer.isdecimal() else None
+    >>> Chain("doubling", [Double()]).work({"number": 21})[0].reply
+    'Add 21 to itself.\\nAnswer: 42'
     """
 
     name: str  # what later questions call this step's answer

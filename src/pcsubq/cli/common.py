@@ -11,7 +11,7 @@ INTERRUPTED = 130
 PATH = click.Path(path_type=Path)
 STRATEGIES = (
     "exact, pc-subq, pc-subq-plus, tool, zero-shot, zero-shot-cot, zero-shot-cot-pc, few-shot, "
-    "few-shot-cot, majority, or your own as package.module:name."
+    "few-shot-cot (these five also with -defined), majority, or your own as package.module:name."
 )
 
 

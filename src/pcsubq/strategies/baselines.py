@@ -1,11 +1,14 @@
 """The paper's five baseline prompts (its Figure 3 and Appendix B), each a chain of one step."""
 
+from copy import copy
+
 from pcsubq.answers.problem import label_in_time
 from pcsubq.causal import pc
 from pcsubq.causal.statements import Claim, Premise, Relation
 from pcsubq.chains.chain import Chain
 from pcsubq.chains.form import Values
 from pcsubq.strategies.causal_steps import LabelStep, show_all
+from pcsubq.strategies.definitions import DEFINITIONS
 from pcsubq.strategies.examples import Example
 from pcsubq.strategies.pc_subq import PC_SUBQ
 
@@ -68,10 +71,30 @@ class FewShotCot(FewShot):
     reasons = True
 
 
+_DEFINED = f"""\
+The premise is about an unknown causal graph, whose arrows form no cycle. There is no hidden common \
+cause, and two variables are independent just where the graph d-separates them. The hypothesis must \
+be true if it holds in every graph that fits the premise. It is about one of these relations.
+{DEFINITIONS}
+A collider is a common effect, and a confounder is a common cause. A cause that works through \
+something else is mediated."""
+
+
+def _with_definitions(step: ZeroShot) -> ZeroShot:
+    """The same step, told what pc-subq-plus is told, so that a comparison with it is fair."""
+    told = copy(step)
+    told.instruction = f"{_DEFINED}\n{step.instruction}"
+    return told
+
+
+_STEPS = {
+    "zero-shot": ZeroShot(),
+    "zero-shot-cot": ZeroShotCot(),
+    "zero-shot-cot-pc": ZeroShotCotPc(),
+    "few-shot": FewShot(),
+    "few-shot-cot": FewShotCot(),
+}
 BASELINES = (
-    Chain("zero-shot", [ZeroShot()]),
-    Chain("zero-shot-cot", [ZeroShotCot()]),
-    Chain("zero-shot-cot-pc", [ZeroShotCotPc()]),
-    Chain("few-shot", [FewShot()]),
-    Chain("few-shot-cot", [FewShotCot()]),
+    *(Chain(name, [step]) for name, step in _STEPS.items()),
+    *(Chain(f"{name}-defined", [_with_definitions(step)]) for name, step in _STEPS.items()),
 )

@@ -28,6 +28,7 @@ from pcsubq.strategies.causal_steps import (
     show_all,
     show_set,
 )
+from pcsubq.strategies.definitions import DEFINITIONS
 from pcsubq.strategies.examples import Example
 from pcsubq.strategies.forms import claims_about
 from pcsubq.strategies.inputs import AskedPair
@@ -144,18 +145,11 @@ class MeekRules(GraphStep):
         return "\n".join(lines)
 
 
-MEANINGS = f"""\
+HOW_TO_DECIDE = f"""\
 {NOTATION} The graph stands for every way to direct its undirected edges that makes no cycle \
 and no new v-structure (two arrows into one variable, from variables that are not joined). \
 A relation holds always, sometimes or never: in all, some or none of those graphs.
-direct cause p -> q: there is an arrow from p to q.
-cause p -> q: a directed path leads from p to q.
-mediated p -> q: a directed path of two or more arrows leads from p to q.
-only indirect p -> q: a directed path leads from p to q, but there is no arrow from p to q.
-common effect: directed paths from p and from q end at a third variable, and share only that.
-common cause: directed paths to p and to q start at a third variable, and share only that.
-common child: p and q both have an arrow to one variable.
-common parent: one variable has arrows to both p and q.
+{DEFINITIONS}
 The arrows as drawn are not enough. Where a relation could use an undirected edge, try that \
 edge both ways, add the arrows that each choice forces, and look again. If it holds in every \
 case it holds always, even though no single path is drawn."""
@@ -164,7 +158,7 @@ case it holds always, even though no single path is drawn."""
 class DecidePair(CausalStep[Table]):
     name = "verdicts"
     title = "Decide every relation for the pair"
-    instruction = MEANINGS
+    instruction = HOW_TO_DECIDE
     question = (
         "Variables: {{variables}}\nGraph: {{graph}}\nPair: {{pair}}\n"
         "Which relations hold for the pair? The lines to fill in are:\n{{lines}}"
@@ -231,7 +225,7 @@ class DecideHypothesis(CausalStep[Verdict]):
 
     name = "verdict"
     title = "Decide the hypothesis"
-    instruction = MEANINGS
+    instruction = HOW_TO_DECIDE
     form = forms.VerdictForm()
     question = "Graph: {{graph}}\nHypothesis: {{unread_hypothesis}}\nWhen does it hold?"
 

@@ -53,7 +53,7 @@ _DOUBT = re.compile(
 def undecorated(text: str, *, numbered: bool = True) -> str:
     """The text without markup, and with one sign for each kind of edge.
 
-    Where the answer may itself be a number, pass `numbered=False` to keep "1." at a line's start.
+    Unless `numbered` lists are expected, "1." at the start of a line is kept: it may be the answer.
     """
     text = _STYLED.sub(r" \1 ", _STYLED.sub(r" \1 ", text))
     text = _BOXED.sub(r" answer: \1 ", _LINE_BREAK.sub("\n", text))

@@ -16,6 +16,7 @@ from pcsubq.chains.options import Options
 from pcsubq.chains.result import Exchange, Status, StepResult
 from pcsubq.chains.step import Step, T
 from pcsubq.errors import InputError
+from pcsubq.language.relations import MEANINGS
 from pcsubq.language.text.sentences import split_sentences
 from pcsubq.language.writer import quotations, write_claim, write_premise
 from pcsubq.models.protocol import Model, Request
@@ -37,12 +38,13 @@ from pcsubq.strategies.tool.transcript import (
     parse_transcript,
 )
 
-KINDS = """\
-direct_cause: x causes y directly. cause: x causes or affects y, directly or not. \
-mediated: x causes y through another variable. only_indirect: x causes y, but not directly. \
-common_cause, common_effect: some variable is a cause, or an effect, of both. \
-common_parent, common_child: the same, but directly. Put not_ before a kind to deny it."""
-
+KINDS = " ".join(
+    [
+        "In these, an arrow is a direct effect, and a directed path is any chain of them.",
+        *(f"{relation}: {meaning.format(a='x', b='y')}." for relation, meaning in MEANINGS.items()),
+        "Plain words such as causes or affects mean cause. Put not_ before a kind to deny it.",
+    ]
+)
 _CLOSING_WORDS = re.compile(
     r"(?<![^.:\n])[^.:\n]*\b(?:all|only|no other|complete)\b[^.:\n]*[.:]?", re.IGNORECASE
 )
