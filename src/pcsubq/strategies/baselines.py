@@ -72,9 +72,10 @@ class FewShotCot(FewShot):
 
 
 _DEFINED = f"""\
-The premise is about an unknown causal graph, whose arrows form no cycle. There is no hidden common \
-cause, and two variables are independent just where the graph d-separates them. The hypothesis must \
-be true if it holds in every graph that fits the premise. It is about one of these relations.
+The premise is about an unknown causal graph, whose arrows form no cycle. There is no hidden \
+common cause, and two variables are independent just where the graph d-separates them. The \
+hypothesis must be true if it holds in every graph that fits the premise. It is about one of \
+these relations.
 {DEFINITIONS}
 A collider is a common effect, and a confounder is a common cause. A cause that works through \
 something else is mediated."""
