@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from time import monotonic
 
 from pcsubq.causal.refusals import PastLimit, Reason
-from pcsubq.causal.statements import Claim, Statement
+from pcsubq.causal.statements import Claim, Dependence, Independence, PagEdge, Statement
 
 MAX_VARIABLES = 500
 MAX_STATEMENTS = 500_000
@@ -13,6 +13,11 @@ MAX_STATEMENTS = 500_000
 MAX_OPEN_VARIABLES = 40
 MAX_OPEN_SIZE = 1_000_000
 MAX_CLASH_SIZE = 100_000  # past this, a closed premise's clash is not made minimal
+
+# With hidden causes, what a closed premise's marks leave open goes to the solver too.
+MAX_CLASS_SIZE = 1_000_000  # variables times the arrows that could be there
+MAX_QUOTED_VARIABLES = 8  # past this, its evidence is a derivation alone, and not also sentences
+MAX_ALTERNATIVES = 8  # how many sets of links are listed, where any one of them would do
 
 DEFAULT_SECONDS = 30.0  # for each of: checking a premise, a verdict, its evidence, the graph
 SHRINK_SECONDS = 3.0  # for cutting a set of sentences down to those that matter
@@ -27,10 +32,19 @@ def program_size(variables: int, statements: Iterable[Statement]) -> int:
         if isinstance(statement, Claim):
             if statement.relation.symmetric:
                 copies.add(statement)
-        elif given := frozenset(statement.given):
+        elif isinstance(statement, PagEdge):
+            copies.add(statement)
+        elif isinstance(statement, Independence | Dependence) and (
+            given := frozenset(statement.given)
+        ):
             copies.update((given, name) for name in (statement.x, statement.y, *given))
             rules += len(given) ** 3
     return rules + len(copies) * variables**2
+
+
+def is_small(variables: int, statements: Iterable[Statement]) -> bool:
+    """Whether it is worth asking the solver which few of the statements matter."""
+    return variables <= MAX_OPEN_VARIABLES and program_size(variables, statements) <= MAX_CLASH_SIZE
 
 
 class Deadline:

@@ -9,8 +9,16 @@ from collections.abc import Iterable, Mapping
 from itertools import combinations
 from typing import NamedTuple
 
-from pcsubq.causal.graphs.graph import Graph, Pair
-from pcsubq.causal.statements import Claim, Independence, Premise, Relation
+from pcsubq.causal.graphs.graph import Graph, Mark, Pair
+from pcsubq.causal.statements import (
+    Claim,
+    Independence,
+    Knowledge,
+    PagEdge,
+    Premise,
+    Randomised,
+    Relation,
+)
 
 
 class Edge(NamedTuple):
@@ -128,17 +136,31 @@ def v_structure_arrows(candidates: Triples, separated: Separators) -> Edges:
     )
 
 
-def known_arrows(premise: Premise, skeleton: Edges) -> dict[Edge, Claim]:
+def known_arrows(premise: Premise, skeleton: Edges) -> dict[Edge, Knowledge]:
     """The arrows that causal knowledge puts on an edge outright, each with its statement."""
-    known = {}
-    for claim in premise.statements:
-        if not isinstance(claim, Claim) or link(claim.a, claim.b) not in skeleton:
-            continue
-        if not claim.negated and claim.relation in _FORWARD:
-            known[arrow(claim.a, claim.b)] = claim
-        elif claim.negated and claim.relation in (Relation.DIRECT_CAUSE, Relation.CAUSE):
-            known[arrow(claim.b, claim.a)] = claim
-    return known
+    return {
+        edge: known
+        for known in premise.statements
+        if isinstance(known, Knowledge)
+        for edge in _directions(known, premise.variables)
+        if edge.undirected in skeleton
+    }
+
+
+def _directions(known: Knowledge, variables: Iterable[str]) -> list[Edge]:
+    """The way that some edges must point, if they are there."""
+    match known:
+        case Claim(relation, a, b, negated=False) if relation in _FORWARD:
+            return [arrow(a, b)]
+        case Claim(Relation.DIRECT_CAUSE | Relation.CAUSE, a, b, negated=True):
+            return [arrow(b, a)]
+        case Randomised(variable):
+            return [arrow(variable, other) for other in variables]
+        case PagEdge(a, b, Mark.TAIL, _) | PagEdge(a, b, _, Mark.ARROW):
+            return [arrow(a, b)]
+        case PagEdge(a, b, _, Mark.TAIL) | PagEdge(a, b, Mark.ARROW, _):
+            return [arrow(b, a)]
+    return []
 
 
 # With any of these, an edge b → a would close a cycle.

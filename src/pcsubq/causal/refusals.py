@@ -8,6 +8,7 @@ from pcsubq.errors import InputError, LimitError, Span
 
 if TYPE_CHECKING:
     from pcsubq.causal.questions import Question
+    from pcsubq.causal.statements import Statement
 
 
 class Reason(StrEnum):
@@ -18,6 +19,7 @@ class Reason(StrEnum):
     LISTED_TWICE = auto()  # name
     UNKNOWN_VARIABLE = auto()  # name, variables; and edge, if there is no subject
     REPEATED_VARIABLE = auto()  # name; and edge, if there is no subject
+    UNOBSERVED_MEASURED = auto()  # name
     CONTRADICTION = auto()  # see `Contradiction`
 
     # A graph is not of the kind that is needed.
@@ -25,6 +27,7 @@ class Reason(StrEnum):
     CYCLIC = auto()
     NO_ONE_CLASS = auto()
     NO_EXTENSION = auto()
+    NOT_A_PAG = auto()
     MARKS_OF_ANOTHER_KIND = auto()  # edge
 
     # The engine does not decide this.
@@ -38,6 +41,7 @@ class Reason(StrEnum):
     TOO_MANY_STATEMENTS = auto()  # count, limit
     TOO_MANY_OPEN_VARIABLES = auto()  # count, limit
     TOO_MANY_OPEN_STATEMENTS = auto()  # count, size, limit
+    CLASS_TOO_LARGE = auto()  # size; count and limit, of arrows that could be there
     TOO_MANY_INDEPENDENCES = auto()  # size, limit
     OUT_OF_TIME = auto()  # seconds
 
@@ -45,7 +49,9 @@ class Reason(StrEnum):
 class Refusal(InputError):
     """A `reason`, the statement or question that is its `subject` if one is, and `details`."""
 
-    def __init__(self, reason: Reason, subject: "Question | None" = None, **details: Any) -> None:
+    def __init__(
+        self, reason: Reason, subject: "Question | Statement | None" = None, **details: Any
+    ) -> None:
         super().__init__(reason)
         self.reason = reason
         self.subject = subject

@@ -13,6 +13,7 @@ from functools import cached_property
 from typing import ClassVar, Final
 
 from pcsubq.causal.assumptions import DEFAULT_ASSUMPTIONS, Assumptions
+from pcsubq.causal.graphs.graph import Mark
 from pcsubq.errors import Span
 
 
@@ -162,7 +163,96 @@ class Claim:
         return (self.a, self.b) if self.third is None else (self.a, self.b, self.third)
 
 
-Statement = Independence | Dependence | Claim
+@dataclass(unsafe_hash=True, slots=True)
+class Link:
+    """a ↔ b: some cause of both is not among the variables, and reaches each through none of them.
+
+    It says nothing of arrows between the two. Where hidden causes are ruled out, no graph has a
+    link. Its denial is weaker than "not confounded", which denies `Relation.COMMON_CAUSE`.
+
+    Args:
+        a: One variable.
+        b: The other.
+        negated: Whether the link is denied.
+        source: The sentence that it came from. This, `span` and `figures` are as in `Claim`.
+
+    >>> Link("ice cream", "drownings").names
+    ('ice cream', 'drownings')
+    """
+
+    a: Final[str]
+    b: Final[str]
+    negated: Final[bool] = False
+    source: Final[str] = field(default="", compare=False, repr=False)
+    span: Final[Span | None] = field(default=None, compare=False, repr=False)
+    figures: Final[str] = field(default="", compare=False, repr=False)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The variables that it mentions."""
+        return self.a, self.b
+
+
+@dataclass(unsafe_hash=True, slots=True)
+class Randomised:
+    """A variable was assigned at random: no arrow points at it, and no link touches it.
+
+    Args:
+        variable: The variable that was assigned.
+        source: The sentence that it came from. This, `span` and `figures` are as in `Claim`.
+
+    >>> Randomised("treatment").names
+    ('treatment',)
+    """
+
+    variable: Final[str]
+    source: Final[str] = field(default="", compare=False, repr=False)
+    span: Final[Span | None] = field(default=None, compare=False, repr=False)
+    figures: Final[str] = field(default="", compare=False, repr=False)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The variables that it mentions."""
+        return (self.variable,)
+
+
+@dataclass(unsafe_hash=True, slots=True)
+class PagEdge:
+    """One edge of a partial ancestral graph, such as a o→ b.
+
+    No set of observed variables makes a and b independent. A tail at one end says that this
+    variable causes the other, directly or not. An arrowhead says that it does not, and a circle
+    says nothing. So the edge states no arrow and no link, unless nothing is hidden or unobserved:
+    then the two have an arrow between them.
+
+    Args:
+        a: One variable.
+        b: The other.
+        at_a: The mark at a's end.
+        at_b: The mark at b's end.
+        source: The sentence that it came from. This, `span` and `figures` are as in `Claim`.
+
+    >>> PagEdge("smoking", "cancer", at_b=Mark.ARROW).at_a.value
+    'circle'
+    """
+
+    a: Final[str]
+    b: Final[str]
+    at_a: Final[Mark] = Mark.CIRCLE
+    at_b: Final[Mark] = Mark.CIRCLE
+    source: Final[str] = field(default="", compare=False, repr=False)
+    span: Final[Span | None] = field(default=None, compare=False, repr=False)
+    figures: Final[str] = field(default="", compare=False, repr=False)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The variables that it mentions."""
+        return self.a, self.b
+
+
+Statistical = Independence | Dependence
+Knowledge = Claim | Link | Randomised | PagEdge
+Statement = Statistical | Knowledge
 
 
 @dataclass(frozen=True, slots=True)
@@ -172,8 +262,12 @@ class Premise:
     Args:
         variables: Every variable's name.
         statements: Dependences, independences and causal knowledge.
-        closed: Whether it lists every independence, so that any other pair is adjacent.
-        assumptions: What is taken for granted. The engine refuses any but the default.
+        closed: Whether it gives an independence for every observed pair that has one. Any other
+            such pair is dependent given every set of observed variables. Where nothing is hidden
+            or unobserved, that means that it has an arrow.
+        assumptions: What is taken for granted. Only `hidden_causes` can be changed.
+        unobserved: Those of the variables that were not measured. They are nodes like any other,
+            and knowledge can name them, but they are in no dependence, independence or `PagEdge`.
 
     >>> premise = Premise(("rain", "mud"), (Dependence("rain", "mud"),))
     >>> premise.closed, premise.assumptions.hidden_causes
@@ -184,3 +278,9 @@ class Premise:
     statements: tuple[Statement, ...]
     closed: bool = False
     assumptions: Assumptions = DEFAULT_ASSUMPTIONS
+    unobserved: tuple[str, ...] = ()
+
+    @property
+    def all_observed(self) -> bool:
+        """Whether no cause is hidden and no variable is unobserved, as the PC algorithm assumes."""
+        return not (self.assumptions.hidden_causes or self.unobserved)

@@ -3,9 +3,18 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
-from pcsubq.causal.statements import Claim, Dependence, Independence, Premise, Relation, Statement
+from pcsubq.causal.statements import (
+    Claim,
+    Dependence,
+    Independence,
+    Premise,
+    Relation,
+    Statement,
+    Statistical,
+)
 from pcsubq.errors import InputError
 from pcsubq.language.doubts.errors import quote
+from pcsubq.language.writer import write_statement
 
 
 def premise_from_data(data: Mapping[str, Any]) -> Premise:
@@ -19,7 +28,7 @@ def premise_from_data(data: Mapping[str, Any]) -> Premise:
         _claim(entry, f"knowledge[{index}]")
         for index, entry in enumerate(_list(data, "knowledge", "The premise"))
     ]
-    mentioned = tuple(dict.fromkeys(name for each in statements for name in _names_in(each)))
+    mentioned = tuple(dict.fromkeys(name for each in statements for name in each.names))
     variables = _names(data, "variables", "The premise") if "variables" in data else mentioned
     if not variables:
         raise InputError("The premise is empty: it has no variables and no statements.")
@@ -40,10 +49,12 @@ def premise_to_data(premise: Premise) -> dict[str, Any]:
         "statements": [
             {"x": each.x, "y": each.y, "given": list(each.given), "independent": each.independent}
             for each in premise.statements
-            if not isinstance(each, Claim)
+            if isinstance(each, Statistical)
         ],
         "knowledge": [
-            claim_to_data(each) for each in premise.statements if isinstance(each, Claim)
+            claim_to_data(each) if isinstance(each, Claim) else {"sentence": write_statement(each)}
+            for each in premise.statements
+            if not isinstance(each, Statistical)
         ],
         "closed": premise.closed,
     }
@@ -71,12 +82,6 @@ def _claim(data: Any, where: str) -> Claim:
     a, b = _name(data["a"], where), _name(data["b"], where)
     _check_distinct((a, b), where)
     return Claim(Relation(data["relation"]), a, b, _flag(data, "negated", where))
-
-
-def _names_in(statement: Statement) -> tuple[str, ...]:
-    if isinstance(statement, Claim):
-        return statement.a, statement.b
-    return statement.x, statement.y, *statement.given
 
 
 def _check_keys(data: Any, where: str, required: Sequence[str], optional: Sequence[str]) -> None:

@@ -19,14 +19,20 @@ _MESSAGES = {
         '{subject} names "{name}", which is not among the variables: {variables}.'
     ),
     Reason.REPEATED_VARIABLE: '{subject} names "{name}" twice, where two variables are needed.',
+    Reason.UNOBSERVED_MEASURED: (
+        '{subject} is about the statistics of "{name}", which is said to be unobserved.'
+    ),
     Reason.NOT_DIRECTED: "The graph is not a DAG: some of its edges have no direction.",
     Reason.CYCLIC: "The graph is not a DAG: its arrows form a cycle.",
     Reason.NO_ONE_CLASS: (
-        "The graph has edges that may be absent, or allows for hidden causes, so it has no one "
-        "set of DAGs."
+        "The graph has edges that may be absent, so it stands for no one set of causal graphs."
     ),
     Reason.NO_EXTENSION: (
         "No DAG fits the graph: every way of directing its edges has a cycle or a new v-structure."
+    ),
+    Reason.NOT_A_PAG: (
+        "The graph is not a PAG: no one class of causal graphs has just these adjacencies and "
+        "at least these arrowheads."
     ),
     Reason.MARKS_OF_ANOTHER_KIND: (
         "{subject} has marks that this kind of graph can't have. Circles belong in a PAG "
@@ -48,6 +54,10 @@ _MESSAGES = {
     Reason.TOO_MANY_OPEN_STATEMENTS: (
         "The premise is too large for an open one: it has {count:,} statements on {size} "
         f"variables, and the limit is about {{limit:,}} such statements. {_READ_AS_CLOSED}"
+    ),
+    Reason.CLASS_TOO_LARGE: (
+        "The marks leave this open, and the premise is too large to search with hidden causes: "
+        "{count:,} arrows could join its {size} variables, and the limit is {limit:,}."
     ),
     Reason.TOO_MANY_INDEPENDENCES: (
         "Listing every independence of {size} variables could pass the limit of {limit:,} "

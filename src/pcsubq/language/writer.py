@@ -6,12 +6,24 @@ from functools import lru_cache
 from typing import Literal
 
 from pcsubq.causal.assumptions import Assumption, Assumptions
+from pcsubq.causal.graphs.graph import Mark
 from pcsubq.causal.questions import Adjustment, Question
-from pcsubq.causal.statements import Claim, Dependence, Independence, Premise, Statement
+from pcsubq.causal.statements import (
+    Claim,
+    Dependence,
+    Independence,
+    Link,
+    PagEdge,
+    Premise,
+    Randomised,
+    Statement,
+)
 from pcsubq.language.grammar import lexicon
 from pcsubq.language.relations import BENCHMARK_WORDINGS, RELATIONS
 
 Wording = Literal["v1", "v2", "plain"]
+
+_EDGE_ENDS = {Mark.TAIL: "--", Mark.CIRCLE: "oo", Mark.ARROW: "<>"}  # on the left, and the right
 
 ASSUMPTION_WORDS = {
     Assumption.NO_HIDDEN_CAUSES: "no hidden common causes",
@@ -48,6 +60,14 @@ def write_statement(statement: Statement) -> str:
     if isinstance(statement, Claim):
         claim = write_claim(statement)
         return f"We know that {claim.replace('It is not', 'it is not', claim.startswith('It is'))}"
+    if isinstance(statement, Randomised):
+        return f"{write_name(statement.variable)} was randomly assigned."
+    if isinstance(statement, Link):
+        link = f"{write_name(statement.a)} <-> {write_name(statement.b)}."
+        return f"It is not the case that {link}" if statement.negated else link
+    if isinstance(statement, PagEdge):
+        edge = f"{_EDGE_ENDS[statement.at_a][0]}-{_EDGE_ENDS[statement.at_b][1]}"
+        return f"In the PAG, {write_name(statement.a)} {edge} {write_name(statement.b)}."
     x, y = write_name(statement.x), write_name(statement.y)
     dependent = isinstance(statement, Dependence)
     if not statement.given:
@@ -87,12 +107,12 @@ def write_assumptions(assumptions: Assumptions) -> str:
     return f"Assumes {join_names(ASSUMPTION_WORDS[each] for each in assumptions.made)}."
 
 
-def quotations(said: Iterable[Question]) -> list[str]:
+def quotations(said: Iterable[Question | Statement]) -> list[str]:
     """The user's own sentences, each once, or ours for what came with none."""
     return list(dict.fromkeys(each.source or _in_our_words(each) for each in said))
 
 
-def _in_our_words(said: Question) -> str:
+def _in_our_words(said: Question | Statement) -> str:
     return write_question(said) if isinstance(said, Adjustment) else write_statement(said)
 
 

@@ -7,6 +7,7 @@ from random import Random
 
 import pytest
 
+from pcsubq.causal import limits
 from pcsubq.causal.engine import clash as clash_module
 from pcsubq.causal.engine.analysis import analyse
 from pcsubq.causal.engine.contradiction import Contradiction
@@ -60,7 +61,7 @@ def test_a_clash_is_minimal(closed):
 
 
 def test_a_clash_that_is_found_without_the_solver_is_real(monkeypatch):
-    monkeypatch.setattr(clash_module, "MAX_CLASH_SIZE", 0)
+    monkeypatch.setattr(limits, "MAX_CLASH_SIZE", 0)
     kinds = set()
     for premise, clash in random_contradictions(1, True, 150):
         kinds.add(clash.with_the_rest)

@@ -14,6 +14,7 @@ import pytest
 from pcsubq.causal.engine.analysis import analyse
 from pcsubq.causal.engine.open import solver
 from pcsubq.causal.engine.sentences import group_by_sentence, statements_of
+from pcsubq.causal.graphs.admg import Admg
 from pcsubq.causal.graphs.numbering import Numbering
 from pcsubq.causal.graphs.oracle import d_separated
 from pcsubq.causal.limits import Deadline
@@ -103,14 +104,13 @@ def test_the_program_means_what_the_definitions_say():
         arrows = [Claim(Relation.DIRECT_CAUSE, *pair) for pair in permutations(variables, 2)]
         others = [support.random_statement(rng, variables) for _ in range(30)]
         true = [support.true_in(dag, statement) for statement in arrows + others]
-        pinned = solver.Solver(numbering, group_by_sentence(true))
+        pinned = solver.Solver(numbering, [numbering.statements(tuple(true))])
         for claim in (support.random_claim(rng, variables) for _ in range(60)):
             found = pinned.find([numbering.goal(claim)], deadline)
-            assert (found is not None) == brute_force.holds(dag, claim), (dag, claim)
+            assert isinstance(found, Admg) == brute_force.holds(dag, claim), (dag, claim)
         false = support.denial(true.pop())
-        assert (
-            solver.Solver(numbering, group_by_sentence([*true, false])).find([], deadline) is None
-        )
+        broken = solver.Solver(numbering, [numbering.statements((*true, false))])
+        assert isinstance(broken.find([], deadline), solver.Core)
 
 
 def test_a_chain_of_colliders_is_not_its_own_support():

@@ -87,7 +87,6 @@ def test_no_time_means_no_answer(closed):
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ({"hidden_causes": True}, "no hidden common causes"),
         ({"cycles": True}, "no cycles"),
         ({"faithfulness": False}, "faithfulness"),
         ({"selection": True}, "no selection"),

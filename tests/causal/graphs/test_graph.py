@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import pytest
 
-from pcsubq.causal.engine.analysis import fits_of_graph
 from pcsubq.causal.graphs.graph import (
     DIRECTED,
     LINK,
@@ -50,8 +49,8 @@ def test_as_data():
     assert KINDS[GraphKind.DAG].to_dict() == lists
     assert KINDS[GraphKind.ADMG].to_dict() == lists | {"links": [["A", "B"]], "possible_links": []}
     assert KINDS[GraphKind.PAG].to_dict()["marks"] == [
-        {"a": "A", "b": "B", "at_a": "tail", "at_b": "arrow"},
-        {"a": "B", "b": "C", "at_a": "circle", "at_b": "circle"},
+        {"a": "A", "b": "B", "at_a": "tail", "at_b": "arrow", "certain": True},
+        {"a": "B", "b": "C", "at_a": "circle", "at_b": "circle", "certain": True},
     ]
 
 
@@ -63,7 +62,6 @@ def test_marks_of_another_kind_are_refused():
 
 
 @pytest.mark.parametrize("kind", [GraphKind.ADMG, GraphKind.PAG])
-@pytest.mark.parametrize("function", [cpdag, fits_of_graph])
-def test_hidden_causes_are_never_dropped_to_make_a_dag(function, kind):
+def test_hidden_causes_are_never_dropped_to_make_a_dag(kind):
     with pytest.raises(InputError, match="DAG"):
-        function(KINDS[kind])
+        cpdag(KINDS[kind])

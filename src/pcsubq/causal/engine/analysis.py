@@ -1,4 +1,4 @@
-"""The exact engine's way in: from a premise, or a graph, to the DAGs that fit it."""
+"""The exact engine's way in: from a premise, or a graph, to the graphs that fit it."""
 
 from functools import partial
 
@@ -9,6 +9,7 @@ from pcsubq.causal.engine.fits import FittingGraphs
 from pcsubq.causal.graphs.graph import Graph, GraphKind
 from pcsubq.causal.graphs.meek import close
 from pcsubq.causal.graphs.numbering import Numbering
+from pcsubq.causal.graphs.oracle import admg_of, premise_of
 from pcsubq.causal.graphs.relations import Extensions
 from pcsubq.causal.limits import DEFAULT_SECONDS, MAX_STATEMENTS
 from pcsubq.causal.refusals import PastLimit, Reason, Refusal
@@ -18,9 +19,9 @@ __all__ = ["FittingGraphs", "analyse", "fits_of_graph"]
 
 
 def analyse(premise: Premise, *, seconds: float = DEFAULT_SECONDS) -> FittingGraphs:
-    """Check a premise and return the DAGs that fit it. Each search may take up to `seconds`.
+    """Check a premise and return the graphs that fit it. Each search may take up to `seconds`.
 
-    Raises `Contradiction` if no DAG fits, `PastLimit` past a limit, and `Refusal` for a
+    Raises `Contradiction` if no graph fits, `PastLimit` past a limit, and `Refusal` for a
     statement that makes no sense or for assumptions that the engine can't do without.
     """
     if not premise.variables:
@@ -29,17 +30,31 @@ def analyse(premise: Premise, *, seconds: float = DEFAULT_SECONDS) -> FittingGra
         raise PastLimit(Reason.TOO_MANY_STATEMENTS, count=count, limit=MAX_STATEMENTS)
     if premise.assumptions is not DEFAULT_ASSUMPTIONS:
         for assumption in Assumption:
-            if assumption not in premise.assumptions.made:
+            is_needed = assumption is not Assumption.NO_HIDDEN_CAUSES
+            if is_needed and assumption not in premise.assumptions.made:
                 raise Refusal(Reason.ASSUMPTION_GIVEN_UP, assumption=assumption)
-    fits = closed_fits(premise, seconds) if premise.closed else _open_fits(premise, seconds)
+    fits = fitting_graphs(premise, seconds)
     if fits is None:
         raise Contradiction(partial(_find_clash, premise), premise.assumptions)
     return fits
 
 
 def fits_of_graph(graph: Graph, *, seconds: float = DEFAULT_SECONDS) -> FittingGraphs:
-    """The DAGs that keep a partly directed graph's arrows and add no v-structure or cycle."""
-    if graph.kind not in (GraphKind.DAG, GraphKind.CPDAG):
+    """The graphs that a drawn graph stands for.
+
+    A DAG, with any links, is just itself. A PAG is its class, with hidden causes. A partly directed
+    graph is the DAGs that keep its arrows and add no v-structure or cycle.
+    """
+    if graph.kind is GraphKind.PAG:
+        return analyse(premise_of(graph, every_independence=False), seconds=seconds)
+    if graph.kind is GraphKind.ADMG:
+        from pcsubq.causal.engine.drawn import DrawnSearch
+        from pcsubq.causal.engine.searched import SearchedFittingGraphs
+
+        numbering = Numbering(graph.variables, hidden_causes=True)
+        only = admg_of(numbering, graph)
+        return SearchedFittingGraphs(DrawnSearch(numbering, only), only, seconds)
+    if graph.kind is GraphKind.SUMMARY:
         raise Refusal(Reason.NO_ONE_CLASS)
     numbering = Numbering(graph.variables)
     pdag = numbering.pdag(graph)
@@ -50,13 +65,20 @@ def fits_of_graph(graph: Graph, *, seconds: float = DEFAULT_SECONDS) -> FittingG
     return ClosedFittingGraphs(numbering, Extensions(pdag), {}, dag, seconds)
 
 
-# The solver is loaded only by these two, so that a closed premise never waits for it.
+# Each engine but the commonest is loaded only when it is needed, since a command waits for imports.
 
 
-def _open_fits(premise: Premise, seconds: float) -> FittingGraphs | None:
-    from pcsubq.causal.engine.open.fits import open_fits
+def fitting_graphs(premise: Premise, seconds: float) -> FittingGraphs | None:
+    """The graphs that fit, from the engine for this kind of premise; None if there are none."""
+    if not premise.closed:
+        from pcsubq.causal.engine.open.fits import open_fits
 
-    return open_fits(premise, seconds)
+        return open_fits(premise, seconds)
+    if premise.all_observed:
+        return closed_fits(premise, seconds)
+    from pcsubq.causal.engine.latent.fits import latent_fits
+
+    return latent_fits(premise, seconds)
 
 
 def _find_clash(premise: Premise) -> Clash:

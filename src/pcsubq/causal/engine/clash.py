@@ -1,57 +1,71 @@
-"""Finds the few sentences that clash in a premise that no DAG fits.
+"""Finds the few sentences that clash in a premise that no graph fits.
 
-A clash stands by itself: its sentences and adjacencies rule out every DAG, whatever else is said.
+A clash stands by itself: its sentences and adjacencies rule out every graph, whatever else is said.
 The solver can shrink one until nothing is to spare, but only if it is small. So in a closed
 premise the clash is first traced to a few variables, by a fact about induced subgraphs: if a DAG
 fits, then its part on some of the variables keeps their adjacencies, their independences (given
 what is left of each set), their known arrows, and the absence of paths between them. We call such
 statements local. A dependence or a known path is not: it may run through any variable.
+
+Where something may be unmeasured, the same holds of the graph's maximal ancestral graph. That has
+arrows and links of its own, so of all denials only that of a cause stays local.
 """
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import combinations
 
-from pcsubq.causal.engine.closed.fits import closed_fits
+from pcsubq.causal.assumptions import Assumptions
+from pcsubq.causal.engine.analysis import fitting_graphs
 from pcsubq.causal.engine.contradiction import Clash
 from pcsubq.causal.engine.sentences import Sentence, group_by_sentence, shrink, statements_of
 from pcsubq.causal.graphs.graph import Pair
 from pcsubq.causal.graphs.numbering import Numbering
-from pcsubq.causal.limits import (
-    MAX_CLASH_SIZE,
-    MAX_OPEN_VARIABLES,
-    SHRINK_SECONDS,
-    Deadline,
-    program_size,
+from pcsubq.causal.limits import MAX_OPEN_VARIABLES, SHRINK_SECONDS, Deadline, is_small
+from pcsubq.causal.statements import (
+    Claim,
+    Independence,
+    Link,
+    Premise,
+    Relation,
+    Statement,
+    Statistical,
 )
-from pcsubq.causal.statements import Claim, Independence, Premise, Relation, Statement
 from pcsubq.errors import LimitError
 
 
 def find_clash(premise: Premise) -> Clash:
-    variables, sentences = premise.variables, group_by_sentence(premise.statements)
-    if denial := _plain_denial(sentences):
-        small = _is_small(variables, denial)
-        return _minimal_clash(variables, denial, []) if small else Clash(statements_of(denial))
+    size, sentences = len(premise.variables), group_by_sentence(premise.statements)
+    if denial := _plain_denial(premise, sentences):
+        said = statements_of(denial)
+        return _minimal_clash(premise, denial, []) if is_small(size, said) else Clash(said)
     if not premise.closed:
-        return _minimal_clash(variables, sentences, [])
+        if size > MAX_OPEN_VARIABLES:  # only a graph that is drawn in full gets this far
+            return Clash(premise.statements, minimal=False)
+        return _minimal_clash(premise, sentences, [])
     try:
         return _closed_clash(premise, sentences, Deadline(SHRINK_SECONDS))
     except LimitError:
-        return Clash(premise.statements, _silent(variables, premise.statements), minimal=False)
+        return Clash(premise.statements, _silent(_observed(premise), premise.statements), False)
 
 
-def _plain_denial(sentences: list[Sentence]) -> list[Sentence]:
-    """The sentences that say a thing and its opposite, if there are any."""
+def _plain_denial(premise: Premise, sentences: list[Sentence]) -> list[Sentence]:
+    """The sentences that say a thing and its opposite, or state a link where none is allowed."""
     said: dict[tuple[object, bool], Sentence] = {}
     for sentence in sentences:
         for statement in sentence:
             matter: object
             if isinstance(statement, Claim):
                 matter, stance = (statement.relation, statement.a, statement.b), statement.negated
-            else:
+            elif isinstance(statement, Link):
+                if not (statement.negated or premise.assumptions.hidden_causes):
+                    return [sentence]
+                matter, stance = frozenset(statement.names), statement.negated
+            elif isinstance(statement, Statistical):
                 matter = frozenset((statement.x, statement.y)), frozenset(statement.given)
                 stance = statement.independent
+            else:
+                continue
             if opposite := said.get((matter, not stance)):
                 return [sentence] if opposite is sentence else [opposite, sentence]
             said[matter, stance] = sentence
@@ -59,81 +73,79 @@ def _plain_denial(sentences: list[Sentence]) -> list[Sentence]:
 
 
 def _closed_clash(premise: Premise, sentences: list[Sentence], deadline: Deadline) -> Clash:
-    variables = premise.variables
-    local = tuple(filter(_is_local, premise.statements))
-    if not _fits(variables, local, deadline):
-        few, _ = shrink(variables, lambda some: not _fits(some, _within(some, local), deadline))
-        links = _silent(few, local)
+    size, observed = len(premise.variables), _observed(premise)
+    reading = Assumptions(hidden_causes=not premise.all_observed)
+
+    def part_fits(variables: Sequence[str], statements: tuple[Statement, ...]) -> bool:
+        inside = _within(premise, variables, statements)
+        return _fits(Premise(tuple(variables), inside, True, reading), deadline)
+
+    local = _within(premise, observed, premise.statements)
+    if not part_fits(observed, local):
+        few, _ = shrink(observed, lambda some: not part_fits(some, local))
+        adjacent = _silent(few, local)
 
         def clashes(some: list[Sentence]) -> bool:
-            inside = _within(few, statements_of(some))
-            return _silent(few, inside) == links and not _fits(few, inside, deadline)
+            said = statements_of(some)
+            return _silent(few, said) == adjacent and not part_fits(few, said)
 
-        suspects, _ = shrink([each for each in sentences if _within(few, each)], clashes)
-        if _is_small(variables, suspects):
-            return _minimal_clash(variables, suspects, links)
-        return Clash(statements_of(suspects), links, minimal=False)
+        suspects, _ = shrink([each for each in sentences if _within(premise, few, each)], clashes)
+        if is_small(size, statements_of(suspects)):
+            return _minimal_clash(premise, suspects, adjacent)
+        return Clash(statements_of(suspects), adjacent, minimal=False)
 
-    if _is_small(variables, sentences):
-        clash = _minimal_clash(variables, sentences, _silent(variables, local))
+    if is_small(size, premise.statements):
+        clash = _minimal_clash(premise, sentences, _silent(observed, local))
         if clash.minimal:
             return clash
     deadline = Deadline(SHRINK_SECONDS)
     graph = tuple(statement for statement in local if isinstance(statement, Independence))
     others = [each for each in sentences if not all(isinstance(s, Independence) for s in each)]
     culprits, minimal = shrink(
-        others, lambda some: not _fits(variables, graph + statements_of(some), deadline)
+        others,
+        lambda some: not _fits(replace(premise, statements=graph + statements_of(some)), deadline),
     )
     return Clash(statements_of(culprits), minimal=minimal, with_the_rest=True)
 
 
-def _minimal_clash(
-    variables: tuple[str, ...], sentences: list[Sentence], links: Sequence[Pair]
-) -> Clash:
-    from pcsubq.causal.engine.open.solver import (
-        Solver,  # slow to import, and many clashes do without it
-    )
+def _minimal_clash(premise: Premise, sentences: list[Sentence], adjacent: Sequence[Pair]) -> Clash:
+    # The solver is slow to import, and many clashes do without it.
+    from pcsubq.causal.engine.open.cores import fewest_reasons
 
-    numbered = [(variables.index(a), variables.index(b)) for a, b in links]
-    parts, minimal = Solver(Numbering(variables), sentences, numbered, optional=True).core([])
-    count = len(sentences)
-    return Clash(
-        statements_of(sentences[part] for part in parts if part < count),
-        tuple(links[part - count] for part in parts if part >= count),
-        minimal,
-    )
+    return fewest_reasons(Numbering.of(premise), sentences, adjacent)
 
 
-def _is_small(variables: tuple[str, ...], sentences: list[Sentence]) -> bool:
-    size = len(variables)
-    return (
-        size <= MAX_OPEN_VARIABLES
-        and program_size(size, statements_of(sentences)) <= MAX_CLASH_SIZE
-    )
-
-
-def _is_local(statement: Statement) -> bool:
-    if isinstance(statement, Claim):
-        return statement.negated or statement.relation is Relation.DIRECT_CAUSE
-    return statement.independent
-
-
-def _fits(variables: Sequence[str], statements: tuple[Statement, ...], deadline: Deadline) -> bool:
+def _fits(premise: Premise, deadline: Deadline) -> bool:
     deadline.check()
-    return closed_fits(Premise(tuple(variables), statements), SHRINK_SECONDS) is not None
+    return fitting_graphs(premise, SHRINK_SECONDS) is not None
 
 
-def _within(variables: Sequence[str], statements: Iterable[Statement]) -> tuple[Statement, ...]:
+def _observed(premise: Premise) -> list[str]:
+    return [name for name in premise.variables if name not in premise.unobserved]
+
+
+def _is_local_claim(claim: Statement, premise: Premise) -> bool:
+    if not isinstance(claim, Claim):
+        return False
+    if claim.negated:
+        return premise.all_observed or claim.relation is Relation.CAUSE
+    return claim.relation is Relation.DIRECT_CAUSE
+
+
+def _within(
+    premise: Premise, variables: Sequence[str], statements: Iterable[Statement]
+) -> tuple[Statement, ...]:
     """What the local statements say of the subgraph on these variables."""
     inside = set(variables)
     kept: list[Statement] = []
     for statement in statements:
-        if isinstance(statement, Claim):
-            if statement.a in inside and statement.b in inside and _is_local(statement):
-                kept.append(statement)
-        elif statement.x in inside and statement.y in inside and statement.independent:
-            given = tuple(name for name in statement.given if name in inside)
-            kept.append(statement if given == statement.given else replace(statement, given=given))
+        if isinstance(statement, Independence):
+            if statement.x in inside and statement.y in inside:
+                given = tuple(name for name in statement.given if name in inside)
+                same = given == statement.given
+                kept.append(statement if same else replace(statement, given=given))
+        elif _is_local_claim(statement, premise) and inside.issuperset(statement.names):
+            kept.append(statement)
     return tuple(kept)
 
 

@@ -1,90 +1,134 @@
-"""The DAGs that fit a premise, and the questions that can be put to them."""
+"""The graphs that fit a premise, and the questions that can be put to them."""
 
 from abc import ABC, abstractmethod
 from collections import deque
+from collections.abc import Callable
 from threading import Lock
+from typing import Any, Protocol, TypeVar
 
-from pcsubq.causal.engine.evidence import Evidence
-from pcsubq.causal.graphs.graph import Graph
-from pcsubq.causal.graphs.numbering import Goal, Numbering
-from pcsubq.causal.graphs.pdag import Pdag
-from pcsubq.causal.graphs.relations import Extensions
+from pcsubq.causal.engine.evidence import Evidence, HiddenCauses
+from pcsubq.causal.graphs.graph import Graph, Mark, MarkedEdge, Marks
+from pcsubq.causal.graphs.numbering import Goal, Numbering, Tie
+from pcsubq.causal.graphs.pdag import Arrow
 from pcsubq.causal.limits import Deadline
 from pcsubq.causal.questions import Question
-from pcsubq.causal.statements import Relation, Verdict
+from pcsubq.causal.statements import Link, Relation, Verdict
 
 _REMEMBERED_VERDICTS = 25_000
-_REMEMBERED_DAGS = 12
+_REMEMBERED_GRAPHS = 12
+_MARKS = {Verdict.ALWAYS: Mark.TAIL, Verdict.SOMETIMES: Mark.CIRCLE, Verdict.NEVER: Mark.ARROW}
+
+T = TypeVar("T")
+
+
+class Example(Protocol):
+    """One graph that fits."""
+
+    def meets(self, goal: Goal) -> bool: ...
 
 
 class FittingGraphs(ABC):
-    """The DAGs that fit a premise; there is at least one. Get it from `engine.analyse`.
+    """The graphs that fit a premise; there is at least one. Get it from `engine.analyse`.
 
-    Each question has its own time budget, past which it raises `LimitError`. No answer depends on
-    what was asked before, and threads may share one object.
+    Nothing is worked out until it is asked for. Each question has its own time budget, past which
+    it raises `LimitError`. No answer depends on what was asked before, and threads may share one
+    object.
     """
 
-    def __init__(self, numbering: Numbering, example: Pdag, seconds: float) -> None:
+    def __init__(self, numbering: Numbering, example: Example, seconds: float) -> None:
         self._numbering = numbering
         self._seconds = seconds
-        self._examples = deque([Extensions(example)], maxlen=_REMEMBERED_DAGS)
-        self._verdicts: dict[tuple[Relation, int, int], Verdict] = {}
-        self._graph: Graph | None = None
+        self._examples = deque([example], maxlen=_REMEMBERED_GRAPHS)
+        self._verdicts: dict[tuple[Relation | Tie, int, int], Verdict] = {}
+        self._summaries: dict[str, Any] = {}
         self._lock = Lock()
 
     @property
     def graph(self) -> Graph:
-        """What all the DAGs agree on."""
-        with self._lock:
-            if self._graph is None:
-                self._graph = self._agreement(Deadline(self._seconds))
-            return self._graph
+        """The arrows and links that all of the graphs have, or only some."""
+        return self._once(self._agreement)
 
-    def verdict(self, question: Question) -> Verdict:
-        """Whether what is asked holds in all, some or none of the DAGs."""
+    @property
+    def marks(self) -> Graph:
+        """What the graphs say of ancestry, as a partial ancestral graph (PAG).
+
+        An observed pair has an edge if it is inseparable (dependent given every observed set) in
+        some graph, and the edge is `certain` if it is so in all. The mark at a's end of an edge to
+        b is the verdict on "a causes b", over all the graphs: a tail for always, a circle for
+        sometimes, and an arrowhead for never. For a closed premise with hidden causes and no
+        knowledge, this is the PAG that FCI finds.
+        """
+        return self._once(self._ancestry)
+
+    @property
+    def needed_links(self) -> HiddenCauses | None:
+        """The hidden causes without which no graph fits; None if some graph needs none."""
+        return self._once(self._needed_links)
+
+    def verdict(self, question: Question | Link) -> Verdict:
+        """Whether what is asked holds in all, some or none of the graphs."""
         relation, a, b, wanted = self._numbering.goal(question)
         verdict = self._verdicts.get((relation, a, b))
         if verdict is None:
             with self._lock:
-                verdict = self._decide(Goal(relation, a, b))
+                verdict = self._decide(Goal(relation, a, b), Deadline(self._seconds))
                 if len(self._verdicts) >= _REMEMBERED_VERDICTS:
                     self._verdicts.clear()
                 self._verdicts[relation, a, b] = verdict
         return verdict if wanted else verdict.opposite
 
-    def evidence(self, question: Question) -> Evidence:
+    def evidence(self, question: Question | Link) -> Evidence:
         """The verdict, with its support."""
         goal, verdict = self._numbering.goal(question), self.verdict(question)
         with self._lock:
             return self._explain(goal, verdict, Deadline(self._seconds))
 
-    def _decide(self, goal: Goal) -> Verdict:
-        deadline = Deadline(self._seconds)
+    def _once(self, summarise: Callable[[Deadline], T]) -> T:
+        with self._lock:
+            if summarise.__name__ not in self._summaries:
+                self._summaries[summarise.__name__] = summarise(Deadline(self._seconds))
+            summary: T = self._summaries[summarise.__name__]
+            return summary
+
+    def _decide(self, goal: Goal, deadline: Deadline) -> Verdict:
         if not self._can_meet(goal, deadline):
             return Verdict.NEVER
         return Verdict.SOMETIMES if self._can_meet(goal.denial(), deadline) else Verdict.ALWAYS
 
     def _can_meet(self, goal: Goal, deadline: Deadline) -> bool:
-        # A DAG that answered one question often answers the next, and saves a search.
+        # A graph that answered one question often answers the next, and saves a search.
         for example in self._examples:
             if example.meets(goal):
                 return True
-        dag = self._find(goal, deadline)
-        if dag is not None:
-            self._examples.appendleft(Extensions(dag))
-        return dag is not None
+        found = self._find(goal, deadline)
+        if found is not None:
+            self._examples.appendleft(found)
+        return found is not None
 
-    def _evidence(self, verdict: Verdict, holds_in: Pdag | None, fails_in: Pdag | None) -> Evidence:
-        names = self._numbering.names
-        return Evidence(
-            verdict,
-            holds_in=holds_in.named(names) if holds_in else None,
-            fails_in=fails_in.named(names) if fails_in else None,
-        )
+    def _ancestry(self, deadline: Deadline) -> Graph:
+        numbering, edges = self._numbering, []
+        for a, b in self._pairs():
+            deadline.check()
+            if numbering.unobserved & (1 << a | 1 << b):
+                continue
+            inseparable = self._decide(Goal(Tie.INSEPARABLE, a, b), deadline)
+            if inseparable is not Verdict.NEVER:
+                causes = Goal(Relation.CAUSE, a, b), Goal(Relation.CAUSE, b, a)
+                at_a, at_b = (_MARKS[self._decide(goal, deadline)] for goal in causes)
+                marks = Marks(at_a, at_b, certain=inseparable is Verdict.ALWAYS)
+                edges.append(MarkedEdge(*numbering.pair((a, b)), marks))
+        return Graph(numbering.names, edges=edges, ancestral=True)
+
+    def _needed_links(self, deadline: Deadline) -> HiddenCauses | None:
+        return None
 
     @abstractmethod
-    def _find(self, goal: Goal, deadline: Deadline) -> Pdag | None:
-        """A DAG that fits and meets the goal, if there is one."""
+    def _find(self, goal: Goal, deadline: Deadline) -> Example | None:
+        """A graph that fits and meets the goal, if there is one."""
+
+    @abstractmethod
+    def _pairs(self) -> list[Arrow]:
+        """The pairs that may have an arrow or a link, or be inseparable, lowest node first."""
 
     @abstractmethod
     def _agreement(self, deadline: Deadline) -> Graph: ...

@@ -41,3 +41,24 @@ def shrink(items: Sequence[T], suffices: Callable[[list[T]], bool]) -> tuple[lis
     except LimitError:
         return kept, False
     return kept, True
+
+
+def shrink_by_cores(
+    parts: Sequence[int], blamed: Callable[[list[int]], set[int] | None]
+) -> tuple[list[int], bool]:
+    """`shrink`, where `blamed` gives some of the parts that suffice, or None if all do not.
+
+    A solver's own cores are far from minimal, but each saves some solving.
+    """
+    core = set(parts)
+
+    def suffices(some: list[int]) -> bool:
+        nonlocal core
+        if core.issubset(some):
+            return True
+        if (found := blamed(some)) is not None:
+            core = found
+        return found is not None
+
+    kept, minimal = shrink(parts, suffices)
+    return sorted(core.intersection(kept)), minimal

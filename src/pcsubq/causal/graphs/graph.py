@@ -46,7 +46,11 @@ NONDIRECTED = Marks(Mark.CIRCLE, Mark.CIRCLE)  # a o–o b
 
 # The edges that a graph can have, in the order in which it keeps them.
 _OF_ARROWS = (DIRECTED, UNDIRECTED, POSSIBLE, LINK, POSSIBLE_LINK)
-_OF_ANCESTRY = (DIRECTED, PARTLY_DIRECTED, NONDIRECTED, LINK)
+_OF_ANCESTRY = tuple(
+    marks._replace(certain=certain)
+    for certain in (True, False)
+    for marks in (DIRECTED, PARTLY_DIRECTED, NONDIRECTED, LINK)
+)
 
 
 class MarkedEdge(NamedTuple):
@@ -162,8 +166,11 @@ class Graph:
     def to_dict(self) -> dict[str, Any]:
         """The edges as JSON data: a PAG's `marks`, or else a list of pairs for each kind."""
         if self.ancestral:
-            ends = ((a, b, marks.at_a.value, marks.at_b.value) for a, b, marks in self.edges)
-            return {"marks": [dict(zip(("a", "b", "at_a", "at_b"), e, strict=True)) for e in ends]}
+            marked = [
+                {"a": a, "b": b, "at_a": at_a.value, "at_b": at_b.value, "certain": certain}
+                for a, b, (at_a, at_b, certain) in self.edges
+            ]
+            return {"marks": marked}
         return {name: [list(pair) for pair in pairs] for name, pairs in self._lists().items()}
 
     def _lists(self) -> dict[str, tuple[Pair, ...]]:

@@ -1,22 +1,43 @@
 """Turns names into node numbers, and refuses what makes no sense on the way."""
 
 from collections import Counter
+from collections.abc import Iterable
+from enum import StrEnum, auto
 from typing import NamedTuple
 
-from pcsubq.causal.graphs.graph import Graph, GraphKind, Pair
+from pcsubq.causal.graphs.graph import Graph, GraphKind, Mark, Pair
 from pcsubq.causal.graphs.pdag import Arrow, Pdag
 from pcsubq.causal.limits import MAX_VARIABLES
 from pcsubq.causal.questions import Question, decidable
 from pcsubq.causal.refusals import PastLimit, Reason, Refusal
-from pcsubq.causal.statements import Claim, Relation, Statement
+from pcsubq.causal.statements import (
+    Claim,
+    Dependence,
+    Independence,
+    Knowledge,
+    Link,
+    PagEdge,
+    Premise,
+    Randomised,
+    Relation,
+    Statement,
+)
 
 Test = tuple[int, int, int, bool]  # x, y, the mask of the given nodes, and whether independent
+
+
+class Tie(StrEnum):
+    """How two nodes can stand to each other, besides the relations that a claim can name."""
+
+    LINK = auto()  # a ↔ b
+    JOINED = auto()  # an arrow either way, or a link; only the solver is asked this
+    INSEPARABLE = auto()  # no set of observed nodes separates them
 
 
 class Goal(NamedTuple):
     """A claim on numbered nodes: the relation is `wanted` to hold, or to fail."""
 
-    relation: Relation
+    relation: Relation | Tie
     a: int
     b: int
     wanted: bool = True
@@ -25,10 +46,15 @@ class Goal(NamedTuple):
         return Goal(self.relation, self.a, self.b, not self.wanted)
 
 
-class Numbering:
-    """The variables of one premise or graph, numbered in order."""
+Part = tuple[list[Test], list[Goal]]  # what some statements say
 
-    def __init__(self, names: tuple[str, ...]) -> None:
+
+class Numbering:
+    """The variables of one premise or graph, numbered in order, and what may be unmeasured."""
+
+    def __init__(
+        self, names: tuple[str, ...], unobserved: Iterable[str] = (), *, hidden_causes: bool = False
+    ) -> None:
         if len(names) > MAX_VARIABLES:
             raise PastLimit(Reason.TOO_MANY_VARIABLES, count=len(names), limit=MAX_VARIABLES)
         self.names = tuple(names)
@@ -36,29 +62,63 @@ class Numbering:
         if len(self._numbers) < len(names):
             [(name, _)] = Counter(names).most_common(1)
             raise Refusal(Reason.LISTED_TWICE, name=name)
+        self.hidden_causes = hidden_causes
+        self.unobserved = 0  # a mask
+        for name in unobserved:
+            if name not in self._numbers:
+                raise self._misuse((name,))
+            self.unobserved |= 1 << self._numbers[name]
 
-    def goal(self, question: Question) -> Goal:
+    @classmethod
+    def of(cls, premise: Premise) -> "Numbering":
+        hidden_causes = premise.assumptions.hidden_causes
+        return cls(premise.variables, premise.unobserved, hidden_causes=hidden_causes)
+
+    def goal(self, question: Question | Link) -> Goal:
+        if isinstance(question, Link):
+            return Goal(Tie.LINK, *self._ends(question), not question.negated)
         claim = decidable(question)
-        a, b = self._numbers.get(claim.a), self._numbers.get(claim.b)
-        if a is None or b is None or a == b:
-            raise self._misuse(claim.names, claim)
+        a, b = self._ends(claim)
         return Goal(claim.relation, a, b, not claim.negated)
 
+    def goals(self, known: Knowledge) -> list[Goal]:
+        """All that a piece of knowledge says."""
+        if isinstance(known, Claim | Link):
+            return [self.goal(known)]
+        if isinstance(known, Randomised):
+            if (node := self._numbers.get(known.variable)) is None:
+                raise self._misuse(known.names, known)
+            others = [other for other in range(len(self.names)) if other != node]
+            edges = Relation.DIRECT_CAUSE, Tie.LINK
+            return [Goal(edge, other, node, False) for other in others for edge in edges]
+        a, b = self._ends(known)
+        self._check_observed(known)
+        return [Goal(Tie.INSEPARABLE, a, b)] + [
+            Goal(Relation.CAUSE, *ends, mark is Mark.TAIL)
+            for ends, mark in (((a, b), known.at_a), ((b, a), known.at_b))
+            if mark is not Mark.CIRCLE
+        ]
+
     def claim(self, goal: Goal) -> Claim:
-        return Claim(goal.relation, self.names[goal.a], self.names[goal.b], not goal.wanted)
+        return Claim(
+            Relation(goal.relation), self.names[goal.a], self.names[goal.b], not goal.wanted
+        )
 
     def pair(self, arrow: Arrow) -> Pair:
         return self.names[arrow[0]], self.names[arrow[1]]
 
-    def statements(self, statements: tuple[Statement, ...]) -> tuple[list[Test], list[Goal]]:
+    def pairs(self, arrows: Iterable[Arrow]) -> tuple[Pair, ...]:
+        return tuple(map(self.pair, arrows))
+
+    def statements(self, statements: tuple[Statement, ...]) -> Part:
         """What the statements say of independence, and what they say of causes."""
         tests: list[Test] = []
         goals: list[Goal] = []
         numbers = self._numbers
         masks: dict[tuple[str, ...], int] = {(): 0}  # many statements hold the same set fixed
         for statement in statements:
-            if isinstance(statement, Claim):
-                goals.append(self.goal(statement))
+            if not isinstance(statement, (Independence, Dependence)):
+                goals += self.goals(statement)
                 continue
             try:
                 x, y = numbers[statement.x], numbers[statement.y]
@@ -73,11 +133,15 @@ class Numbering:
             if x == y or (given and (given >> x | given >> y) & 1):
                 raise self._misuse(statement.names, statement)
             tests.append((x, y, given, statement.independent))
+        if self.unobserved:
+            for statement in statements:
+                if isinstance(statement, (Independence, Dependence)):
+                    self._check_observed(statement)
         return tests, goals
 
     def pdag(self, graph: Graph) -> Pdag:
-        arrows = [self._edge(pair) for pair in graph.directed]
-        return Pdag.of_edges(len(self.names), arrows, map(self._edge, graph.undirected))
+        arrows = [self.edge(pair) for pair in graph.directed]
+        return Pdag.of_edges(len(self.names), arrows, map(self.edge, graph.undirected))
 
     def dag(self, graph: Graph) -> Pdag:
         if graph.kind is not GraphKind.DAG:
@@ -87,11 +151,22 @@ class Numbering:
             raise Refusal(Reason.CYCLIC)
         return dag
 
-    def _edge(self, pair: Pair) -> Arrow:
+    def edge(self, pair: Pair) -> Arrow:
         a, b = self._numbers.get(pair[0]), self._numbers.get(pair[1])
         if a is None or b is None or a == b:
             raise self._misuse(pair, edge=list(pair))
         return a, b
+
+    def _ends(self, said: Claim | Link | PagEdge) -> Arrow:
+        a, b = self._numbers.get(said.a), self._numbers.get(said.b)
+        if a is None or b is None or a == b:
+            raise self._misuse(said.names, said)
+        return a, b
+
+    def _check_observed(self, statement: Statement) -> None:
+        for name in statement.names:
+            if self.unobserved >> self._numbers[name] & 1:
+                raise Refusal(Reason.UNOBSERVED_MEASURED, statement, name=name)
 
     def _misuse(
         self, names: tuple[str, ...], subject: Statement | None = None, **details: object

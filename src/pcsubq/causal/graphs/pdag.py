@@ -15,6 +15,11 @@ def members(nodes: int) -> Iterator[int]:
         nodes ^= lowest
 
 
+def mask(nodes: Iterable[int]) -> int:
+    """The mask of some distinct nodes."""
+    return sum(1 << node for node in nodes)
+
+
 def first(nodes: int) -> int:
     return (nodes & -nodes).bit_length() - 1
 

@@ -14,7 +14,7 @@ from itertools import pairwise
 from typing import NamedTuple, Optional
 
 from pcsubq.causal.graphs.meek import close
-from pcsubq.causal.graphs.numbering import Goal
+from pcsubq.causal.graphs.numbering import Goal, Tie
 from pcsubq.causal.graphs.pdag import Arrow, Pdag, first, members
 from pcsubq.causal.statements import Relation
 
@@ -76,7 +76,7 @@ class Extensions:
         """The undirected edge that does most to settle whether these paths are there."""
         relation, a, b, _ = goal
         undirected = self.pdag.undirected
-        if relation.symmetric:
+        if isinstance(relation, Relation) and relation.symmetric:
             # Once a → b is fixed, k → a brings k → b with it, and b → k brings a → k. Each k is
             # then settled by one split, not two, which in a clique is n cases against 2ⁿ.
             if undirected[a] >> b & 1:
@@ -111,10 +111,14 @@ class Extensions:
                 return ((first(shared), a), (first(shared), b)) if shared else ()
             case Relation.COMMON_EFFECT | Relation.COMMON_CAUSE:
                 return self._meeting(a, b, certain, upward=relation is Relation.COMMON_CAUSE)
+            case Tie.LINK:
+                return ()
+            case Tie.INSEPARABLE | Tie.JOINED:
+                return ((a, b),) if self.pdag.adjacent[a] >> b & 1 else ()
 
     def _path(self, a: int, b: int, skip: int, certain: bool) -> tuple[Route, ...]:
         trail = self._walk(a, skip, 0, certain, False).get(b)
-        return (_unwind(trail)[::-1],) if trail else ()
+        return (unwind(trail)[::-1],) if trail else ()
 
     def _meeting(self, a: int, b: int, certain: bool, *, upward: bool) -> tuple[Route, ...]:
         """Paths from a and from b, each avoiding the other's start, up to where they first meet."""
@@ -123,7 +127,7 @@ class Extensions:
         for node, trail in from_a.items():
             if node in from_b:
                 step = 1 if upward else -1
-                return _unwind(trail)[::step], _unwind(from_b[node])[::step]
+                return unwind(trail)[::step], unwind(from_b[node])[::step]
         return ()
 
     def _next(self, node: int, certain: bool, upward: bool = False) -> int:
@@ -143,25 +147,40 @@ class Extensions:
         key = (start, skip, avoid, certain, upward)
         if (known := self._walks.get(key)) is not None:
             return known
-        adjacent = self.pdag.adjacent
-        reached: dict[int, Trail] = {}
-        untried: dict[int, int] = {}
-        queue: list[tuple[int, Trail]] = [(node, (start, None)) for node in members(steps)]
-        for trail in queue:
-            node, (previous, _) = trail
-            if node not in reached:
-                reached[node] = trail
-                untried[node] = self._next(node, certain, upward) & ~avoid
-            if onward := untried[node] & ~(adjacent[previous] | 1 << previous):
-                untried[node] ^= onward
-                queue += [(following, trail) for following in members(onward)]
+        pdag = self.pdag
+        arrows = pdag.parents if upward else pdag.children
+        ways = (arrows, arrows if certain else pdag.undirected)
+        reached = unshielded_paths(pdag.adjacent, ways, start, steps, avoid)
         if len(self._walks) >= _REMEMBERED_WALKS:
             self._walks.clear()
         self._walks[key] = reached
         return reached
 
 
-def _unwind(trail: Trail | None) -> Route:
+def unshielded_paths(
+    adjacent: list[int], ways: tuple[list[int], list[int]], start: int, steps: int, avoid: int = 0
+) -> dict[int, Trail]:
+    """The shortest unshielded path to each node that has one, nearest first.
+
+    A path leaves `start` for one of the `steps`, goes on from a node to any that either of the
+    `ways` lists for it, and never enters `avoid`.
+    """
+    one_way, other_way = ways
+    reached: dict[int, Trail] = {}
+    untried: dict[int, int] = {}
+    queue: list[tuple[int, Trail]] = [(node, (start, None)) for node in members(steps)]
+    for trail in queue:
+        node, (previous, _) = trail
+        if node not in reached:
+            reached[node] = trail
+            untried[node] = (one_way[node] | other_way[node]) & ~avoid
+        if onward := untried[node] & ~(adjacent[previous] | 1 << previous):
+            untried[node] ^= onward
+            queue += [(following, trail) for following in members(onward)]
+    return reached
+
+
+def unwind(trail: Trail | None) -> Route:
     nodes = []
     while trail:
         node, trail = trail

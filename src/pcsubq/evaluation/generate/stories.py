@@ -24,6 +24,7 @@ from pcsubq.causal.statements import (
     Premise,
     Relation,
     Statement,
+    Statistical,
     Verdict,
 )
 from pcsubq.errors import InputError
@@ -180,6 +181,7 @@ def _tell_facts(dag: Graph, closed: bool, random: Random) -> Premise:
 def _is_true(statement: Statement, dag: Graph) -> bool:
     if isinstance(statement, Claim):
         return fits_of_graph(dag).verdict(statement) is Verdict.ALWAYS
+    assert isinstance(statement, Statistical), "stories tell no other kind of statement"
     return d_separated(dag, statement.x, statement.y, statement.given) == statement.independent
 
 
@@ -194,6 +196,7 @@ def _rename(statement: S, names: Mapping[str, str]) -> S:
     if isinstance(statement, Claim):
         changes = {"a": names[statement.a], "b": names[statement.b]}
     else:
+        assert isinstance(statement, Statistical)
         given = tuple(names[name] for name in statement.given)
         changes = {"x": names[statement.x], "y": names[statement.y], "given": given}
     return replace(statement, **changes)

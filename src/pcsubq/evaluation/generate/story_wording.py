@@ -2,8 +2,16 @@
 
 from random import Random
 
-from pcsubq.causal.statements import Claim, Dependence, Independence, Premise, Relation, Statement
-from pcsubq.language.writer import join_names
+from pcsubq.causal.statements import (
+    Claim,
+    Dependence,
+    Independence,
+    Premise,
+    Relation,
+    Statement,
+    Statistical,
+)
+from pcsubq.language.writer import join_names, write_statement
 
 _NUMBERS = ("three", "four", "five", "six")
 
@@ -100,7 +108,7 @@ def tell_premise(premise: Premise, random: Random) -> str:
     opening = random.choice(_OPENINGS).format(count=count, names=join_names(premise.variables))
     body = [
         _in_words(statement, random)
-        if style != "notation" or isinstance(statement, Claim)
+        if style != "notation" or not isinstance(statement, Statistical)
         else _in_notation(statement)
         for statement in premise.statements
     ]
@@ -120,6 +128,8 @@ def tell_hypothesis(claim: Claim, random: Random) -> str:
 def _in_words(statement: Statement, random: Random) -> str:
     if isinstance(statement, Claim):
         return _sentence(random.choice(_KNOWN).format(_clause(statement, random)))
+    if not isinstance(statement, Statistical):
+        return write_statement(statement)
     pattern = random.choice(_STATEMENTS[statement.independent, bool(statement.given)])
     given = join_names(statement.given)
     return _sentence(pattern.format(x=statement.x, y=statement.y, given=given))

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from pcsubq.causal.statements import Claim, Independence, Statement
+from pcsubq.causal.statements import Independence, Statement, Statistical
 from pcsubq.language.doubts import advice, guards
 from pcsubq.language.doubts.asides import can_set_aside, is_about_the_work
 from pcsubq.language.doubts.assumptions import check_assumptions, check_studied
@@ -149,7 +149,7 @@ class Passage:
         """Take the text at its word that it is complete, unless it may mean something less."""
         if clause.listing and len(clause.noted) < len(self.variables.names):
             raise Unclear("it is about only some of the variables. Say it of all, or leave it out.")
-        statistical = [each for each in self.statements if not isinstance(each, Claim)]
+        statistical = [each for each in self.statements if isinstance(each, Statistical)]
         independences = sum(isinstance(each, Independence) for each in statistical)
         if clause.has("no_independences") and independences:
             raise Unclear('the text states some. Write "There are no other independences."')

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import combinations, product
 
 from pcsubq.causal.limits import MAX_STATEMENTS
-from pcsubq.causal.statements import Claim, Dependence, Independence, Statement
+from pcsubq.causal.statements import Claim, Dependence, Independence, Statement, Statistical
 from pcsubq.errors import LimitError
 from pcsubq.language.doubts.errors import Unclear
 from pcsubq.language.grammar.clauses import Clause
@@ -36,7 +36,7 @@ class Interpreter:
         self.discourse = Discourse(variables)
         self.statements = list(statements)
         self.caveats: dict[str, None] = {}
-        self._spoken_of = {frozenset((s.x, s.y)) for s in statements if not isinstance(s, Claim)}
+        self._spoken_of = {frozenset((s.x, s.y)) for s in statements if isinstance(s, Statistical)}
         self._timeline = Timeline()
 
     def read(self, clause: Clause, sentence: int, source: str) -> None:
@@ -53,7 +53,7 @@ class Interpreter:
         if clause.has("denied"):
             made = [_denial(made, said)]
             said.negated = not said.negated
-            said.independent = None if isinstance(made[0], Claim) else made[0].independent
+            said.independent = made[0].independent if isinstance(made[0], Statistical) else None
         self.statements += made
         if len(self.statements) > MAX_STATEMENTS:
             raise LimitError(f"The text makes more than {MAX_STATEMENTS:,} statements, the limit.")
@@ -213,5 +213,6 @@ def _denial(made: Sequence[Statement], said: Said) -> Statement:
     statement = made[0]
     if isinstance(statement, Claim):
         return replace(statement, negated=not statement.negated)
+    assert isinstance(statement, Statistical), "no other kind of statement is read"
     opposite = Dependence if statement.independent else Independence
     return opposite(statement.x, statement.y, statement.given, statement.source)

@@ -5,7 +5,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from pcsubq.causal.statements import Claim, Dependence, Independence, Premise, Relation, Statement
+from pcsubq.causal.statements import (
+    Claim,
+    Dependence,
+    Independence,
+    Premise,
+    Relation,
+    Statement,
+    Statistical,
+)
 from pcsubq.language.names.spelling import name_key
 from pcsubq.language.text.sentences import split_sentences
 from pcsubq.strategies.tool.forms import (
@@ -57,6 +65,7 @@ def fields_of(statement: Statement) -> dict[str, str]:
     if isinstance(statement, Claim):
         kind = f"{'not_' * statement.negated}{statement.relation}"
         return {"kind": kind, "x": statement.a, "y": statement.b}
+    assert isinstance(statement, Statistical), "the form has no other kind of statement"
     kind = "independent" if statement.independent else "dependent"
     return {"kind": kind, "x": statement.x, "y": statement.y}
 

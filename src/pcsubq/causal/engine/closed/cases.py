@@ -10,7 +10,7 @@ from pcsubq.causal.graphs.numbering import Goal, Numbering
 from pcsubq.causal.graphs.pdag import Arrow, Pdag
 from pcsubq.causal.graphs.relations import Extensions
 from pcsubq.causal.limits import Deadline
-from pcsubq.causal.statements import Claim
+from pcsubq.causal.statements import Knowledge
 
 _MOST_TO_SHRINK = 20  # a longer chain of assumptions comes from a clique, which needs them all
 
@@ -26,7 +26,7 @@ class CaseWriter:
         self._goal = goal
         self._deadline = deadline
 
-    def every_case(self, refutation: Refutation, knowledge: Mapping[Goal, Claim]) -> Case:
+    def every_case(self, refutation: Refutation, knowledge: Mapping[Goal, Knowledge]) -> Case:
         """The whole analysis, from the proof that no DAG meets both the goal and the knowledge."""
         nodes: list[tuple[Arrow | None, Extensions, Refutation]] = [(None, self._root, refutation)]
         for _, extensions, proof in nodes:

@@ -1,4 +1,4 @@
-"""Closed premises: one Markov equivalence class, narrowed by causal knowledge.
+"""Closed premises where all is observed: one Markov equivalence class, narrowed by knowledge.
 
 The premise fixes the skeleton, and one separating set a pair fixes the v-structures. DAGs that
 share both have the same independences (Verma and Pearl, 1990), so checking every statement in one
@@ -6,7 +6,6 @@ DAG checks it in all.
 """
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 from pcsubq.causal.engine.closed.cases import CaseWriter
 from pcsubq.causal.engine.closed.search import narrow, search
@@ -15,11 +14,11 @@ from pcsubq.causal.engine.fits import FittingGraphs
 from pcsubq.causal.graphs.graph import Graph
 from pcsubq.causal.graphs.meek import close
 from pcsubq.causal.graphs.numbering import Goal, Numbering, Test
-from pcsubq.causal.graphs.pdag import Pdag, members
+from pcsubq.causal.graphs.pdag import Arrow, Pdag, members
 from pcsubq.causal.graphs.relations import Extensions
-from pcsubq.causal.graphs.separation import passes
+from pcsubq.causal.graphs.separation import passes, skeleton
 from pcsubq.causal.limits import Deadline
-from pcsubq.causal.statements import Claim, Premise, Verdict
+from pcsubq.causal.statements import Claim, Knowledge, Premise, Relation, Verdict
 
 
 def closed_fits(premise: Premise, seconds: float) -> "ClosedFittingGraphs | None":
@@ -39,9 +38,12 @@ def closed_fits(premise: Premise, seconds: float) -> "ClosedFittingGraphs | None
     for goal in goals:
         deadline.check()
         extensions = narrow(extensions, goal)
-    claims = (statement for statement in premise.statements if isinstance(statement, Claim))
     knowledge = {
-        g: claim for g, claim in zip(goals, claims, strict=True) if not extensions.meets(g)
+        goal: known
+        for known in premise.statements
+        if isinstance(known, Knowledge)
+        for goal in numbering.goals(known)
+        if not extensions.meets(goal)
     }
     found = search(extensions, list(knowledge), deadline)
     if not isinstance(found, Extensions):
@@ -51,15 +53,9 @@ def closed_fits(premise: Premise, seconds: float) -> "ClosedFittingGraphs | None
 
 def _pattern(size: int, tests: list[Test]) -> Pdag:
     """The skeleton, with its v-structures."""
-    adjacent = [(1 << size) - 1 ^ 1 << node for node in range(size)]
-    separated = []
-    for x, y, given, independent in tests:
-        if independent and adjacent[x] >> y & 1:
-            adjacent[x] ^= 1 << y
-            adjacent[y] ^= 1 << x
-            separated.append((x, y, given))
+    adjacent, separators = skeleton(size, tests)
     pattern = Pdag(adjacent)
-    for x, y, given in separated:
+    for (x, y), given in separators.items():
         if colliders := adjacent[x] & adjacent[y] & ~given:
             for collider in members(colliders):
                 pattern.direct(x, collider)
@@ -80,38 +76,48 @@ class ClosedFittingGraphs(FittingGraphs):
         self,
         numbering: Numbering,
         extensions: Extensions,
-        knowledge: Mapping[Goal, Claim],
+        knowledge: Mapping[Goal, Knowledge],
         example: Pdag,
         seconds: float,
     ) -> None:
-        super().__init__(numbering, example, seconds)
+        super().__init__(numbering, Extensions(example), seconds)
         self._extensions = extensions
         self._knowledge = knowledge
         self._tight = not knowledge  # whether each undirected edge is known to go both ways
         self._backwards = False
 
-    def _decide(self, goal: Goal) -> Verdict:
+    def _decide(self, goal: Goal, deadline: Deadline) -> Verdict:
         holds = self._extensions.examine(goal).holds
         if holds is None and (stated := self._stated(goal)):
             holds = not stated.negated
         if holds is None:
-            return super()._decide(goal)
+            return super()._decide(goal, deadline)
         return Verdict.ALWAYS if holds else Verdict.NEVER
 
     def _stated(self, goal: Goal) -> Claim | None:
         """The piece of knowledge that is about the goal's very relation, if there is one."""
         relation, a, b, _ = goal
-        pairs = [(a, b), (b, a)] if relation.symmetric else [(a, b)]
-        for known, claim in self._knowledge.items():
-            if known.relation is relation and (known.a, known.b) in pairs:
-                return claim
+        symmetric = isinstance(relation, Relation) and relation.symmetric
+        pairs = [(a, b), (b, a)] if symmetric else [(a, b)]
+        for known, said in self._knowledge.items():
+            if (
+                known.relation is relation
+                and (known.a, known.b) in pairs
+                and isinstance(said, Claim)
+            ):
+                return said
         return None
 
-    def _find(self, goal: Goal, deadline: Deadline) -> Pdag | None:
+    def _find(self, goal: Goal, deadline: Deadline) -> Extensions | None:
         found = search(self._extensions, [goal, *self._knowledge], deadline)
         # Examples that differ a lot answer more questions between them.
         self._backwards = not self._backwards
-        return _example(found, backwards=self._backwards) if isinstance(found, Extensions) else None
+        if not isinstance(found, Extensions):
+            return None
+        return Extensions(_example(found, backwards=self._backwards))
+
+    def _pairs(self) -> list[Arrow]:
+        return Pdag(self._extensions.pdag.adjacent).lines()
 
     def _agreement(self, deadline: Deadline) -> Graph:
         return self._tightened(deadline).pdag.named(self._numbering.names)
@@ -159,7 +165,5 @@ class ClosedFittingGraphs(FittingGraphs):
             cases = writer.two_cases(
                 *((holds_in, fails_in) if goal.wanted else (fails_in, holds_in))
             )
-        forced_by = (stated,) if stated else ()
-        return replace(
-            self._evidence(verdict, holds_in, fails_in), cases=cases, forced_by=forced_by
-        )
+        named = [dag.named(self._numbering.names) if dag else None for dag in dags]
+        return Evidence(verdict, named[0], named[1], cases, forced_by=(stated,) if stated else ())

@@ -1,4 +1,4 @@
-"""Guesses at a DAG that meets a goal, each an arrow or two away from a DAG that is known to fit.
+"""Guesses at a graph that meets a goal, each an edge or two away from one that is known to fit.
 
 Where little is said of many variables, most questions have such an answer, and checking a guess is
 far quicker than asking the solver. A guess proves nothing until it is checked.
@@ -6,22 +6,31 @@ far quicker than asking the solver. A guess proves nothing until it is checked.
 
 from collections.abc import Iterator
 
-from pcsubq.causal.graphs.numbering import Goal
-from pcsubq.causal.graphs.pdag import Arrow, Pdag
-from pcsubq.causal.statements import Shape
+from pcsubq.causal.graphs.admg import Admg
+from pcsubq.causal.graphs.numbering import Goal, Tie
+from pcsubq.causal.graphs.pdag import Arrow
+from pcsubq.causal.statements import Relation, Shape
 
 
-def edits(dag: Pdag, goal: Goal) -> Iterator[Pdag]:
-    """The DAG with the shortest paths that the relation asks for, in each way that has no cycle."""
-    size, old = len(dag.adjacent), set(dag.arrows())
-    for new in _shortest_forms(goal, size) if goal.wanted else ():
+def edits(graph: Admg, goal: Goal, *, hidden_causes: bool) -> Iterator[Admg]:
+    """The graph with the fewest edges that the goal asks for, in each way that has no cycle."""
+    relation, a, b, wanted = goal
+    if not wanted:
+        return
+    if hidden_causes and (isinstance(relation, Tie) or relation.shape is Shape.FORK):
+        yield graph.with_edges(graph.arrows, [*graph.links, (a, b)])
+    old = set(graph.arrows)
+    for new in _shortest_forms(goal, graph.size):
         kept = old.difference((head, tail) for tail, head in new)
-        if edited := Pdag.of_edges(size, [*kept, *new]).extension():
+        edited = graph.with_edges(kept.union(new), graph.links)
+        if edited.acyclic:
             yield edited
 
 
 def _shortest_forms(goal: Goal, size: int) -> list[list[Arrow]]:
     relation, a, b, _ = goal
+    if not isinstance(relation, Relation):
+        return [] if relation is Tie.LINK else [[(a, b)], [(b, a)]]
     if relation.shape is Shape.ARROW:
         return [[(a, b)]]
     nodes = ({"a": a, "b": b, "k": k} for k in range(size) if k not in (a, b))

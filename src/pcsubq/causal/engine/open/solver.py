@@ -1,14 +1,15 @@
-"""Asks clingo for DAGs that fit some sentences. The program itself is in `dags.lp`."""
+"""Asks clingo for graphs that fit some statements. The program itself is in `dags.lp`."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import permutations
 from pathlib import Path
+from typing import NamedTuple
 
 from clingo import Control, Function, Number, Symbol
 
-from pcsubq.causal.engine.sentences import Sentence, shrink
-from pcsubq.causal.graphs.numbering import Goal, Numbering
-from pcsubq.causal.graphs.pdag import Arrow, Pdag, members
+from pcsubq.causal.engine.sentences import shrink_by_cores
+from pcsubq.causal.graphs.admg import Admg
+from pcsubq.causal.graphs.numbering import Goal, Numbering, Part, Tie
+from pcsubq.causal.graphs.pdag import Arrow, members
 from pcsubq.causal.limits import SHRINK_SECONDS, Deadline
 from pcsubq.causal.statements import Relation
 
@@ -20,40 +21,62 @@ _OPTIONS = [
 ]
 _POLL_SECONDS = 0.05  # how long Ctrl-C or a deadline may go unnoticed
 
+# The program has an atom for each of these from the start. Any other is grounded when it is asked.
+_ATOMS: dict[Relation | Tie, str] = {
+    Relation.DIRECT_CAUSE: "arrow",
+    Relation.CAUSE: "cause",
+    Tie.LINK: "link",
+    Tie.JOINED: "joined",
+}
+
+
+class Frame(NamedTuple):
+    """What a closed premise's PAG leaves open. Links are given lowest node first."""
+
+    arrows: Sequence[Arrow]
+    links: Sequence[Arrow]
+    non_colliders: Sequence[tuple[int, int, int]]
+
+
+class Core(NamedTuple):
+    """Some of the parts and goals that are enough to rule out every graph."""
+
+    parts: set[int]
+    goals: list[Goal]
+
 
 class Solver:
-    """The DAGs that fit some parts: the `sentences`, then the `links` (pairs that are adjacent).
+    """The graphs that fit some `parts`, and that stay within the `frame` if there is one.
 
-    Parts are numbered in that order. If they are `optional`, `core` can switch them off one by
-    one; if not, the program is smaller and faster.
+    If the parts are `optional`, `core` can switch them off one by one; if not, the program is
+    smaller and faster.
     """
 
     def __init__(
         self,
         numbering: Numbering,
-        sentences: Sequence[Sentence],
-        links: Sequence[Arrow] = (),
+        parts: Sequence[Part],
         *,
+        frame: Frame | None = None,
         optional: bool = False,
     ) -> None:
-        self._size = len(numbering.names)
-        self._parts = len(sentences) + len(links)
+        self._numbering = numbering
+        self._parts = len(parts)
         self._control = Control(_OPTIONS)
-        self._grounded: set[tuple[Relation, int, int]] = set()
-        known: list[Goal] = []
+        self._grounded: set[tuple[Relation | Tie, int, int]] = set()
+        self._literals: dict[tuple[Relation | Tie, int, int], int] = {}
         facts = [
-            f"node(0..{self._size - 1}).",
+            f"node(0..{len(numbering.names) - 1}).",
+            *(f"unobserved({node})." for node in members(numbering.unobserved)),
+            "hidden." if numbering.hidden_causes else "",
             f"{{ on(0..{self._parts - 1}) }}." if optional else f"on(0..{self._parts - 1}).",
-            *_facts(numbering, sentences, known),
-            *(f"linked({part},{x},{y})." for part, (x, y) in enumerate(links, len(sentences))),
+            *_facts(parts),
+            *(_frame_facts(frame) if frame else ()),
         ]
         self._control.add("\n".join((*facts, _PROGRAM)))
+        known = (goal for _, goals in parts for goal in goals)
         self._control.ground([("base", []), *self._new_programs(known)])
-        self._arrows = {
-            arrow: literal
-            for arrow in permutations(range(self._size), 2)
-            if (literal := self._literal("arrow", *map(Number, arrow)))
-        }
+        self._arrows, self._links = self._edges("arrow"), self._edges("linked")
         self._switches = (
             [self._literal("on", Number(part)) for part in range(self._parts)] if optional else []
         )
@@ -63,73 +86,90 @@ class Solver:
         """How many relations the program has grown by."""
         return len(self._grounded)
 
-    def find(self, goals: Sequence[Goal], deadline: Deadline) -> Pdag | None:
-        """A DAG that fits all the parts and meets the goals, if there is one."""
-        found = self._solve(goals, range(len(self._switches)), deadline)
-        return found if isinstance(found, Pdag) else None
+    def find(self, goals: Sequence[Goal], deadline: Deadline) -> Admg | Core:
+        """A graph that fits all the parts and meets the goals; or why there is none."""
+        return self._solve(goals, range(len(self._switches)), deadline)
 
     def core(self, goals: Sequence[Goal]) -> tuple[list[int], bool]:
-        """Few parts that no DAG fits along with the goals, and whether none is to spare.
+        """Few parts that no graph fits along with the goals, and whether none is to spare.
 
         The parts must be optional, and must clash when taken all together.
         """
         deadline = Deadline(SHRINK_SECONDS)
-        cores = [set(range(self._parts))]
 
-        def clashes(parts: list[int]) -> bool:
-            # The solver's own cores are far from minimal, but each saves some solving.
-            if cores[-1].issubset(parts):
-                return True
+        def blamed(parts: list[int]) -> set[int] | None:
             found = self._solve(goals, parts, deadline)
-            if not isinstance(found, Pdag):
-                cores.append(found)
-            return not isinstance(found, Pdag)
+            return found.parts if isinstance(found, Core) else None
 
-        kept, minimal = shrink(range(self._parts), clashes)
-        return sorted(cores[-1].intersection(kept)), minimal
+        return shrink_by_cores(range(self._parts), blamed)
 
     def _solve(
         self, goals: Sequence[Goal], parts: Iterable[int], deadline: Deadline
-    ) -> Pdag | set[int]:
-        """A DAG; or, if there is none, some of the parts that are enough to rule one out."""
+    ) -> Admg | Core:
         deadline.check()
         if programs := self._new_programs(goals):
             self._control.ground(programs)
         chosen = set(parts)
-        assumptions = [on if part in chosen else -on for part, on in enumerate(self._switches)]
-        for relation, a, b, wanted in goals:
-            if literal := self._literal("holds", Function(relation), Number(a), Number(b)):
-                assumptions.append(literal if wanted else -literal)
-            elif wanted:  # grounding has already shown that the relation can't hold
-                return set()
+        switches = [on if part in chosen else -on for part, on in enumerate(self._switches)]
+        assumed: dict[int, Goal] = {}
+        for goal in goals:
+            if literal := self._literal_of(goal):
+                assumed.setdefault(literal if goal.wanted else -literal, goal)
+            elif goal.wanted:  # grounding has already shown that the relation can't hold
+                return Core(set(), [goal])
         # Solving in the background leaves this thread free to notice Ctrl-C and the deadline.
-        with self._control.solve(assumptions, yield_=True, async_=True) as handle:
+        with self._control.solve([*switches, *assumed], yield_=True, async_=True) as handle:
             handle.resume()
             while not handle.wait(_POLL_SECONDS):
                 deadline.check()
             if (model := handle.model()) is not None:
-                arrows = [arrow for arrow, atom in self._arrows.items() if model.is_true(atom)]
-                return Pdag.of_edges(self._size, arrows)
+                arrows, links = (
+                    [edge for edge, atom in edges if model.is_true(atom)]
+                    for edges in (self._arrows, self._links)
+                )
+                return Admg(len(self._numbering.names), arrows, links, self._numbering.unobserved)
             core = set(handle.core())
-            return {part for part in chosen if self._switches[part] in core}
+        return Core(
+            {part for part in chosen if self._switches[part] in core},
+            [goal for literal, goal in assumed.items() if literal in core],
+        )
 
     def _new_programs(self, goals: Iterable[Goal]) -> list[tuple[str, list[Symbol]]]:
-        new = sorted({(relation, a, b) for relation, a, b, _ in goals} - self._grounded)
+        asked = {(relation, a, b) for relation, a, b, _ in goals if relation not in _ATOMS}
+        new = sorted(asked - self._grounded)
         self._grounded.update(new)
         return [(relation.value, [Number(a), Number(b)]) for relation, a, b in new]
+
+    def _literal_of(self, goal: Goal) -> int:
+        relation, a, b, _ = goal
+        literal = self._literals.get((relation, a, b))
+        if literal is None:
+            ends = Number(a), Number(b)
+            if relation in _ATOMS:
+                literal = self._literal(_ATOMS[relation], *ends)
+            else:
+                literal = self._literal("holds", Function(relation), *ends)
+            self._literals[relation, a, b] = literal
+        return literal
 
     def _literal(self, name: str, *arguments: Symbol) -> int:
         """The atom's number, or 0 if it is known to be false."""
         atom = self._control.symbolic_atoms[Function(name, arguments)]
         return 0 if atom is None else atom.literal
 
+    def _edges(self, name: str) -> list[tuple[Arrow, int]]:
+        edges = []
+        for atom in self._control.symbolic_atoms.by_signature(name, 2):
+            a, b = atom.symbol.arguments
+            if literal := atom.literal:
+                edges.append(((a.number, b.number), literal))
+        return edges
 
-def _facts(numbering: Numbering, sentences: Sequence[Sentence], known: list[Goal]) -> Iterator[str]:
+
+def _facts(parts: Sequence[Part]) -> Iterator[str]:
     sets = {0: 0}
     starts: set[tuple[int, int]] = set()
-    for part, sentence in enumerate(sentences):
-        tests, goals = numbering.statements(sentence)
-        known += goals
+    for part, (tests, goals) in enumerate(parts):
         for relation, a, b, wanted in goals:
             yield f"knows({part},{relation},{a},{b},{wanted:d})."
         for x, y, given, independent in tests:
@@ -144,3 +184,10 @@ def _facts(numbering: Numbering, sentences: Sequence[Sentence], known: list[Goal
         for node in members(given):
             if smaller := sets.get(given ^ 1 << node):
                 yield f"subset({smaller},{number})."
+
+
+def _frame_facts(frame: Frame) -> Iterator[str]:
+    yield "closed."
+    yield from (f"may_arrow({a},{b})." for a, b in frame.arrows)
+    yield from (f"may_link({a},{b})." for a, b in frame.links)
+    yield from (f"non_collider({a},{k},{b})." for a, k, b in frame.non_colliders)

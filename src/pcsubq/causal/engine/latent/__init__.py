@@ -1,0 +1,1 @@
+"""Closed premises with hidden causes or unobserved variables, which fix one PAG."""

@@ -1,0 +1,148 @@
+"""The graphs that fit a premise, where each question about them is a search for one of them."""
+
+from collections import deque
+from itertools import product
+
+from pcsubq.causal.engine.evidence import Evidence, HiddenCauses
+from pcsubq.causal.engine.fits import FittingGraphs
+from pcsubq.causal.engine.searching import Search
+from pcsubq.causal.graphs.admg import Admg
+from pcsubq.causal.graphs.graph import Graph
+from pcsubq.causal.graphs.numbering import Goal, Tie
+from pcsubq.causal.graphs.pdag import Arrow
+from pcsubq.causal.limits import MAX_ALTERNATIVES, SHRINK_SECONDS, Deadline
+from pcsubq.causal.statements import Relation, Verdict
+from pcsubq.errors import LimitError
+
+
+class SearchedFittingGraphs(FittingGraphs):
+    """The graphs that a `search` can find, of which `example` is one."""
+
+    def __init__(self, search: Search, example: Admg, seconds: float) -> None:
+        super().__init__(search.numbering, example, seconds)
+        self._search = search
+        self._example = example
+
+    def _find(self, goal: Goal, deadline: Deadline) -> Admg | None:
+        return self._search.find([goal], deadline=deadline)
+
+    def _pairs(self) -> list[Arrow]:
+        return self._search.pairs()
+
+    def _agreement(self, deadline: Deadline) -> Graph:
+        graphs = [each for each in self._examples if isinstance(each, Admg)]
+
+        def occurs(*options: list[Goal]) -> bool:
+            options = tuple(o for o in options if not any(map(self._search.rules_out, o)))
+            for graph, goals in product(reversed(graphs), options):
+                if all(map(graph.meets, goals)):
+                    return True
+            if found := self._search.find(*options, deadline=deadline):
+                graphs.append(found)
+            return found is not None
+
+        directed, undirected, possible = [], [], []
+        links: list[Arrow] = []
+        possible_links: list[Arrow] = []
+        for a, b in self._pairs():
+            forth, back = Goal(Relation.DIRECT_CAUSE, a, b), Goal(Relation.DIRECT_CAUSE, b, a)
+            if occurs([forth.denial(), back.denial()]):
+                if occurs([forth], [back]):
+                    possible.append((a, b))
+            elif not occurs([back]):
+                directed.append((a, b))
+            elif not occurs([forth]):
+                directed.append((b, a))
+            else:
+                undirected.append((a, b))
+            link = Goal(Tie.LINK, a, b)
+            if self._numbering.hidden_causes and occurs([link]):
+                (possible_links if occurs([link.denial()]) else links).append((a, b))
+        named = self._numbering.pairs
+        return Graph(
+            self._numbering.names,
+            *map(named, (sorted(directed), undirected, possible)),
+            links=named(links),
+            possible_links=named(possible_links),
+        )
+
+    def _explain(self, goal: Goal, verdict: Verdict, deadline: Deadline) -> Evidence:
+        # What a search has learnt from earlier questions would sway its choice of graph.
+        search = self._search.afresh()
+
+        def shown(side: Goal, lacking: Verdict) -> Graph | None:
+            graph = None if verdict is lacking else search.plainest(side, deadline)
+            return graph.named(self._numbering.names) if graph else None
+
+        evidence = Evidence(
+            verdict, shown(goal, Verdict.NEVER), shown(goal.denial(), Verdict.ALWAYS)
+        )
+        if verdict is Verdict.SOMETIMES:
+            return evidence
+        return search.reasons(
+            goal if verdict is Verdict.NEVER else goal.denial(), evidence, deadline
+        )
+
+    def _needed_links(self, deadline: Deadline) -> HiddenCauses | None:
+        if not self._example.links:
+            return None
+        search = self._search.afresh()
+        graph, _ = search.with_fewer_links(self._example, [], deadline)
+        deadline.check()
+        if not graph.links:
+            return None
+        certain = [
+            link
+            for link in graph.links
+            if not search.find([Goal(Tie.LINK, *link, False)], deadline=deadline)
+        ]
+        alternatives, complete = _alternatives(search, graph.links, certain)
+        confounded = [
+            pair
+            for pair in sorted(set().union(*alternatives))
+            if not self._can_meet(Goal(Relation.COMMON_CAUSE, *pair, False), deadline)
+        ]
+        named = self._numbering.pairs
+        return HiddenCauses(
+            named(certain), named(confounded), tuple(map(named, alternatives)), complete
+        )
+
+
+def _alternatives(
+    search: Search, one: list[Arrow], certain: list[Arrow]
+) -> tuple[list[list[Arrow]], bool]:
+    """The minimal sets of links that do besides the `certain` ones, and whether that is all.
+
+    `one` is a minimal set, with the certain links. Any other lacks some link of each set that is
+    known, so the links to forbid form a tree (Reiter, 1987).
+    """
+    found = [[link for link in one if link not in certain]]
+    if not found[0]:
+        return [], True
+    deadline = Deadline(SHRINK_SECONDS)
+    pending: deque[frozenset[Arrow]] = deque([frozenset()])
+    seen = set(pending)
+    try:
+        while pending and len(found) <= MAX_ALTERNATIVES:
+            deadline.check()
+            forbidden = pending.popleft()
+            links = next(filter(forbidden.isdisjoint, found), None)
+            if links is None:
+                goals = [Goal(Tie.LINK, *link, False) for link in sorted(forbidden)]
+                if (graph := search.find(goals, deadline=deadline)) is None:
+                    continue
+                graph, minimal = search.with_fewer_links(graph, goals, deadline)
+                if not minimal:
+                    break
+                found.append(links := [link for link in graph.links if link not in certain])
+            pending += [more for link in links if (more := forbidden | {link}) not in seen]
+            seen.update(pending)
+        else:
+            return _smallest_first(found), not pending
+    except LimitError:
+        pass
+    return _smallest_first(found), False
+
+
+def _smallest_first(sets: list[list[Arrow]]) -> list[list[Arrow]]:
+    return sorted(sets, key=lambda links: (len(links), links))[:MAX_ALTERNATIVES]
