@@ -19,7 +19,12 @@ if TYPE_CHECKING:
     from pcsubq.api.report import report as report
     from pcsubq.api.run import Run as Run
     from pcsubq.api.run import RunFailed as RunFailed
+    from pcsubq.causal.assumptions import Assumptions as Assumptions
     from pcsubq.causal.graphs.graph import Graph as Graph
+    from pcsubq.causal.graphs.graph import GraphKind as GraphKind
+    from pcsubq.causal.graphs.graph import Mark as Mark
+    from pcsubq.causal.graphs.graph import MarkedEdge as MarkedEdge
+    from pcsubq.causal.graphs.graph import Marks as Marks
     from pcsubq.causal.statements import Claim as Claim
     from pcsubq.causal.statements import Dependence as Dependence
     from pcsubq.causal.statements import Independence as Independence
@@ -55,7 +60,8 @@ _EXPORTS = {
     "api.regrade": ("regrade",),
     "api.report": ("Report", "report"),
     "api.run": ("Run", "RunFailed"),
-    "causal.graphs.graph": ("Graph",),
+    "causal.assumptions": ("Assumptions",),
+    "causal.graphs.graph": ("Graph", "GraphKind", "Mark", "MarkedEdge", "Marks"),
     "causal.statements": ("Claim", "Dependence", "Independence", "Premise", "Relation", "Verdict"),
     "errors": ("InputError", "LimitError", "ModelError"),
     "models.connect": ("connect",),

@@ -22,7 +22,6 @@ from pcsubq.views.graph.exports import (
     to_mermaid,
     to_networkx,
 )
-from pcsubq.views.graph.layout import edges_of
 
 AWKWARD = (
     'say "hi"',
@@ -58,6 +57,7 @@ AWKWARD = (
 )
 LINKS = list(pairwise(AWKWARD))
 GRAPH = Graph(AWKWARD, tuple(LINKS[0::3]), tuple(LINKS[1::3]), tuple(LINKS[2::3]))
+EDGES = {(kind, a, b) for kind, pairs in GRAPH.to_dict().items() for a, b in pairs}
 
 
 def run(command, text):
@@ -90,7 +90,7 @@ def test_graphviz_shows_each_name_and_edge():
         return "directed" if "_hdraw_" in edge else "undirected"
 
     edges = {(kind(edge), shown[edge["tail"]], shown[edge["head"]]) for edge in drawn["edges"]}
-    assert edges == set(edges_of(GRAPH))
+    assert edges == EDGES
 
 
 def test_dot_keeps_ordinary_names_as_ids():
@@ -122,7 +122,7 @@ def test_mermaid_shows_each_name_and_edge():
     # Mermaid breaks lines where it likes, so spacing is left out of the comparison.
     assert sorted("".join(n.split()) for n in shown) == sorted("".join(n.split()) for n in AWKWARD)
     edges = {(kind, *(AWKWARD[int(n)] for n in re.findall(r"v(\d+)", id))) for kind, id in links}
-    assert edges == set(edges_of(GRAPH))
+    assert edges == EDGES
 
 
 def test_dagitty_reads_each_name_and_edge():
@@ -149,7 +149,7 @@ def test_dagitty_reads_each_name_and_edge():
         "constructor_": "constructor",
         "__proto___": "__proto__",
     }
-    assert {(kind, name[a], name[b]) for kind, a, b in edges} == set(edges_of(GRAPH))
+    assert {(kind, name[a], name[b]) for kind, a, b in edges} == EDGES
 
 
 def test_dagitty_calls_a_dag_a_dag():

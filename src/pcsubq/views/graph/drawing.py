@@ -2,13 +2,14 @@
 
 import textwrap
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import pairwise
-from math import copysign
+from math import copysign, cos, sin, tau
 from typing import NamedTuple
 
-from pcsubq.causal.graphs.graph import Graph
-from pcsubq.views.graph.layout import MARGIN, Box, Kind, Point, Route, edges_of, lay_out
+from pcsubq.causal.graphs.graph import DIRECTED, Graph, Mark, MarkedEdge, Marks
+from pcsubq.views.graph.layout import MARGIN, Box, Point, lay_out
+from pcsubq.views.graph.legend import edge_name, style_of
 from pcsubq.views.text import printable
 
 FONT_SIZE = 14.0
@@ -20,19 +21,28 @@ ARROW = 8.0
 INK = "#1f2937"
 BOX_FILL = "#f1f5f9"
 BOX_EDGE = "#64748b"
-COLOURS: dict[Kind, str] = {"directed": INK, "undirected": "#2563eb", "possible": "#8b95a5"}
-SIGNS: dict[Kind, str] = {"directed": "→", "undirected": "–", "possible": "?"}
-MEANINGS: dict[Kind, str] = {
-    "directed": "direct cause",
-    "undirected": "direct link, either way",
-    "possible": "may or may not be linked",
+
+
+class End(NamedTuple):
+    """A mark at the end of a line, as a polygon."""
+
+    corners: tuple[Point, ...]
+    filled: bool
+
+
+# Each mark's outline, as (how far back along the line, how far to its side). A tail has none.
+_TURNS = [step * tau / 16 for step in range(16)]
+_ENDS = {
+    Mark.ARROW: End(((0, 0), (ARROW, 3.5), (ARROW, -3.5)), filled=True),
+    Mark.CIRCLE: End(tuple((4 + 4 * cos(turn), 4 * sin(turn)) for turn in _TURNS), filled=False),
 }
 
 
 class Curve(NamedTuple):
-    kind: Kind
+    colour: str
+    dashed: bool
     points: list[Point]  # a start, then three points for each cubic Bézier segment
-    head: tuple[Point, ...]  # the arrow's corners, if it has one
+    ends: list[End]
     name: str = ""
 
 
@@ -53,14 +63,7 @@ class Drawing(NamedTuple):
 
 def names_of(graph: Graph) -> list[str]:
     """The variables, and any others that a model's edges bring in."""
-    return list(
-        dict.fromkeys([*graph.variables, *(n for _, *ends in edges_of(graph) for n in ends)])
-    )
-
-
-def edge_name(kind: Kind, a: str, b: str) -> str:
-    first, second = (a, b) if kind == "directed" else sorted((a, b))
-    return f"{first} {SIGNS[kind]} {second}"
+    return list(dict.fromkeys([*graph.variables, *(n for edge in graph.edges for n in edge[:2])]))
 
 
 def draw(
@@ -73,7 +76,10 @@ def draw(
         for name, text in lines.items()
     }
     width, height, boxes, routes = lay_out(graph, sizes)
-    curves = list(map(_curve, routes))
+    curves = [
+        _curve(graph, marks, points, edge_name(graph, MarkedEdge(*ends, marks)))
+        for marks, ends, points in routes
+    ]
     labels = []
     for name, box in boxes.items():
         first = box.top + (box.height - LINE_HEIGHT * (len(lines[name]) - 1)) / 2 + 0.35 * FONT_SIZE
@@ -88,30 +94,36 @@ def draw(
         width = max(width, left + NOTE_SIZE * _ems(text) + MARGIN)
         height += LINE_HEIGHT
 
-    if key and (graph.undirected or graph.possible):
-        for kind in dict.fromkeys(route.kind for route in routes):
-            start, (x, y) = (MARGIN, height + 4), (MARGIN + 28, height + 4)
-            head = ((x, y), (x - ARROW, y - 3.5), (x - ARROW, y + 3.5)) * (kind == "directed")
-            end = (x - ARROW * bool(head), y)
-            curves.append(Curve(kind, [start, start, end, end], head))
-            note(MEANINGS[kind], x + 8)
+    kinds = dict.fromkeys(route.marks for route in routes)
+    if key and (graph.ancestral or kinds.keys() - {DIRECTED}):
+        for marks in kinds:
+            # A sample is drawn downward, like any edge, and then laid on its side.
+            sample = _curve(graph, marks, ((height + 4, MARGIN), (height + 4, MARGIN + 28)))
+            ends = [end._replace(corners=tuple(_flipped(end.corners))) for end in sample.ends]
+            curves.append(sample._replace(points=_flipped(sample.points), ends=ends))
+            note(style_of(graph, marks).meaning, MARGIN + 36)
     if footnote:
         note(footnote, MARGIN)
     return Drawing(width, height, list(boxes.values()), curves, labels)
 
 
-def _curve(route: Route) -> Curve:
-    kind, ends, points = route
-    head: tuple[Point, ...] = ()
-    if kind == "directed":
-        x, y = points[-1]
-        base = y - copysign(ARROW, y - points[0][1])
-        head = ((x, y), (x - 3.5, base), (x + 3.5, base))
-        points = (*points[:-1], (x, base))
+def _curve(graph: Graph, marks: Marks, through: tuple[Point, ...], name: str = "") -> Curve:
+    points, ends = list(through), []
+    for place, mark in ((0, marks.at_a), (-1, marks.at_b)):
+        if shape := _ENDS.get(mark):
+            x, y = through[place]
+            back = copysign(1, through[-1 - place][1] - y)
+            corners = tuple((x + side, y + back * along) for along, side in shape.corners)
+            ends.append(End(corners, shape.filled))
+            points[place] = (x, y + back * ARROW)
     controls = [points[0]]
     for (x1, y1), (x2, y2) in pairwise(points):
         controls += [(x1, (y1 + y2) / 2), (x2, (y1 + y2) / 2), (x2, y2)]
-    return Curve(kind, controls, head, edge_name(kind, *ends))
+    return Curve(style_of(graph, marks).colour, not marks.certain, controls, ends, name)
+
+
+def _flipped(points: Iterable[Point]) -> list[Point]:
+    return [(y, x) for x, y in points]
 
 
 def _wrap(name: str) -> list[str]:

@@ -5,11 +5,19 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pcsubq.causal.graphs.graph import Graph, Pair
+from pcsubq.causal.graphs.graph import (
+    DIRECTED,
+    UNDIRECTED,
+    Graph,
+    GraphKind,
+    Mark,
+    MarkedEdge,
+    Marks,
+)
 from pcsubq.errors import InputError
 from pcsubq.files import replacing
 from pcsubq.views.graph.drawing import names_of
-from pcsubq.views.graph.layout import edges_of
+from pcsubq.views.graph.legend import ANCESTRY_STYLES, ARROW_STYLES, sign_of, style_of
 from pcsubq.views.graph.picture import to_svg, write_png
 from pcsubq.views.text import printable
 
@@ -22,10 +30,27 @@ _DAGITTY_RESERVED = re.compile(
     r"|propertyIsEnumerable"
 )
 
+_DOT_ENDS = {Mark.TAIL: "none", Mark.ARROW: "normal", Mark.CIRCLE: "odot"}
+_DAGITTY_ENDS = {Mark.TAIL: ("", ""), Mark.ARROW: ("<", ">"), Mark.CIRCLE: ("@", "@")}
+_DAGITTY_KINDS = {GraphKind.DAG: "dag", GraphKind.ADMG: "dag", GraphKind.PAG: "pag"}
+_MERMAID_ENDS = {Mark.TAIL: ("", "-"), Mark.ARROW: ("<", ">"), Mark.CIRCLE: ("o", "o")}
+
 
 def to_dot(graph: Graph) -> str:
-    """Graphviz's language. A node's id is its name wherever DOT can hold that unchanged."""
-    styles = {"directed": "", "undirected": " [dir=none]", "possible": " [dir=none, style=dashed]"}
+    """Graphviz's language. A node's id is its name wherever DOT can hold that unchanged.
+
+    Args:
+        graph: The graph to write.
+
+    >>> print(to_dot(Graph(("rain", "mud"), [("rain", "mud")])))
+    digraph {
+      node [shape=box, style=rounded];
+      "rain";
+      "mud";
+      "rain" -> "mud";
+    }
+    <BLANKLINE>
+    """
     # Graphviz expands escapes and entities in labels, and takes an id with % for its own.
     ids = _identifiers(graph, lambda name: re.sub(r'[\\"&\n]|^%', "_", printable(name)))
     lines = ["digraph {", "  node [shape=box, style=rounded];"]
@@ -33,18 +58,48 @@ def to_dot(graph: Graph) -> str:
         text = re.sub(r'([\\"])', r"\\\1", printable(name)).replace("&", "&amp;")
         label = "" if node == name else ' [label="' + text.replace("\n", r"\n") + '"]'
         lines.append(f'  "{node}"{label};')
-    lines += [f'  "{ids[a]}" -> "{ids[b]}"{styles[kind]};' for kind, a, b in edges_of(graph)]
+    lines += [
+        f'  "{ids[a]}" -> "{ids[b]}"{_dot_style(graph, marks)};' for a, b, marks in graph.edges
+    ]
     return "\n".join([*lines, "}", ""])
 
 
+def _dot_style(graph: Graph, marks: Marks) -> str:
+    at_a, at_b, certain = marks
+    settings = []
+    if at_a is not Mark.TAIL:
+        settings = ["dir=both", f"arrowtail={_DOT_ENDS[at_a]}", f"arrowhead={_DOT_ENDS[at_b]}"]
+    elif at_b is Mark.TAIL:
+        settings = ["dir=none"]
+    if not certain:
+        settings.append("style=dashed")
+    if graph.ancestral:
+        settings.append(f'color="{style_of(graph, marks).colour}"')
+    return f" [{', '.join(settings)}]" if settings else ""
+
+
 def to_mermaid(graph: Graph) -> str:
-    """A Mermaid flowchart."""
-    links = {"directed": "-->", "undirected": "---", "possible": "-.-"}
+    """A Mermaid flowchart.
+
+    Args:
+        graph: The graph to write.
+
+    >>> to_mermaid(Graph(("rain", "mud"), [("rain", "mud")])).splitlines()
+    ['flowchart TD', '  v0["rain"]', '  v1["mud"]', '  v0 --> v1']
+    """
     ids = {name: f"v{number}" for number, name in enumerate(names_of(graph))}
     lines = ["flowchart TD"]
     lines += [f'  {node}["{_mermaid_label(name)}"]' for name, node in ids.items()]
-    lines += [f"  {ids[a]} {links[kind]} {ids[b]}" for kind, a, b in edges_of(graph)]
+    lines += [f"  {ids[a]} {_mermaid_link(graph, marks)} {ids[b]}" for a, b, marks in graph.edges]
     return "\n".join([*lines, ""])
+
+
+def _mermaid_link(graph: Graph, marks: Marks) -> str:
+    """Mermaid draws a mark at a link's start only if its end has the same, so a PAG's are named."""
+    start = _MERMAID_ENDS[marks.at_a][0] if marks.at_a is marks.at_b else ""
+    end = _MERMAID_ENDS[marks.at_b][1]
+    link = f"{start}--{end}" if marks.certain else f"{start}-.-{end.strip('-')}"
+    return f'{link}|"{_mermaid_label(sign_of(marks))}"|' if graph.ancestral else link
 
 
 def _mermaid_label(name: str) -> str:
@@ -55,15 +110,23 @@ def _mermaid_label(name: str) -> str:
 
 
 def to_dagitty(graph: Graph) -> str:
-    """dagitty's language. It has no possible edge, so that is an undirected one with a mark."""
-    links = {"directed": "-> {}", "undirected": "-- {}", "possible": '-- {} [possible="yes"]'}
+    """dagitty's language. It has no edge that may be absent, so that is one with an attribute.
+
+    Args:
+        graph: The graph to write.
+
+    >>> to_dagitty(Graph(("rain", "mud"), [("rain", "mud")])).splitlines()
+    ['dag {', '  "rain"', '  "mud"', '  "rain" -> "mud"', '}']
+    """
     ids = {
         name: '"' + node.replace('"', r"\"") + '"'
         for name, node in _identifiers(graph, _dagitty_name).items()
     }
-    lines = ["pdag {" if graph.undirected or graph.possible else "dag {"]
+    lines = [_DAGITTY_KINDS.get(graph.kind, "pdag") + " {"]
     lines += [f"  {node}" for node in ids.values()]
-    lines += [f"  {ids[a]} {links[kind].format(ids[b])}" for kind, a, b in edges_of(graph)]
+    for a, b, (at_a, at_b, certain) in graph.edges:
+        sign = f"{_DAGITTY_ENDS[at_a][0]}-{_DAGITTY_ENDS[at_b][1]}".ljust(2, "-")
+        lines.append(f"  {ids[a]} {sign} {ids[b]}" + ("" if certain else ' [possible="yes"]'))
     return "\n".join([*lines, "}", ""])
 
 
@@ -87,20 +150,42 @@ def _identifiers(graph: Graph, fit: Callable[[str], str]) -> dict[str, str]:
 
 
 def to_networkx(graph: Graph) -> "nx.DiGraph[str]":
-    """Each edge has a `kind`. An undirected or a possible edge is an arrow each way."""
+    """A `DiGraph` whose edges have a `kind`. An edge with like ends is an arrow each way.
+
+    A graph with links gives a `MultiDiGraph`, since a pair may have an arrow and a link.
+
+    Args:
+        graph: The graph to convert.
+
+    >>> list(to_networkx(Graph(("rain", "mud"), [("rain", "mud")])).edges(data="kind"))
+    [('rain', 'mud', 'directed')]
+    """
     import networkx as nx
 
-    digraph: nx.DiGraph[str] = nx.DiGraph()
+    has_links = not graph.ancestral and (graph.links or graph.possible_links)
+    digraph: nx.DiGraph[str] = nx.MultiDiGraph() if has_links else nx.DiGraph()
     digraph.add_nodes_from(graph.variables)
-    for kind, a, b in edges_of(graph):
+    if graph.ancestral:
+        digraph.graph["ancestral"] = True
+    for a, b, marks in graph.edges:
+        kind = style_of(graph, marks).name
         digraph.add_edge(a, b, kind=kind)
-        if kind != "directed":
+        if marks.at_a is marks.at_b:
             digraph.add_edge(b, a, kind=kind)
     return digraph
 
 
 def from_networkx(digraph: "nx.Graph[Any]") -> Graph:
-    """The reverse of `to_networkx`. Nodes are named by `str`, and a `kind` is optional."""
+    """The reverse of `to_networkx`.
+
+    Args:
+        digraph: Its nodes are named by `str`. An edge with no `kind` is an arrow, or is undirected
+            if the graph has it both ways.
+
+    >>> import networkx as nx
+    >>> from_networkx(nx.DiGraph([("rain", "mud")])).directed
+    (('rain', 'mud'),)
+    """
     import networkx as nx
 
     if not isinstance(digraph, nx.Graph):
@@ -110,21 +195,24 @@ def from_networkx(digraph: "nx.Graph[Any]") -> Graph:
     if len(set(names)) < len(names):
         twice = next(name for name in names if names.count(name) > 1)
         raise InputError(f"Two of the graph's nodes are both named {twice!r}.")
-    kinds: dict[Pair, str] = {}
-    for a, b, attributes in digraph.edges(data=True):
+    ancestral = bool(digraph.graph.get("ancestral"))
+    styles = ANCESTRY_STYLES if ancestral else ARROW_STYLES
+    kinds = {style.name: marks for marks, style in styles.items()}
+    others = kinds.keys() - {"directed"}
+    given = [(a, b, attributes.get("kind")) for a, b, attributes in digraph.edges(data=True)]
+    plain = {(a, b) for a, b, kind in given if kind not in others}
+    edges = []
+    for a, b, kind in given:
         if a == b:
             raise InputError(f"{a} has an edge to itself, and a causal graph has no cycles.")
-        kind = "undirected" if digraph.has_edge(b, a) else "directed"
-        if attributes.get("kind") in ("undirected", "possible"):
-            kind = attributes["kind"]
-        if kind != "directed" and place[b] < place[a]:
+        if kind in others:
+            marks = kinds[kind]
+        else:
+            marks = UNDIRECTED if (b, a) in plain or not digraph.is_directed() else DIRECTED
+        if marks.at_a is marks.at_b and place[b] < place[a]:
             a, b = b, a
-        kinds.setdefault((str(a), str(b)), kind)
-    directed, undirected, possible = (
-        tuple(pair for pair, kind in kinds.items() if kind == wanted)
-        for wanted in ("directed", "undirected", "possible")
-    )
-    return Graph(names, directed, undirected, possible)
+        edges.append(MarkedEdge(str(a), str(b), marks))
+    return Graph(names, edges=list(dict.fromkeys(edges)), ancestral=ancestral)
 
 
 _TEXT_FORMATS: dict[str, Callable[[Graph], str]] = {

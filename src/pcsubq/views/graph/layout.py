@@ -5,15 +5,14 @@ bends only in the gaps between layers, so no line ever runs through a box.
 """
 
 from bisect import bisect_right, insort
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from pcsubq.causal.graphs.graph import Graph
+from pcsubq.causal.graphs.graph import Graph, Mark, MarkedEdge, Marks
 from pcsubq.errors import LimitError
 
-Kind = Literal["directed", "undirected", "possible"]
 Point = tuple[float, float]
 
 MARGIN = 12.0
@@ -34,7 +33,7 @@ class Box(NamedTuple):
 class Route(NamedTuple):
     """An edge from its first variable to its second. It is vertical at each of its points."""
 
-    kind: Kind
+    marks: Marks
     ends: tuple[str, str]
     points: tuple[Point, ...]
 
@@ -58,17 +57,11 @@ class _Slot:
     below: list["_Slot"] = field(default_factory=list)
 
 
-def edges_of(graph: Graph) -> Iterator[tuple[Kind, str, str]]:
-    yield from (("directed", a, b) for a, b in graph.directed)
-    yield from (("undirected", a, b) for a, b in graph.undirected)
-    yield from (("possible", a, b) for a, b in graph.possible)
-
-
 def lay_out(graph: Graph, sizes: Mapping[str, tuple[float, float]]) -> Layout:
     """`sizes` has each variable's least width and height. A model's graph may have cycles."""
-    edges = [(kind, a, b) for kind, a, b in dict.fromkeys(edges_of(graph)) if a != b]
+    edges = [edge for edge in dict.fromkeys(graph.edges) if edge.a != edge.b]
     depth = _assign_layers(list(sizes), edges)
-    slots = len(sizes) + sum(abs(depth[a] - depth[b]) for _, a, b in edges)
+    slots = len(sizes) + sum(abs(depth[a] - depth[b]) for a, b, _ in edges)
     if slots > MAX_SLOTS:
         raise LimitError(
             f"A graph of {len(sizes):,} variables and {len(edges):,} edges is too large to draw. "
@@ -78,7 +71,7 @@ def lay_out(graph: Graph, sizes: Mapping[str, tuple[float, float]]) -> Layout:
     layers: list[list[_Slot]] = [[] for _ in range(max(depth.values(), default=0) + 1)]
     for node in nodes.values():
         layers[node.layer].append(node)
-    chains = [_chain(nodes[a], nodes[b], layers) for _, a, b in edges]
+    chains = [_chain(nodes[a], nodes[b], layers) for a, b, _ in edges]
     for name, node in nodes.items():
         node.width = max(sizes[name][0], PORT_GAP * (max(len(node.above), len(node.below)) + 1))
 
@@ -97,21 +90,21 @@ def lay_out(graph: Graph, sizes: Mapping[str, tuple[float, float]]) -> Layout:
         top, bottom = bands[node.layer]
         boxes[name] = Box(node.x - node.width / 2, top, node.width, bottom - top)
     routes = [
-        Route(kind, (a, b), points if depth[a] < depth[b] else points[::-1])
-        for (kind, a, b), points in zip(edges, _trace(chains, bands), strict=True)
+        Route(marks, (a, b), points if depth[a] < depth[b] else points[::-1])
+        for (a, b, marks), points in zip(edges, _trace(chains, bands), strict=True)
     ]
     return Layout(width, bands[-1][1] + MARGIN, boxes, routes)
 
 
-def _assign_layers(names: list[str], edges: Sequence[tuple[Kind, str, str]]) -> dict[str, int]:
+def _assign_layers(names: list[str], edges: Sequence[MarkedEdge]) -> dict[str, int]:
     """Arrows point down, the ends of other edges are in different layers, and edges are short."""
     parents: dict[str, list[str]] = {name: [] for name in names}
     children: dict[str, list[str]] = {name: [] for name in names}
     around: dict[str, list[str]] = {name: [] for name in names}
-    for kind, a, b in edges:
+    for a, b, marks in edges:
         around[a].append(b)
         around[b].append(a)
-        if kind == "directed":
+        if marks.at_b is Mark.ARROW and marks.at_a is not Mark.ARROW:
             parents[b].append(a)
             children[a].append(b)
 

@@ -9,7 +9,6 @@ from pcsubq.causal.graphs.graph import Graph
 from pcsubq.views.graph.drawing import (
     BOX_EDGE,
     BOX_FILL,
-    COLOURS,
     FONT_SIZE,
     INK,
     NOTE_SIZE,
@@ -31,7 +30,12 @@ _NO_FONT = "No installed font has the characters shown as U+ codes. An SVG keeps
 def to_svg(graph: Graph, *, key: bool = False) -> str:
     """One `<svg>` element with no ids, styles or scripts, so that a page can hold many.
 
-    `key` adds what each kind of line means.
+    Args:
+        graph: The graph to draw, with causes above their effects.
+        key: Whether to add what each kind of line means.
+
+    >>> to_svg(Graph(("rain", "mud"), [("rain", "mud")])).startswith("<svg")
+    True
     """
     width, height, boxes, curves, labels = draw(graph, key=key)
     summary = ", ".join(curve.name for curve in curves if curve.name)
@@ -42,15 +46,16 @@ def to_svg(graph: Graph, *, key: bool = False) -> str:
         'font-family="Helvetica, Arial, sans-serif">',
         '<rect width="100%" height="100%" fill="white"/>',
     ]
-    for kind, points, head, name in curves:
-        dashes = f' stroke-dasharray="{DASHES[0]} {DASHES[1]}"' if kind == "possible" else ""
+    for colour, dashed, points, ends, name in curves:
+        dashes = f' stroke-dasharray="{DASHES[0]} {DASHES[1]}"' if dashed else ""
         parts.append(
             f"<g><title>{_inert(printable(name))}</title>"
             f'<path d="M{_xy(points[:1])}C{_xy(points[1:])}" fill="none" '
-            f'stroke="{COLOURS[kind]}" stroke-width="{STROKE}"{dashes}/>'
+            f'stroke="{colour}" stroke-width="{STROKE}"{dashes}/>'
         )
-        if head:
-            parts.append(f'<polygon points="{_xy(head)}" fill="{COLOURS[kind]}"/>')
+        for corners, filled in ends:
+            paint = f'fill="{colour}"' if filled else f'fill="white" stroke="{colour}"'
+            parts.append(f'<polygon points="{_xy(corners)}" {paint}/>')
         parts.append("</g>")
     parts += [
         f'<rect x="{box.left:.1f}" y="{box.top:.1f}" width="{box.width:.1f}" '
@@ -85,12 +90,13 @@ def write_png(graph: Graph, path: Path) -> None:
     figure = Figure(figsize=(width / 72, height / 72))  # so that a unit is a point
     axes = figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(height, 0))
     axes.set_axis_off()
-    for kind, points, head, _ in curves:
+    for colour, dashed, points, ends, _ in curves:
         outline = Outline(points, [Outline.MOVETO] + [Outline.CURVE4] * (len(points) - 1))
-        dashes = (0, [dash / STROKE for dash in DASHES]) if kind == "possible" else "-"
-        axes.add_artist(PathPatch(outline, fill=False, ec=COLOURS[kind], lw=STROKE, ls=dashes))
-        if head:
-            axes.add_artist(Polygon(head, fc=COLOURS[kind], lw=0))
+        dashes = (0, [dash / STROKE for dash in DASHES]) if dashed else "-"
+        axes.add_artist(PathPatch(outline, fill=False, ec=colour, lw=STROKE, ls=dashes))
+        for corners, filled in ends:
+            fill, width_of_line = (colour, 0) if filled else ("white", 1)
+            axes.add_artist(Polygon(corners, fc=fill, ec=colour, lw=width_of_line))
     rounded = f"round,pad=0,rounding_size={CORNER}"
     for box in boxes:
         axes.add_artist(FancyBboxPatch(box[:2], *box[2:], rounded, fc=BOX_FILL, ec=BOX_EDGE, lw=1))

@@ -10,8 +10,7 @@ from pcsubq.causal.graphs.graph import Graph
 from pcsubq.errors import LimitError
 from pcsubq.evaluation.runs.result import Trace
 from pcsubq.models.store import ReplyStore
-from pcsubq.views.graph.drawing import edge_name
-from pcsubq.views.graph.layout import edges_of
+from pcsubq.views.graph.legend import edge_name
 from pcsubq.views.graph.picture import to_svg
 
 MOST_TRACES = 2500  # of a strategy; Corr2Cause's largest test split fits
@@ -82,7 +81,7 @@ class _Packer:
 
 
 def _drawing(graph: Graph) -> dict[str, Any]:
-    edges = [edge_name(*edge) for edge in edges_of(graph)]
+    edges = [edge_name(graph, edge) for edge in graph.edges]
     try:
         return {"edges": edges, "svg": to_svg(graph)}
     except LimitError:

@@ -1,0 +1,74 @@
+"""What each kind of edge is called and means, and its colour. Its shape follows from its marks."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from pcsubq.causal.graphs.graph import (
+    DIRECTED,
+    LINK,
+    NONDIRECTED,
+    PARTLY_DIRECTED,
+    POSSIBLE,
+    POSSIBLE_LINK,
+    UNDIRECTED,
+    Graph,
+    Mark,
+    MarkedEdge,
+    Marks,
+)
+
+
+class Style(NamedTuple):
+    name: str  # its `kind` in networkx
+    symbol: str  # between two names, where any character can be shown
+    meaning: str
+    colour: str
+
+
+ARROW_STYLES = {
+    DIRECTED: Style("directed", "→", "direct cause", "#1f2937"),
+    UNDIRECTED: Style("undirected", "–", "either direction", "#2563eb"),
+    POSSIBLE: Style("possible", "?", "an edge in only some graphs", "#8b95a5"),
+    LINK: Style("link", "↔", "hidden common cause", "#c2410c"),
+    POSSIBLE_LINK: Style("possible_link", "↔?", "a hidden cause in only some graphs", "#d99a73"),
+}
+# A PAG's marks speak of ancestry, so its edges have a colour that no other edge has.
+_PURPLE = "#7e22ce"
+ANCESTRY_STYLES = {
+    DIRECTED: Style("directed", "→", "a cause, perhaps not a direct one", _PURPLE),
+    PARTLY_DIRECTED: Style(
+        "partly_directed", "o→", "a cause, a hidden common cause, or both", _PURPLE
+    ),
+    NONDIRECTED: Style(
+        "nondirected", "o–o", "a cause either way, or a hidden common cause", _PURPLE
+    ),
+    LINK: Style("bidirected", "↔", "neither causes the other", _PURPLE),
+}
+
+_ENDS = {Mark.TAIL: ("", ""), Mark.ARROW: ("<", ">"), Mark.CIRCLE: ("o", "o")}
+
+
+def style_of(graph: Graph, marks: Marks) -> Style:
+    return (ANCESTRY_STYLES if graph.ancestral else ARROW_STYLES)[marks]
+
+
+def sign_of(marks: Marks) -> str:
+    """The edge in ASCII, such as -> or o-o. It is dotted if only some graphs have it."""
+    line = "-" if marks.certain else "."
+    return f"{_ENDS[marks.at_a][0]}{line}{_ENDS[marks.at_b][1]}".ljust(2, line)
+
+
+def edge_name(graph: Graph, edge: MarkedEdge) -> str:
+    """One name for the edge, whichever of two like ends comes first."""
+    a, b, marks = edge
+    first, second = sorted((a, b)) if marks.at_a is marks.at_b else (a, b)
+    return f"{first} {style_of(graph, marks).symbol} {second}"
+
+
+def edge_lines(graph: Graph) -> Iterator[str]:
+    """A line of ASCII for each edge. The first of a kind says its meaning, unless it is plain."""
+    explained = set() if graph.ancestral else {DIRECTED}
+    for a, b, marks in graph.edges:
+        meaning = "" if marks in explained else f" ({style_of(graph, marks).meaning})"
+        explained.add(marks)
+        yield f"{a} {sign_of(marks)} {b}{meaning}"
