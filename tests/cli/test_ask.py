@@ -30,7 +30,7 @@ def served(server):
 
 
 def test_the_verdict_comes_first_and_the_page_fits_a_pipe():
-    printed = ask(premise_text("AC BC CD DE BF"), "A causes E.")
+    printed = ask(premise_text("AC BC CD DE BF"), "A causes E.", "--steps")
     assert printed.startswith("Always true: among these variables")
     places = [printed.index(part) for part in ("Hypothesis, as read", "\nGraph\n", "\nStep 1.")]
     assert places == sorted(places)
@@ -57,10 +57,12 @@ def test_a_file_and_standard_input_read_as_arguments_do(tmp_path, encoding):
     (tmp_path / "both.txt").write_bytes(both.encode(encoding))
     (tmp_path / "premise.txt").write_bytes(COLLIDER.encode(encoding))
     expected = ask_json(COLLIDER, ASKED)
-    assert ask_json("-f", tmp_path / "both.txt") == expected
     assert ask_json("-f", tmp_path / "premise.txt", ASKED) == expected
-    assert ask_json(stdin=both) == expected
     assert ask_json("-", ASKED, stdin=COLLIDER) == expected
+    for statement in expected["reading"]["statements"]:
+        statement["span"] = [place + len("Premise: ") for place in statement["span"]]
+    assert ask_json("-f", tmp_path / "both.txt") == expected
+    assert ask_json(stdin=both) == expected
 
 
 def test_a_premise_may_begin_with_a_bullet():
@@ -124,6 +126,36 @@ def test_bad_input_is_named_and_gets_no_verdict(arguments, cause):
     assert "Traceback" not in done.stderr
 
 
+def test_with_json_an_error_is_json():
+    text = "A correlates with B. C correlates with A. A is independent of B."
+    done = pcsubq("ask", text, "--json")
+    error = json.loads(done.stdout)["error"]
+    assert (done.returncode, error["kind"]) == (2, "contradiction")
+    assert [each["span"] for each in error["sentences"]] == [[0, 20], [42, 64]]
+    assert (
+        "--nothing" in json.loads(pcsubq("ask", "--json", "--nothing").stdout)["error"]["message"]
+    )
+
+
+def test_json_past_the_size_limit_is_not_called_invalid():
+    done = pcsubq("ask", stdin=json.dumps({"variables": ["A", "B" * 20_000_000]}))
+    assert "past the limit of 20,000,000 characters" in done.stderr
+
+
+def test_the_graph_is_saved_though_nobody_reads_the_output(tmp_path):
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [*PCSUBQ, "ask", COLLIDER, "--graph", tmp_path / "g.dot"]
+    done = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE, check=False)
+    os.close(writing)
+    assert '"A" -> "C"' in (tmp_path / "g.dot").read_text()
+    assert b"Traceback" not in done.stderr
+
+
+def test_output_is_utf8_in_any_locale():
+    assert "café" in ask("café causes tea.", env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+
+
 def test_a_file_in_another_encoding_is_refused(tmp_path):
     (tmp_path / "wide.txt").write_text(COLLIDER, encoding="utf-16")
     done = pcsubq("ask", "-f", tmp_path / "wide.txt")
@@ -181,7 +213,7 @@ def test_the_models_conclusion_never_stands_in_for_a_missing_verdict():
 
 def test_an_exact_answer_loads_nothing_heavy():
     environment = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
-    imports = pcsubq("ask", COLLIDER, ASKED, env=environment).stderr
+    imports = pcsubq("ask", COLLIDER, ASKED, "--steps", env=environment).stderr
     loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
     assert "pcsubq.causal.engine.analysis" in loaded
     assert not loaded & {
@@ -193,6 +225,7 @@ def test_an_exact_answer_loads_nothing_heavy():
         "asyncio",
         "jinja2",
         "torch",
+        "pcsubq.chains.chain",
     }
 
 

@@ -1,4 +1,5 @@
 import asyncio
+import os
 
 import pytest
 
@@ -39,7 +40,9 @@ CALLS = {
 @pytest.fixture(scope="module")
 def results():
     async def talk():
-        command = mcp.StdioServerParameters(command=PCSUBQ[0], args=[*PCSUBQ[1:], "mcp"])
+        command = mcp.StdioServerParameters(
+            command=PCSUBQ[0], args=[*PCSUBQ[1:], "mcp"], env=dict(os.environ)
+        )
         async with mcp.Client(command) as client:
             found = {name: await client.call_tool(*call) for name, call in CALLS.items()}
             return found | {"tools": (await client.list_tools()).tools}
@@ -56,6 +59,12 @@ def test_the_tools_describe_themselves(results):
 @pytest.mark.parametrize("call", ["text", "structured"])
 def test_verdicts(results, call):
     assert results[call].structured_content["verdict"] == "always"
+
+
+def test_an_error_is_structured_too(results):
+    error = results["clash"].structured_content["error"]
+    assert error["kind"] == "contradiction"
+    assert [sentence["span"] for sentence in error["sentences"]] == [[0, 20], [21, 43]]
 
 
 def test_the_graph(results):

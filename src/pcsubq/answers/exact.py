@@ -4,18 +4,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pcsubq.answers.explanation import explain
 from pcsubq.answers.problem import AnalysedPremise, verdict_in_time
-from pcsubq.causal.assumptions import DEFAULT_ASSUMPTIONS
 from pcsubq.causal.engine.evidence import Evidence
 from pcsubq.causal.graphs.graph import Graph
 from pcsubq.causal.statements import Claim, Relation, Verdict
 from pcsubq.errors import LimitError
 from pcsubq.language.writer import write_assumptions, write_claim, write_statement
 
-ASSUMPTIONS = write_assumptions(DEFAULT_ASSUMPTIONS)
+if TYPE_CHECKING:
+    from pcsubq.answers.narration import WorkedStep
+
+MOST_PAIRED = 100  # variables; past this, JSON lists the verdicts for each pair only on request
 
 _OPENINGS = {
     Verdict.ALWAYS: "Always true: among these variables, it holds in every",
@@ -76,7 +78,15 @@ class ExactAnswer:
 
     @cached_property
     def evidence(self) -> Evidence | None:
-        return self.analysed.fits.evidence(self.hypothesis) if self.hypothesis else None
+        """None if there is no hypothesis, or if the search for its evidence ran out of time."""
+        try:
+            return self.analysed.fits.evidence(self.hypothesis) if self.hypothesis else None
+        except LimitError:
+            return None
+
+    @property
+    def assumptions(self) -> str:
+        return write_assumptions(self.analysed.premise.assumptions)
 
     @cached_property
     def summary(self) -> str:
@@ -91,7 +101,23 @@ class ExactAnswer:
 
     @cached_property
     def explanation(self) -> list[str]:
-        return explain(self.hypothesis, self.evidence) if self.hypothesis and self.evidence else []
+        if self.hypothesis is None:
+            return []
+        if self.evidence is None:
+            return ["The verdict is certain, but the search for its evidence ran out of time."]
+        return explain(self.hypothesis, self.evidence)
+
+    @cached_property
+    def steps(self) -> "list[WorkedStep]":
+        """PC's steps, which apply to a closed premise only, and then the decision."""
+        from pcsubq.answers.narration import WorkedStep, work_through
+
+        premise = self.analysed.premise
+        steps = work_through(premise, self.graph) if premise.closed and self.graph else []
+        if self.hypothesis and self.verdict:
+            title = f"Decide: {write_claim(self.hypothesis)}"
+            steps.append(WorkedStep(title, "\n".join(self.explanation), self.verdict.value))
+        return steps
 
     @cached_property
     def notes(self) -> list[str]:
@@ -118,15 +144,26 @@ class ExactAnswer:
             "variables": list(premise.variables),
             "closed": premise.closed,
             "statements": [
-                {"read_as": write_statement(each), "source": each.source or None}
+                {
+                    "read_as": write_statement(each),
+                    "source": each.source or None,
+                    "span": each.span and list(each.span),
+                    "figures": each.figures or None,
+                }
                 for each in premise.statements
             ],
             "set_aside": list(self.analysed.reading.set_aside),
             "hypothesis": write_claim(self.hypothesis) if self.hypothesis else None,
         }
 
-    def to_dict(self, *, pairs: bool = True) -> dict[str, Any]:
-        listed = pairs and self.hypothesis is None
+    def to_dict(self, *, pairs: bool = True, full: bool = False) -> dict[str, Any]:
+        listed, notes = pairs and self.hypothesis is None, self.notes
+        if listed and not full and len(self.analysed.premise.variables) > MOST_PAIRED:
+            listed = False
+            notes = [
+                *notes,
+                f"Past {MOST_PAIRED} variables, pairs are listed only with `full=True`.",
+            ]
         evidence = self.evidence
         examples = (
             {"holds_in": evidence.holds_in, "fails_in": evidence.fails_in} if evidence else {}
@@ -140,7 +177,8 @@ class ExactAnswer:
             "evidence": {name: dag and dag.to_dict() for name, dag in examples.items()} or None,
             "pairs": [pair.to_dict() for pair in self.pairs()] if listed else None,
             "reading": self.reading(),
-            "notes": self.notes,
+            "notes": notes,
+            "assumptions": self.assumptions,
         }
 
     def _may_be_adjacent(self, a: str, b: str) -> bool:

@@ -20,10 +20,39 @@ if TYPE_CHECKING:
 
 
 class Answer(AnswerData):
-    """What `ask` returns. `print` shows it as the command does, and a notebook draws it."""
+    """What `ask` returns. `print` shows it as the command does, and a notebook draws it.
+
+    Attributes:
+        verdict: The exact engine's, with or without a model. None if there is no hypothesis.
+        label: 1 if the verdict is `always`, and else 0.
+        graph: What all the graphs that fit the premise agree on.
+        summary: The verdict in one sentence.
+        explanation: Its evidence, as lines.
+        assumptions: What it takes for granted, in one sentence.
+        steps: The model's steps with their grades or, with no model, the engine's own.
+        model_label: The model's conclusion as 0 or 1, or None.
+        model_verdict: The same in three values, from strategies that give them.
+
+    >>> answer = ask("A causes B. B causes C.", "Does C cause A?")
+    >>> answer
+    Answer(verdict='never', label=0)
+    >>> answer.to_dict()["reading"]["statements"][1]["span"]
+    [12, 23]
+    """
 
     def save_graph(self, path: str | Path, *, force: bool = False) -> None:
-        """Write the exact graph as .svg, .png, .dot, .mmd or .dagitty."""
+        """Write the exact graph to a file.
+
+        Args:
+            path: Its suffix names the format: .svg, .png, .dot, .mmd or .dagitty.
+            force: Whether to overwrite a file that is there.
+
+        >>> import tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     ask("A directly causes B.").save_graph(Path(folder, "graph.dot"))
+        ...     '"A" -> "B"' in Path(folder, "graph.dot").read_text()
+        True
+        """
         from pcsubq.files import check_output
         from pcsubq.views.graph.exports import save_graph
 
@@ -32,10 +61,23 @@ class Answer(AnswerData):
         check_output(Path(path), force=force)
         save_graph(self.graph, Path(path))
 
-    def __str__(self) -> str:
+    def to_text(self, *, steps: bool = False, full: bool = False) -> str:
+        """The answer as the command prints it. An exact one fits on a screen by default.
+
+        Args:
+            steps: Also show PC's steps, and take more than a screen.
+            full: Show the steps, and cut no list short.
+
+        >>> "Step 1. Find the edges" in ask("A correlates with B.", closed=True).to_text(steps=True)
+        True
+        """
+        from pcsubq.views.answer.sections import Sections
         from pcsubq.views.answer.terminal import as_text
 
-        return as_text(self)
+        return as_text(self, Sections(full=full, steps=steps))
+
+    def __str__(self) -> str:
+        return self.to_text()
 
     def _repr_html_(self) -> str:
         from pcsubq.views.answer.html import as_html
@@ -57,11 +99,26 @@ def ask(
 ) -> Answer:
     """Say whether the hypothesis holds in all, some or none of the graphs that fit the premise.
 
-    With no hypothesis, find the graph and what follows for each pair. With a `model`, named as
-    PROVIDER/NAME, that model also works through `strategy`, and each of its steps is graded.
-    `on_verdict` gets the exact answer before any call is made, and `on_step` each step as it ends.
+    Args:
+        premise: What is known: text, JSON text, a mapping or a `Premise`.
+        hypothesis: A causal claim or question: text, a mapping or a `Claim`. With none, the answer
+            has the graph and what follows for each pair.
+        model: A language model, as PROVIDER/NAME, that works through the question too. Each of its
+            steps is graded.
+        strategy: How the model is asked. By default "pc-subq", or "exact" with no model.
+        closed: Whether the premise lists every independence. By default, as it says.
+        common_sense: Also ask the model which way the open edges point.
+        on_verdict: Gets the exact answer before any model is called.
+        on_step: Gets each of the model's steps as it ends.
+        **options: How the model is called and prompted: see `SharedOptions`.
 
-    Raises `InputError` for a question that can't be answered, and `ModelError` if a call fails.
+    Raises:
+        InputError: The question can't be read or answered.
+        ModelError: A call to the model failed.
+
+    >>> facts = "A is independent of B. A correlates with C. B correlates with C."
+    >>> print(ask(facts, "Does A cause C?").verdict)
+    always
     """
     problem = problem_of(premise, hypothesis, closed)
     setup = set_up(model, options)

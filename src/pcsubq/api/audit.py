@@ -19,8 +19,14 @@ def audit(
 ) -> Audit:
     """Check each label of a dataset, given by name or by path, against the exact engine.
 
-    `corrected` names a copy to write, which differs from the file in its wrong labels alone.
-    `labels` says what a file's 0, 1 and 2 mean, as in "neutral,entailment,contradiction".
+    Args:
+        dataset: A built-in dataset's name, or a file.
+        corrected: A copy to write, which differs from the file in its wrong labels alone.
+        labels: What a file's 0, 1 and 2 mean, as in "neutral,entailment,contradiction".
+        force: Whether to overwrite a file that is at `corrected`.
+
+    >>> len(audit("sample").wrong)
+    0
     """
     rows = open_dataset(dataset, labels=labels)
     if corrected is not None:

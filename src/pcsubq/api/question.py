@@ -3,65 +3,84 @@
 import json
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from pcsubq.answers.problem import Problem
+from pcsubq.causal.questions import Question, decidable
 from pcsubq.causal.statements import Claim, Premise
 from pcsubq.errors import InputError
-from pcsubq.language.data import claim_from_data, claim_to_data, premise_from_data, premise_to_data
 from pcsubq.language.reader import split_problem
-from pcsubq.language.writer import write_claim, write_premise
+from pcsubq.language.writer import write_claim
 
 PremiseLike = str | Premise | Mapping[str, Any]
-HypothesisLike = str | Claim | Mapping[str, Any] | None
+HypothesisLike = str | Question | Mapping[str, Any] | None
 
 _JSON_OBJECT = re.compile(r'\s*\{\s*"[^"\n]*"\s*:')
 
 
 def problem_of(premise: PremiseLike, hypothesis: HypothesisLike, closed: bool | None) -> Problem:
     """Each part may be text, JSON text, a mapping or a typed object. A premise may hold both."""
-    facts, inner = _split(_as_data(premise, "premise"))
+    facts, inner = _split(premise)
     if inner is not None and hypothesis is not None:
         raise InputError("There are two hypotheses: one inside the premise, and one beside it.")
-    asked = inner if hypothesis is None else hypothesis
-    asked = None if asked is None else _as_data(asked, "hypothesis")
+    asked = _hypothesis(inner if hypothesis is None else hypothesis)
+    if isinstance(facts, str):
+        # Spans count from the start of the user's text, which may open with a label.
+        start = max(premise.find(facts), 0) if isinstance(premise, str) else 0
+        given: str | Premise = facts
+    else:
+        start, given = 0, _premise(facts, closed)
+    if asked is None or isinstance(asked, str):
+        return Problem.read(given, asked, closed=closed, start=start)
+
+    from pcsubq.language.data import claim_from_data
+
+    alone = Problem.read(given, None, closed=closed, start=start)
+    if alone.analysed is None:
+        raise alone.error or InputError("The premise can't be read.")
+    claim = claim_from_data(asked, alone.analysed.premise)
+    return replace(alone, hypothesis_text=write_claim(claim), hypothesis=claim)
+
+
+def _split(premise: object) -> tuple[PremiseLike, Any]:
+    whole = premise if isinstance(premise, Premise) else _text_or_data(premise, "premise")
+    if isinstance(whole, str):
+        return split_problem(whole)
+    if isinstance(whole, Premise):
+        return whole, None
+    rest = {key: value for key, value in whole.items() if key != "hypothesis"}
+    if list(rest) != ["premise"]:
+        return rest, whole.get("hypothesis")
+    facts = rest["premise"]
+    facts = facts if isinstance(facts, Premise) else _text_or_data(facts, "premise")
+    return facts, whole.get("hypothesis")
+
+
+def _premise(facts: Premise | Mapping[str, Any], closed: bool | None) -> Premise:
+    from pcsubq.language.data import checked_premise, premise_from_data
+
+    premise = checked_premise(facts) if isinstance(facts, Premise) else premise_from_data(facts)
+    return premise if closed is None else replace(premise, closed=closed)
+
+
+def _hypothesis(hypothesis: object) -> str | Claim | Mapping[str, Any] | None:
+    if hypothesis is None:
+        return None
+    if not isinstance(hypothesis, str) and isinstance(hypothesis, Question):
+        return decidable(hypothesis)
+    asked = _text_or_data(hypothesis, "hypothesis")
     if isinstance(asked, str) and not asked.strip():
         raise InputError("The hypothesis is empty. Leave it out to see all that follows.")
-
-    if isinstance(facts, str):
-        if not isinstance(asked, Mapping):
-            return Problem.read(facts, asked, closed=closed)
-        alone = Problem.read(facts, None, closed=closed)
-        if alone.analysed is None:
-            raise InputError(str(alone.error))
-        claim = claim_from_data(asked, alone.analysed.premise)
-        return Problem(facts, write_claim(claim), alone.analysed, claim, closed=closed)
-
-    stated = premise_from_data(facts if closed is None else {**facts, "closed": closed})
-    typed = claim_from_data(asked, stated) if isinstance(asked, Mapping) else None
-    text = write_claim(typed) if typed else asked if isinstance(asked, str) else None
-    return Problem.read(write_premise(stated), text, closed=closed, stated=(stated, typed))
+    return asked
 
 
-def _split(premise: str | Mapping[str, Any]) -> tuple[str | Mapping[str, Any], Any]:
-    if isinstance(premise, str):
-        return split_problem(premise)
-    rest = {key: value for key, value in premise.items() if key != "hypothesis"}
-    facts = _as_data(rest["premise"], "premise") if list(rest) == ["premise"] else rest
-    return facts, premise.get("hypothesis")
-
-
-def _as_data(part: object, name: str) -> str | Mapping[str, Any]:
-    """Typed objects go by way of data too, so that they get the same checks."""
-    if isinstance(part, Premise):
-        return premise_to_data(part)
-    if isinstance(part, Claim):
-        return claim_to_data(part)
+def _text_or_data(part: object, name: str) -> str | Mapping[str, Any]:
     if isinstance(part, str) and _JSON_OBJECT.match(part):
         try:
             return dict(json.loads(part))
         except (ValueError, RecursionError) as error:
             raise InputError(f"The {name} begins as JSON, but is not valid: {error}") from error
-    if not isinstance(part, str | Mapping):
+    if not isinstance(part, (str, Mapping)):
         raise InputError(f"The {name} must be text or statements, not {type(part).__name__}.")
     return part

@@ -9,7 +9,7 @@ import click
 from pcsubq import __version__
 from pcsubq.cli import ask, audit, eval, generate, mcp, prompts, regrade, report
 from pcsubq.cli.common import INTERRUPTED
-from pcsubq.cli.wording import for_terminal
+from pcsubq.cli.wording import for_terminal, print_error_as_json
 from pcsubq.errors import InputError, ModelError
 
 
@@ -37,17 +37,27 @@ def app() -> None:
 
 
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # not every pipe takes every letter
-    # A premise may begin with a bullet, which must not be taken for an option.
-    arguments = [f" {each}" if re.match(r"-\s", each) else each for each in sys.argv[1:]]
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # A premise may begin with a bullet, which must not be taken for an option. The arguments are
+    # changed in place, since click expands wildcards on Windows only in those that it fetches.
+    sys.argv[1:] = [f" {each}" if re.match(r"-\s", each) else each for each in sys.argv[1:]]
+    as_json = "--json" in sys.argv
     try:
-        sys.exit(app(arguments, prog_name="pcsubq", standalone_mode=False))
+        sys.exit(app(prog_name="pcsubq", standalone_mode=False))
     except click.ClickException as error:
+        if as_json:
+            print_error_as_json(InputError(error.format_message()))
         error.show()
         sys.exit(error.exit_code)
     except click.Abort:
         sys.exit(INTERRUPTED)
-    except (InputError, ModelError, OSError) as error:
+    except ModelError as error:  # Under --json, the command has printed what it had.
         print(f"Error: {for_terminal(str(error))}", file=sys.stderr)
-        sys.exit(3 if isinstance(error, ModelError) else 2)
+        sys.exit(3)
+    except (InputError, OSError) as error:
+        if as_json:
+            print_error_as_json(error if isinstance(error, InputError) else InputError(str(error)))
+        print(f"Error: {for_terminal(str(error))}", file=sys.stderr)
+        sys.exit(2)

@@ -10,8 +10,8 @@ from click import Argument
 
 from pcsubq.cli import common
 from pcsubq.cli.common import PATH, Option, section, subcommand
-from pcsubq.cli.wording import with_flags
-from pcsubq.errors import InputError, ModelError
+from pcsubq.cli.wording import print_error_as_json, with_flags
+from pcsubq.errors import InputError, LimitError, ModelError
 
 
 @subcommand(
@@ -26,7 +26,8 @@ from pcsubq.errors import InputError, ModelError
         default=None,
     ),
     common.JSON,
-    Option("--full", None, "Cut no long list or reasoning short."),
+    Option("--steps", None, "Also show PC's steps, and take more than a screen."),
+    Option("--full", None, "Show the steps, and cut no list or reasoning short."),
     Option(
         "--graph", "FILE", "Save it: .svg, .png, .dot, .mmd, .dagitty.", type=PATH, multiple=True
     ),
@@ -47,6 +48,7 @@ def command(
     hypothesis: str | None,
     file: Path | None,
     as_json: bool,
+    steps: bool,
     full: bool,
     graph: tuple[Path, ...],
     force: bool,
@@ -60,7 +62,7 @@ def command(
     \b
       pcsubq ask "A causes B. B causes C." "Does A cause C?"
     """
-    from pcsubq.api.ask import ask
+    from pcsubq.api.ask import Answer, ask
     from pcsubq.views.answer.sections import Sections
     from pcsubq.views.answer.terminal import show
 
@@ -75,22 +77,29 @@ def command(
     if graph:
         _check_graph_files(graph, force=force, source=file)
 
-    sections = Sections(full=full)
-    answer = ask(
-        premise,
-        hypothesis,
-        **options,
-        on_verdict=None if as_json else lambda exact: show(sections.opening(exact), with_flags),
-        on_step=None if as_json else lambda step: show([sections.step(step)], with_flags),
-    )
+    sections = Sections(full=full, steps=steps)
+
+    def on_verdict(exact: Answer) -> None:
+        try:
+            if not as_json:
+                show(sections.opening(exact), with_flags, fit=not sections.steps)
+        finally:  # The files are written even if the reader of a pipe has gone.
+            for path in graph:
+                exact.save_graph(path, force=force)
+                print(f"Saved the graph to {path}", file=sys.stderr)
+
+    on_step = None if as_json else lambda step: show([sections.step(step)], with_flags)
+    try:
+        answer = ask(premise, hypothesis, **options, on_verdict=on_verdict, on_step=on_step)
+    except ModelError as error:
+        if as_json:
+            print_error_as_json(error)
+        raise
     if as_json:
-        data = answer.to_dict()
+        data = answer.to_dict(full=full)
         print(json.dumps(data | {"notes": [*map(with_flags, data["notes"])]}))
     else:
         show(sections.closing(answer), with_flags)
-    for path in graph:
-        answer.save_graph(path, force=force)
-        print(f"Saved the graph to {path}", file=sys.stderr)
     if answer.exact is None and answer.outcome and answer.outcome.status != "answered":
         raise ModelError("The engine can't read this question, and the model gave no answer to it.")
 
@@ -102,9 +111,12 @@ def _read(file: Path | None) -> str:
         raise InputError('Give a premise, as in: pcsubq ask "A correlates with B." "A causes B."')
     try:
         with open(file or sys.stdin.fileno(), encoding="utf-8-sig", closefd=bool(file)) as source:
-            return source.read(LONGEST_TEXT + 1)  # enough for the reader to refuse it
+            text = source.read(LONGEST_TEXT + 1)
     except UnicodeDecodeError as error:
         raise InputError(f"{file or 'The input'} is not UTF-8 text. Save it as UTF-8.") from error
+    if len(text) > LONGEST_TEXT:
+        raise LimitError(f"{file or 'The input'} is past the limit of {LONGEST_TEXT:,} characters.")
+    return text
 
 
 def _check_graph_files(paths: tuple[Path, ...], *, force: bool, source: Path | None) -> None:

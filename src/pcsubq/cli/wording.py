@@ -5,6 +5,7 @@ import shlex
 
 import click
 
+from pcsubq.errors import InputError, ModelError
 from pcsubq.views.text import printable
 
 _KEYWORD = re.compile(r'`(\w+)=(?:(True|False)|"([^"`\n]*)")?`')
@@ -25,6 +26,12 @@ def _flag(keyword: re.Match[str]) -> str:
                 flags = option.secondary_opts if switch == "False" else option.opts
                 return " ".join([*flags[:1], *([] if value is None else [shlex.quote(value)])])
     return keyword[0]
+
+
+def print_error_as_json(error: InputError | ModelError) -> None:
+    import json
+
+    print(json.dumps({"error": error.to_dict() | {"message": with_flags(str(error))}}))
 
 
 def for_terminal(message: str) -> str:

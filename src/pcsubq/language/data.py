@@ -1,105 +1,131 @@
-"""Premises and claims as JSON-like data, for users who have statements and no English."""
+"""Premises and claims as JSON-like data or typed objects, for users who have no English."""
 
-from collections.abc import Collection, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
 
 from pcsubq.causal.statements import (
     Claim,
     Dependence,
     Independence,
     Premise,
-    Relation,
     Statement,
     Statistical,
 )
 from pcsubq.errors import InputError
 from pcsubq.language.doubts.errors import quote
+from pcsubq.language.schema import (
+    CLAIM,
+    PREMISE,
+    STATISTICAL,
+    check_distinct,
+    read_flag,
+    read_names,
+)
 from pcsubq.language.writer import write_statement
+
+S = TypeVar("S", bound=Statement)
 
 
 def premise_from_data(data: Mapping[str, Any]) -> Premise:
     """The premise that `data` describes. Without `variables`, they are those that it mentions."""
-    _check_keys(data, "The premise", (), ("variables", "statements", "knowledge", "closed"))
+    values = PREMISE.read(data, "The premise")
     statements: list[Statement] = [
-        _statement(entry, f"statements[{index}]")
-        for index, entry in enumerate(_list(data, "statements", "The premise"))
-    ]
-    statements += [
-        _claim(entry, f"knowledge[{index}]")
-        for index, entry in enumerate(_list(data, "knowledge", "The premise"))
+        read(entry, f"{key}[{index}]")
+        for key, read in (("statements", statistical_from_data), ("knowledge", knowledge_from_data))
+        for index, entry in enumerate(values.get(key, ()))
     ]
     mentioned = tuple(dict.fromkeys(name for each in statements for name in each.names))
-    variables = _names(data, "variables", "The premise") if "variables" in data else mentioned
-    if not variables:
-        raise InputError("The premise is empty: it has no variables and no statements.")
-    _check_known(mentioned, variables, "The premise")
-    return Premise(variables, tuple(statements), _flag(data, "closed", "The premise"))
+    variables = values.get("variables", mentioned)
+    return _whole(Premise(variables, tuple(statements), values.get("closed", False)))
 
 
-def claim_from_data(data: Mapping[str, Any], premise: Premise) -> Claim:
-    """The claim that `data` describes, which must be about the premise's variables."""
-    claim = _claim(data, "The hypothesis")
-    _check_known((claim.a, claim.b), premise.variables, "The hypothesis")
+def statistical_from_data(data: object, where: str) -> Independence | Dependence:
+    values = STATISTICAL.read(data, where)
+    statement = (Independence if values.pop("independent") else Dependence)(**values)
+    check_distinct(statement.names, where)
+    return statement
+
+
+def knowledge_from_data(data: object, where: str) -> Claim:
+    claim = Claim(**CLAIM.read(data, where))
+    check_distinct(claim.names, where)
     return claim
 
 
+def claim_from_data(data: Mapping[str, Any] | Claim, premise: Premise) -> Claim:
+    """The hypothesis that `data` describes, which must be about the premise's variables."""
+    where = "The hypothesis"
+    claim = _checked(data, where) if isinstance(data, Claim) else knowledge_from_data(data, where)
+    _check_known(claim.names, premise.variables, where)
+    return claim
+
+
+def checked_premise(premise: Premise) -> Premise:
+    """A user's own typed premise, after the checks that data gets."""
+    statements = enumerate(premise.statements)
+    return _whole(
+        replace(
+            premise,
+            variables=read_names(list(premise.variables), "variables", "The premise"),
+            statements=tuple(_checked(each, f"statements[{index}]") for index, each in statements),
+            closed=read_flag(premise.closed, "closed", "The premise"),
+        )
+    )
+
+
 def premise_to_data(premise: Premise) -> dict[str, Any]:
+    statements = premise.statements
     return {
         "variables": list(premise.variables),
-        "statements": [
-            {"x": each.x, "y": each.y, "given": list(each.given), "independent": each.independent}
-            for each in premise.statements
-            if isinstance(each, Statistical)
-        ],
+        "statements": [statistical_to_data(s) for s in statements if isinstance(s, Statistical)],
         "knowledge": [
             claim_to_data(each) if isinstance(each, Claim) else {"sentence": write_statement(each)}
-            for each in premise.statements
+            for each in statements
             if not isinstance(each, Statistical)
         ],
         "closed": premise.closed,
     }
 
 
+def statistical_to_data(statement: Independence | Dependence) -> dict[str, Any]:
+    data = {"x": statement.x, "y": statement.y, "given": list(statement.given)}
+    return data | {"independent": statement.independent} | _origin(statement)
+
+
 def claim_to_data(claim: Claim) -> dict[str, Any]:
-    return {"relation": claim.relation.value, "a": claim.a, "b": claim.b, "negated": claim.negated}
+    data = {"relation": claim.relation.value, "a": claim.a, "b": claim.b, "negated": claim.negated}
+    return data | _origin(claim)
 
 
-def _statement(data: Any, where: str) -> Independence | Dependence:
-    _check_keys(data, where, ("x", "y", "independent"), ("given",))
-    x, y = _name(data["x"], where), _name(data["y"], where)
-    given = _names(data, "given", where)
-    _check_distinct((x, y, *given), where)
-    return (Independence if _flag(data, "independent", where) else Dependence)(x, y, given)
+def _origin(statement: Statement) -> dict[str, Any]:
+    origin = {"source": statement.source, "figures": statement.figures}
+    return {key: text for key, text in origin.items() if text}
 
 
-def _claim(data: Any, where: str) -> Claim:
-    _check_keys(data, where, ("relation", "a", "b"), ("negated",))
-    if data["relation"] not in list(Relation):
+def _checked(statement: S, where: str) -> S:
+    if not isinstance(statement, Statement):
         raise InputError(
-            f"{where} has the unknown relation {quote(str(data['relation']))}. "
-            f"The relations are: {', '.join(Relation)}."
+            f"{where} must be an Independence, a Dependence or a Claim, not {statement!r:.80}."
         )
-    a, b = _name(data["a"], where), _name(data["b"], where)
-    _check_distinct((a, b), where)
-    return Claim(Relation(data["relation"]), a, b, _flag(data, "negated", where))
+    values = {}
+    if isinstance(statement, Claim | Statistical):
+        schema = CLAIM if isinstance(statement, Claim) else STATISTICAL
+        values = schema.read_attributes(statement, where)
+        values.pop("independent", None)  # The class says that.
+    check_distinct(statement.names, where)
+    return replace(statement, **values)
 
 
-def _check_keys(data: Any, where: str, required: Sequence[str], optional: Sequence[str]) -> None:
-    allowed = [*required, *optional]
-    if not isinstance(data, Mapping):
-        raise InputError(f"{where} must be an object with the keys {', '.join(allowed)}.")
-    for key in data:
-        if key not in allowed:
-            raise InputError(
-                f"{where} has the unknown key {quote(str(key))}. "
-                f"Its keys are: {', '.join(allowed)}."
-            )
-    for key in required:
-        if key not in data:
-            raise InputError(f'{where} lacks the key "{key}".')
+def _whole(premise: Premise) -> Premise:
+    if not premise.variables:
+        raise InputError("The premise is empty: it has no variables and no statements.")
+    mentioned = (name for each in premise.statements for name in each.names)
+    _check_known(mentioned, premise.variables, "The premise")
+    return premise
 
 
-def _check_known(names: Sequence[str], variables: Collection[str], where: str) -> None:
+def _check_known(names: Iterable[str], variables: Sequence[str], where: str) -> None:
     known = set(variables)
     for name in names:
         if name not in known:
@@ -107,37 +133,3 @@ def _check_known(names: Sequence[str], variables: Collection[str], where: str) -
                 f"{where} mentions {quote(name)}, which is not one of the variables: "
                 f"{', '.join(variables)}."
             )
-
-
-def _check_distinct(names: Sequence[str], where: str) -> None:
-    seen = set()
-    for name in names:
-        if name in seen:
-            raise InputError(f"{where} has {quote(name)} twice.")
-        seen.add(name)
-
-
-def _list(data: Mapping[str, Any], key: str, where: str) -> Sequence[Any]:
-    value = data.get(key, ())
-    if not isinstance(value, list | tuple):
-        raise InputError(f'{where}: "{key}" must be a list, not {quote(str(value))}.')
-    return value
-
-
-def _names(data: Mapping[str, Any], key: str, where: str) -> tuple[str, ...]:
-    names = tuple(_name(value, where) for value in _list(data, key, where))
-    _check_distinct(names, where)
-    return names
-
-
-def _name(value: Any, where: str) -> str:
-    if not isinstance(value, str) or not value.strip() or not value.isprintable():
-        raise InputError(f"{where}: a name must be a line of text, not {value!r:.80}.")
-    return value
-
-
-def _flag(data: Mapping[str, Any], key: str, where: str) -> bool:
-    value = data.get(key, False)
-    if not isinstance(value, bool):
-        raise InputError(f'{where}: "{key}" must be true or false, not {value!r:.80}.')
-    return value

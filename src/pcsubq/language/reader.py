@@ -31,24 +31,27 @@ class Reading:
     templated: bool = False  # whether it opens as Corr2Cause's premises do
 
 
-def read_premise(text: str, *, closed: bool | None = None) -> Reading:
-    """Read a premise. It is closed if it says that it is complete, unless `closed` overrides."""
+def read_premise(text: str, *, closed: bool | None = None, start: int = 0) -> Reading:
+    """Read a premise. It is closed if it says that it is complete, unless `closed` overrides.
+
+    Spans count as if the text began at `start`, for one that was cut from a longer text.
+    """
     _check_length(text, LONGEST_TEXT, "premise")
-    text = _without_label(text)
+    whole, text = text, _without_label(text)
+    start += whole.rfind(text)
     if not text:
         raise InputError('The premise is empty. State some facts: "A is correlated with B."')
-    start = template.read_start(text)
-    if start and not start.rest:
-        premise = Premise(start.variables, tuple(start.statements), closed is not False)
+    opening = template.read_start(text, start)
+    if opening and not opening.rest:
+        premise = Premise(opening.variables, tuple(opening.statements), closed is not False)
         return Reading(premise, templated=True)
 
-    from pcsubq.language.meaning.passage import (
-        Passage,  # The benchmark's own premises never load it.
-    )
+    # The benchmark's own premises never load the grammar.
+    from pcsubq.language.meaning.passage import Passage
 
-    declared, stated, rest = start or ((), [], text)
+    declared, stated, rest = opening or ((), [], text)
     _check_length(rest, LONGEST_FREE_TEXT, "premise, outside Corr2Cause's template,")
-    passage = Passage(rest, declared, stated)
+    passage = Passage(rest, declared, stated, start + len(text) - len(rest))
     if closed is None:
         closed = passage.closed
     return Reading(

@@ -10,6 +10,10 @@ _MOST_NAMED = 20
 _READ_AS_CLOSED = (
     "If it gives an independence for every pair that has one, read it as closed (`closed=True`)."
 )
+GIVES_UP = (
+    "{subject} gives up an assumption that every verdict needs: {assumption}. "
+    "pcsubq can't answer without it."
+)
 _ASK_A_CLAIM = 'pcsubq decides causal claims about two variables, such as "A causes B."'
 
 _MESSAGES = {
@@ -38,10 +42,7 @@ _MESSAGES = {
         "{subject} has marks that this kind of graph can't have. Circles belong in a PAG "
         "(`ancestral=True`), whose edges are ->, o->, o-o and <->."
     ),
-    Reason.ASSUMPTION_GIVEN_UP: (
-        "{subject} gives up an assumption that every verdict needs: {assumption}. "
-        "pcsubq can't answer without it."
-    ),
+    Reason.ASSUMPTION_GIVEN_UP: GIVES_UP,
     Reason.THIRD_VARIABLE: f'{{subject}} names a third variable, "{{name}}". {_ASK_A_CLAIM}',
     Reason.ASKS_ABOUT_INDEPENDENCE: f"{{subject}} asks about an independence. {_ASK_A_CLAIM}",
     Reason.ASKS_FOR_A_SET: f"{{subject}} asks about a set to adjust for. {_ASK_A_CLAIM}",

@@ -35,8 +35,11 @@ class Start(NamedTuple):
     rest: str
 
 
-def read_start(text: str) -> Start | None:
-    """Read as far as the text follows the template; None if it doesn't open like it."""
+def read_start(text: str, start: int = 0) -> Start | None:
+    """Read as far as the text follows the template; None if it doesn't open like it.
+
+    Spans count as if the text began at `start`. The text has no space at either end.
+    """
     opening = _OPENING.match(text)
     closure = opening and _CLOSURE.search(text, opening.end())
     if not opening or not closure:
@@ -47,13 +50,14 @@ def read_start(text: str) -> Start | None:
         return None
     known = frozenset(variables)
     if len(known) < len(variables):
-        raise unreadable(text[: closure.start() + 1], "it lists one variable twice.")
+        end = closure.start() + 1
+        raise unreadable(text[:end], "it lists one variable twice.", (start, start + end))
     sentences = f"{body} ".split(". ")
-    statements = _statements(sentences[:-1], known)
+    statements = _statements(sentences[:-1], known, start + len(text) - len(body))
     if len(statements) + 1 == len(sentences) and not sentences[-1].strip():
         return Start(variables, statements, "")
     del statements[-1:]  # The grammar reads this one again, since the next may refer back to it.
-    return Start(variables, statements, ". ".join(sentences[len(statements) :]))
+    return Start(variables, statements, ". ".join(sentences[len(statements) :])[:-1])
 
 
 def opens(text: str) -> bool:
@@ -101,26 +105,34 @@ def _stands_alone(name: str, body: str) -> bool:
     return any(place in text for place in places)
 
 
-def _statements(sentences: Iterable[str], known: frozenset[str]) -> list[Statement]:
+def _statements(sentences: Iterable[str], known: frozenset[str], start: int) -> list[Statement]:
     """The statements, up to the first sentence that doesn't fit. This loop is kept quick."""
     # A name with "and" in it can make a list of names mean two things.
     lists_are_clear = not any(" and " in name for name in known)
     conditions: dict[str, tuple[str, ...]] = {}
     statements: list[Statement] = []
+    kind: type[Independence | Dependence]
     for sentence in sentences:
         words = sentence.removeprefix("However, ")
-        x, _, y = words.partition(" correlates with ")
-        if y in known and x in known and x != y:
-            statements.append(Dependence(x, y, (), f"{sentence}."))
-            continue
-        pair, found, condition = words.partition(" are independent given ")
-        given = conditions.get(condition) if found else ()
-        if given is None:
-            given = conditions[condition] = tuple(condition.replace(" and ", ", ").split(", "))
-            if not lists_are_clear or len(known.intersection(given)) < len(given):
+        if " are independent given " in words:
+            pair, _, condition = words.partition(" are independent given ")
+            x, _, y = pair.partition(" and ")
+            kind, given = Independence, conditions.get(condition)
+            if given is None:
+                given = conditions[condition] = tuple(condition.replace(" and ", ", ").split(", "))
+                if not lists_are_clear or len(known.intersection(given)) < len(given):
+                    break
+            if x in given or y in given:
                 break
-        x, _, y = pair.partition(" and " if found else " is independent of ")
-        if x not in known or y not in known or x == y or x in given or y in given:
+        else:
+            x, _, y = words.partition(" correlates with ")
+            kind, given = Dependence, ()
+            if y not in known:
+                x, _, y = words.partition(" is independent of ")
+                kind = Independence
+        if x not in known or y not in known or x == y:
             break
-        statements.append(Independence(x, y, given, f"{sentence}."))
+        end = start + len(sentence) + 1
+        statements.append(kind(x, y, given, sentence + ".", (start, end)))
+        start = end + 1
     return statements

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from pcsubq.answers.exact import ASSUMPTIONS, ExactAnswer
+from pcsubq.answers.exact import ExactAnswer
 from pcsubq.answers.problem import Problem
+from pcsubq.causal.assumptions import DEFAULT_ASSUMPTIONS
 from pcsubq.causal.graphs.graph import Graph
 from pcsubq.causal.statements import Verdict
 from pcsubq.chains.result import Status, StepResult, first_slip
+from pcsubq.language.writer import write_assumptions
 from pcsubq.strategies.protocol import Outcome, Strategy
 from pcsubq.strategies.without_model import EXACT
 
@@ -72,9 +74,12 @@ class AnswerData:
         """The model's steps, graded; with no model, the engine's own."""
         if self.outcome or self.exact is None:
             return self.outcome.steps if self.outcome else ()
-        from pcsubq.strategies.exact_steps import exact_steps
+        steps = enumerate(self.exact.steps, start=1)
+        return tuple(StepResult(n, *step, follows=True, correct=True) for n, step in steps)
 
-        return exact_steps(self.exact)
+    @property
+    def assumptions(self) -> str:
+        return self.exact.assumptions if self.exact else write_assumptions(DEFAULT_ASSUMPTIONS)
 
     @property
     def model_label(self) -> int | None:
@@ -119,13 +124,13 @@ class AnswerData:
             notes.append(f"PC's steps are graded as if the premise were closed.{lacking}")
         return notes
 
-    def to_dict(self) -> dict[str, Any]:
-        """The answer as JSON data."""
-        exact = self.exact.to_dict() if self.exact else dict.fromkeys(_EXACT_KEYS)
+    def to_dict(self, *, full: bool = False) -> dict[str, Any]:
+        """The answer as JSON data. With `full`, it lists the pairs of however many variables."""
+        exact = self.exact.to_dict(full=full) if self.exact else dict.fromkeys(_EXACT_KEYS)
         return exact | {
             "summary": self.summary,
-            "notes": [*(self.exact.notes if self.exact else []), *self.model_notes],
-            "assumptions": ASSUMPTIONS,
+            "notes": [*(exact.get("notes") or []), *self.model_notes],
+            "assumptions": self.assumptions,
             "strategy": self.strategy.name,
             "model": self.model,
             "teacher_forcing": self.teacher_forcing,

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from pcsubq.errors import InputError
-from pcsubq.language.doubts.errors import quote
+from pcsubq.causal.assumptions import Assumption
+from pcsubq.language.doubts.errors import SentenceError, quote
 from pcsubq.language.grammar.lexicon import (
     HIDDEN,
     LEVELS,
@@ -14,17 +14,16 @@ from pcsubq.language.grammar.lexicon import (
     words_of,
 )
 from pcsubq.language.names.spelling import Spelling, name_key, spell, stem
-
-NO_HIDDEN_CAUSES = "no hidden common causes"
-NO_FEEDBACK = "no feedback loops"
-_UNSELECTED = "a sample that was not selected on its variables"
+from pcsubq.language.refusals import GIVES_UP
+from pcsubq.language.writer import ASSUMPTION_WORDS
 
 _HIDDEN = "|".join(sorted(HIDDEN))
 _CAUSES = "(?:confound|variable|factor|cause|trait|driver|influence)"
 _SAMPLED = "includ|sampl|enrol|recruit|stud|survey|kept|keep|contain|consist|cover|analy[sz]"
+_TWO_HEADS = r"[↔⟷]|<-+>|leftrightarrow"  # People write it for a hidden cause, and for a cycle.
 _SIGNS = {
-    f"{NO_HIDDEN_CAUSES} and {NO_FEEDBACK}": r"[↔⟷]|<-+>|leftrightarrow",
-    NO_HIDDEN_CAUSES: any_of(
+    Assumption.NO_HIDDEN_CAUSES: any_of(
+        _TWO_HEADS,
         rf"\b(?:{_HIDDEN}|unknown(?! whether| if)|residual)(?: [\w-]+){{0,2}} {_CAUSES}",
         rf"\b(?:is|are|was|were|remains?|went|but|though) (?:{_HIDDEN})\b|\blatents\b",
         r"(?:not|n't|never|unable to)(?: be| been)? (?:measure|observe|record)d?\b"
@@ -33,7 +32,8 @@ _SIGNS = {
         r"sufficiency [\w ]{0,20}(?:not|fail)",
         rf"{_CAUSES}[\w ]{{0,24}}(?:not in|outside|missing from) (?:the|our)",
     ),
-    NO_FEEDBACK: any_of(
+    Assumption.NO_CYCLES: any_of(
+        _TWO_HEADS,
         r"feedback (?:loop|cycle|between)|\bfeeds? back|(?:vicious|virtuous) (?:circle|cycle)",
         r"\bcyclic\b|not acyclic|(?:causal|directed|a) (?:cycle|loop)\b",
         r"(?:cycles|loops) (?:are|may|can)|allow\w* (?:for )?(?:cycles|loops|feedback)",
@@ -41,7 +41,7 @@ _SIGNS = {
         r"(?:reinforc|caus|affect|influenc|driv)(?:e?s?|ing) (?:each other|one another)",
         r"(?:cause|affect|influence)s? [^.]{1,80} and vice versa",
     ),
-    _UNSELECTED: any_of(
+    Assumption.NO_SELECTION: any_of(
         r"selection (?:bias|effect|on)|survivorship|\b(?:excluded|filtered out)\b",
         r"(?:selected|recruited|chosen|sampled) (?:on|by|because|based)",
         rf"only (?:\w+ )?(?:{_SAMPLED}|look|observ|have data|see)",
@@ -49,7 +49,7 @@ _SIGNS = {
         rf"^only [^.]{{1,200}} (?:were|are) (?:{_SAMPLED})",
         r"(?:restricted|limited) (?:\w+ ){0,2}to",
     ),
-    "faithfulness": any_of(
+    Assumption.FAITHFULNESS: any_of(
         r"unfaithful|not faithful|faithfulness (?:\w+ ){0,3}(?:violat|fail|not)",
         r"\bcancel(?:s|led|ed)?(?: \w+){0,2} out",
     ),
@@ -64,31 +64,30 @@ _GROUPS = POPULATIONS | words_of("cohort sample population case sufferer survivo
 _WHOM = r"(?i)\b(?:in|among|of|on|for|from|with|across|\d|surveyed|recruited|enrolled|sampled).*"
 
 
-def given_up(sentence: str, assumption: str) -> InputError:
-    return InputError(
-        f"{quote(sentence)} gives up an assumption that every verdict needs: {assumption}. "
-        "pcsubq can't answer without it."
-    )
+def given_up(sentence: str, *assumptions: Assumption, selected_on: str = "") -> SentenceError:
+    needed = " and ".join(ASSUMPTION_WORDS[each] for each in assumptions)
+    if selected_on:
+        needed += f" on {quote(selected_on)}"
+    return SentenceError(GIVES_UP.format(subject=quote(sentence), assumption=needed), sentence)
 
 
 def check_assumptions(sentence: str) -> None:
     text = sentence[:5000].lower().replace("’", "'")
-    for assumption, signs in _SIGNS.items():
-        if re.search(signs, text):
-            raise given_up(sentence, assumption)
+    if found := [assumption for assumption, signs in _SIGNS.items() if re.search(signs, text)]:
+        raise given_up(sentence, *found)
 
 
 def check_measured(name: str, sentence: str) -> None:
     """Refuse a variable that the text itself calls hidden: "U (latent)"."""
     if re.search(_HIDDEN_IN_A_NAME, name):
-        raise given_up(sentence, NO_HIDDEN_CAUSES)
+        raise given_up(sentence, Assumption.NO_HIDDEN_CAUSES)
 
 
 def check_studied(text: str, names: Sequence[str], sentence: str) -> None:
     """Refuse words such as "We surveyed 500 smokers", where smoking is a variable."""
     if whom := re.search(_WHOM, text):
         if re.search(r"\b(?i:in|among|for) [\w-]{1,30}(?:s|men) only\b", sentence):
-            raise given_up(sentence, _UNSELECTED)
+            raise given_up(sentence, Assumption.NO_SELECTION)
         check_unselected(whom[0], names, sentence)
 
 
@@ -116,7 +115,7 @@ def check_unselected(population: str, names: Sequence[str], sentence: str) -> No
             or (by_sex and variable.key in ("sex", "gender"))
             or (by_age and variable.key == "age")
         ):
-            raise given_up(sentence, f"a sample that was not selected on {quote(name)}")
+            raise given_up(sentence, Assumption.NO_SELECTION, selected_on=name)
 
 
 def _is_derived(word: str, variable: Spelling) -> bool:

@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from pcsubq.errors import Span
 from pcsubq.language.doubts.errors import Unclear
 from pcsubq.language.grammar.interpreter import Marks, Match, Parser
 from pcsubq.language.grammar.lexicon import NUMBER_WORDS
@@ -77,6 +78,7 @@ class Clause:
 @dataclass
 class Parsed:
     source: str
+    span: Span | None
     tokens: Sequence[Token]
     figures: Sequence[Figure]
     clauses: list[Clause]  # Empty if no wording fits.

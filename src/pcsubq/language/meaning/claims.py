@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import product
 
+from pcsubq.causal.assumptions import Assumption
 from pcsubq.causal.statements import Claim, Relation
-from pcsubq.language.doubts.assumptions import NO_FEEDBACK, given_up
+from pcsubq.language.doubts.assumptions import given_up
 from pcsubq.language.doubts.errors import Unclear, quote
 from pcsubq.language.grammar.clauses import Clause
 from pcsubq.language.meaning.references import Discourse, Pair, Said, check_distinct
@@ -53,7 +54,9 @@ def claims_of(
             return
     if flags & {"mutual", "either_way"}:
         if not negated:
-            raise given_up(source, NO_FEEDBACK) if "mutual" in flags else Unclear(_NO_DIRECTION)
+            if "mutual" in flags:
+                raise given_up(source, Assumption.NO_CYCLES)
+            raise Unclear(_NO_DIRECTION)
         pairs += [(b, a) for a, b in pairs]
     for (a, b), relation in product(pairs, relations):
         yield Claim(relation, a, b, negated, source)

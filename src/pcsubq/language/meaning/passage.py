@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from pcsubq.causal.statements import Independence, Statement, Statistical
+from pcsubq.errors import Span
 from pcsubq.language.doubts import advice, guards
 from pcsubq.language.doubts.asides import can_set_aside, is_about_the_work
 from pcsubq.language.doubts.assumptions import check_assumptions, check_studied
@@ -22,55 +23,69 @@ from pcsubq.language.text.tokens import Token, Tokenizer
 
 
 class Passage:
-    """The reading of `text`, which may continue one that has `declared` and `stated` things."""
+    """The reading of `text`, which may continue one that has `declared` and `stated` things.
 
-    def __init__(self, text: str, declared: Sequence[str] = (), stated: Sequence[Statement] = ()):
+    Spans count as if the text began at `start`.
+    """
+
+    def __init__(
+        self,
+        text: str,
+        declared: Sequence[str] = (),
+        stated: Sequence[Statement] = (),
+        start: int = 0,
+    ):
         self.variables = Variables(declared)
         self.set_aside: list[str] = []
         self.closed = bool(declared)  # Only Corr2Cause's template comes with its variables.
         self._text = text
         self._tokenizer = Tokenizer(declared)
         self._interpreter = Interpreter(self.variables, stated)
-        sentences = list(self._parse(list(sentences_of(text, self._tokenizer.whole_names))))
+        sentences = list(self._parse(list(sentences_of(text, self._tokenizer.whole_names, start))))
         self._reconsider(sentences)
         settle_names(sentences, self.variables)
         for number, sentence in enumerate(sentences):
-            with quoting(sentence.source):
+            with quoting(sentence.source, sentence.span):
                 self._interpret(sentence, number)
         with quoting(text):
             if not self.variables.names:
                 raise Unclear(advice.nothing_stated())
             self.statements = self._interpreter.conclude()
         for sentence in sentences:
-            with quoting(sentence.source):
+            with quoting(sentence.source, sentence.span):
                 for clause in sentence.clauses:
                     if clause.has("closed"):
                         self._close(clause)
         for sentence in sentences:
             if self.closed and any(clause.has("open") for clause in sentence.clauses):
-                raise unreadable(sentence.source, "the text also says that its list is complete.")
+                raise unreadable(
+                    sentence.source, "the text also says that its list is complete.", sentence.span
+                )
         self.caveats = [*self._interpreter.caveats] + [
             f"{quote(short)} was read as {quote(name)}."
             for short, name in self.variables.guesses.items()
         ]
 
     def _parse(self, sentences: Sequence[Sentence]) -> Iterator[Parsed]:
-        for source in with_headings_applied(sentences, lambda text: self._parsed(text).clauses):
-            parsed = self._parsed(source)
+        for source, _, span in with_headings_applied(
+            sentences, lambda text: self._parsed(text).clauses
+        ):
+            parsed = self._parsed(source, span)
             for clause in parsed.clauses:
                 if clause.listing:
-                    self._declare(clause, source)
+                    with quoting(source, span):
+                        self._declare(clause, source)
             if parsed.tokens:
                 yield parsed
 
-    def _parsed(self, source: str) -> Parsed:
+    def _parsed(self, source: str, span: Span | None = None) -> Parsed:
         tokens, figures = self._tokenizer.split(source)
         try:
-            return Parsed(source, tokens, figures, parse("SENTENCE", tokens, figures))
+            return Parsed(source, span, tokens, figures, parse("SENTENCE", tokens, figures))
         except Tangled as reason:
-            raise unreadable(source, reason) from None
+            raise unreadable(source, reason, span) from None
         except Unclear:
-            return Parsed(source, tokens, figures, [])  # It gets a second try.
+            return Parsed(source, span, tokens, figures, [])  # It gets a second try.
 
     def _reconsider(self, sentences: Sequence[Parsed]) -> None:
         """Parse again what failed, or missed a name, now that the other sentences are known."""
@@ -85,17 +100,16 @@ class Passage:
             typed = Counter(text_of(tokens[start:end]) for start, end in spans)
             is_missed = any(sum(name in text for text in found) < n for name, n in typed.items())
             if is_missed or not sentence.clauses:
-                with quoting(sentence.source):
+                with quoting(sentence.source, sentence.span):
                     clauses = parse("SENTENCE", tokens, sentence.figures, spans)
                 if not any(clause.listing for clause in clauses):
                     sentence.clauses = clauses
 
     def _declare(self, clause: Clause, source: str) -> None:
-        with quoting(source):
-            clause.noted = declared_in(clause, source, self._text)
-            known = len(self.variables.names)
-            for mention in clause.noted:
-                self.variables.declare(mention)
+        clause.noted = declared_in(clause, source, self._text)
+        known = len(self.variables.names)
+        for mention in clause.noted:
+            self.variables.declare(mention)
         if len(self.variables.names) > known:
             self._tokenizer = Tokenizer(self.variables.names)
 
@@ -118,7 +132,7 @@ class Passage:
             if clause.has("loosely_defined") and interpreter.statements and "where" not in source:
                 raise Unclear('if it says what a letter stands for, put it first: "Let X be age."')
             if clause.has(*STATING):
-                interpreter.read(clause, number, source)
+                interpreter.read(clause, number, source, sentence.span)
             elif clause.conditions or clause.has("denied", "marginal"):
                 raise Unclear(advice.why_not_a_statement(sentence.tokens))
         denies_early = any(clause.has("denied") for clause in sentence.clauses[:-1])

@@ -6,7 +6,7 @@ from itertools import combinations, product
 
 from pcsubq.causal.limits import MAX_STATEMENTS
 from pcsubq.causal.statements import Claim, Dependence, Independence, Statement, Statistical
-from pcsubq.errors import LimitError
+from pcsubq.errors import LimitError, Span
 from pcsubq.language.doubts.errors import Unclear
 from pcsubq.language.grammar.clauses import Clause
 from pcsubq.language.meaning import scope
@@ -39,7 +39,7 @@ class Interpreter:
         self._spoken_of = {frozenset((s.x, s.y)) for s in statements if isinstance(s, Statistical)}
         self._timeline = Timeline()
 
-    def read(self, clause: Clause, sentence: int, source: str) -> None:
+    def read(self, clause: Clause, sentence: int, source: str, span: Span | None = None) -> None:
         said = self._resolved(clause, sentence)
         scope.check_lists(said)
         if "attested" in said.flags and (said.negated or clause.has("denied")):
@@ -54,13 +54,17 @@ class Interpreter:
             made = [_denial(made, said)]
             said.negated = not said.negated
             said.independent = made[0].independent if isinstance(made[0], Statistical) else None
-        self.statements += made
+        figures = "; ".join(figure.text for figure in clause.figures)
+        self.statements += [replace(each, span=span, figures=figures) for each in made]
         if len(self.statements) > MAX_STATEMENTS:
             raise LimitError(f"The text makes more than {MAX_STATEMENTS:,} statements, the limit.")
         self.discourse.remember(said)
 
     def conclude(self) -> list[Statement]:
-        return list(dict.fromkeys(self.statements + self._timeline.implied()))
+        """Each statement once for each sentence that makes it, then what the timeline adds."""
+        stated = {(each, each.span, each.figures): each for each in self.statements}
+        known = set(self.statements)
+        return [*stated.values(), *(c for c in self._timeline.implied() if c not in known)]
 
     def _resolved(self, clause: Clause, sentence: int) -> Said:
         discourse = self.discourse

@@ -24,12 +24,12 @@ def settle_names(sentences: Sequence[Parsed], variables: Variables) -> None:
     usage = _Usage([clause for _, clause in clauses])
     for sentence, clause in clauses:
         if clause.noted and not clause.listing:
-            with quoting(sentence.source):
+            with quoting(sentence.source, sentence.span):
                 _take_note(sentence, clause, usage.cores, variables)
         if not variables.is_complete:
             variables.notice(clause)
     for sentence, clause in clauses:
-        with quoting(sentence.source):
+        with quoting(sentence.source, sentence.span):
             _learn(clause, sentence.source, usage, variables)
 
 

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from pcsubq.errors import Span
 from pcsubq.language.grammar.lexicon import ABBREVIATIONS
+from pcsubq.language.text.spans import Locator
 
 QUOTED = r'"(?:[^"\\\n]|\\.){1,200}"|“[^“”\n]{1,200}”'
 
@@ -38,8 +40,8 @@ _SHORTEST_WRAPPED_LINE = 30
 
 class Sentence(NamedTuple):
     text: str
-    line: int
     bulleted: bool
+    span: Span | None
 
 
 def split_sentences(text: str) -> list[str]:
@@ -47,9 +49,13 @@ def split_sentences(text: str) -> list[str]:
     return [sentence.text for sentence in sentences_of(text, re.compile(QUOTED))]
 
 
-def sentences_of(text: str, whole_names: re.Pattern[str]) -> Iterator[Sentence]:
-    """The sentences, none of which ends inside a match of `whole_names`."""
-    for number, (line, bulleted) in enumerate(_unwrapped(text)):
+def sentences_of(text: str, whole_names: re.Pattern[str], offset: int = 0) -> Iterator[Sentence]:
+    """The sentences, none of which ends inside a match of `whole_names`.
+
+    Spans count as if the text began at `offset`.
+    """
+    locator = Locator(text, offset)
+    for line, bulleted in _unwrapped(text):
         hidden = whole_names.sub(lambda name: "_" * len(name[0]), line)
         start = 0
         for end in _END.finditer(hidden):
@@ -58,10 +64,10 @@ def sentences_of(text: str, whole_names: re.Pattern[str]) -> Iterator[Sentence]:
                 continue
             sentence = line[start : end.end()].strip()
             if sentence := _NUMBER_ALONE.sub("", sentence).strip():
-                yield Sentence(sentence, number, bulleted)
+                yield Sentence(sentence, bulleted, locator.span_of(sentence))
             start = end.end()
         if rest := line[start:].strip():
-            yield Sentence(rest, number, bulleted)
+            yield Sentence(rest, bulleted, locator.span_of(rest))
 
 
 def _is_abbreviated(text: str) -> bool:

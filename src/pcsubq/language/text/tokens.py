@@ -90,6 +90,7 @@ class Figure(NamedTuple):
     after: int  # how many tokens come before them
     significant: bool | None
     adjusted: bool
+    text: str  # without its brackets
 
 
 class Tokenizer:
@@ -111,7 +112,9 @@ class Tokenizer:
             for text, aside in _around_figures(_spelt_out(piece)):
                 tokens += [Token(_word_class(word), word) for word in _words(text)]
                 if aside:
-                    figures.append(Figure(len(tokens), _significant(aside), _adjusted(aside)))
+                    figures.append(
+                        Figure(len(tokens), _significant(aside), _adjusted(aside), aside[1:-1])
+                    )
         return _trimmed(tokens), figures
 
 

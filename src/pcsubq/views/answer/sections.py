@@ -4,14 +4,17 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from pcsubq.answers.exact import ASSUMPTIONS, ExactAnswer
+from pcsubq.answers.exact import MOST_PAIRED, ExactAnswer
 from pcsubq.causal.graphs.graph import Graph
 from pcsubq.causal.statements import Claim, Verdict
 from pcsubq.chains.result import Status, StepResult
 from pcsubq.language.relations import MEANINGS
 from pcsubq.language.writer import join_names, write_claim, write_statement
 from pcsubq.strategies.answer import AnswerData, CommonSense
+from pcsubq.views.graph.legend import edge_lines
 
+CUT = "..."
+MOST_NAME_CHARACTERS = 140
 MOST_LINES = 40
 MOST_REASONING_LINES = 8
 MOST_CHARACTERS = 600
@@ -24,13 +27,15 @@ class Section:
     title: str
     lines: Iterable[str] = ()
     tone: str = ""  # green, yellow or red
+    joint: str | None = None  # for a list that may be squeezed to fit: what parts its items then
 
 
 class Sections:
-    """Long lists are cut short, and say so, unless `full`."""
+    """Long lists are cut short, and say so, unless `full`. The engine's `steps` are optional."""
 
-    def __init__(self, *, full: bool = False) -> None:
+    def __init__(self, *, full: bool = False, steps: bool = False) -> None:
         self.full = full
+        self.steps = steps or full
 
     def whole(self, answer: AnswerData) -> Iterator[Section]:
         yield from self.opening(answer)
@@ -42,18 +47,25 @@ class Sections:
         """All that is known before a model is called."""
         exact = answer.exact
         if exact is None:
-            yield Section("There is no exact verdict.", [str(answer.problem.error), ASSUMPTIONS])
+            yield Section(
+                "There is no exact verdict.", [str(answer.problem.error), answer.assumptions]
+            )
         else:
             tone = _TONES[exact.verdict] if exact.verdict else ""
             yield Section(
-                exact.summary, [*_as_read(exact.hypothesis), *exact.notes, ASSUMPTIONS], tone
+                exact.summary, [*_as_read(exact.hypothesis), *exact.notes, answer.assumptions], tone
             )
             yield from self._findings(exact)
         if answer.strategy.is_engine:
-            steps = answer.steps[:-1] if answer.verdict else answer.steps  # the last is "Why"
-            yield from (self._step(step, f"Step {step.number}. {step.title}") for step in steps)
+            yield from self._engine_steps(answer) if self.steps else ()
         elif answer.model:
             yield Section(f"Now {answer.model} works through {answer.strategy.name}.")
+
+    def _engine_steps(self, answer: AnswerData) -> Iterator[Section]:
+        steps = answer.steps[:-1] if answer.verdict else answer.steps  # the last is "Why"
+        yield from (self._step(step, f"Step {step.number}. {step.title}") for step in steps)
+        if not steps:
+            yield Section("PC's steps apply only to a closed premise whose graph was found.")
 
     def step(self, step: StepResult) -> Section:
         mark, tone = _mark(step)
@@ -70,31 +82,36 @@ class Sections:
             yield self._common_sense(answer.common_sense)
 
     def _findings(self, findings: ExactAnswer, whose: str = "") -> Iterator[Section]:
-        yield Section(f"Graph{whose}", self._graph(findings.graph))
+        yield Section(f"Graph{whose}", self._graph(findings.graph), joint=", ")
         if findings.hypothesis:
-            yield Section("Why", self._cut(findings.explanation))
+            yield Section("Why", self._cut(findings.explanation), joint="\n")
         else:
-            yield Section("What follows for each pair", self._cut(map(str, findings.pairs())))
+            # In a large graph, one pair can take a good part of a second.
+            is_large = len(findings.analysed.premise.variables) > MOST_PAIRED
+            pairs = self._cut(map(str, findings.pairs()), 3 if is_large else MOST_LINES)
+            yield Section("What follows for each pair", pairs, joint="\n")
         premise = findings.analysed.premise
         title = f"Premise, as read ({'closed' if premise.closed else 'open'})"
         lines = self._cut(_statements(findings, quoted=bool(whose)))
-        yield Section(title, [self._short(f"Variables: {join_names(premise.variables)}."), *lines])
+        variables = self._short(
+            f"Variables: {join_names(premise.variables)}.", MOST_NAME_CHARACTERS
+        )
+        yield Section(title, [variables, *lines], joint=" ")
         if set_aside := findings.analysed.reading.set_aside:
-            yield Section("Set aside, as having no bearing", [f'"{said}"' for said in set_aside])
+            yield Section(
+                "Set aside, as having no bearing",
+                self._cut(f'"{said}"' for said in set_aside),
+                joint=" ",
+            )
 
     def _graph(self, graph: Graph | None) -> list[str]:
         if graph is None:
             return ["Not found: the search for the whole graph ran out of time."]
-        lines = [
-            *(f"{a} -> {b}" for a, b in graph.directed),
-            *(f"{a} -- {b}  (either direction)" for a, b in graph.undirected),
-            *(f"{a} .. {b}  (an edge in only some graphs)" for a, b in graph.possible),
-        ]
-        return self._cut(lines) or ["No edges."]
+        return self._cut(edge_lines(graph)) or ["No edges."]
 
     def _step(self, step: StepResult, title: str, tone: str = "") -> Section:
         said = [line for line in step.reasoning.splitlines() if line.strip()]
-        lines = [f"| {self._short(line)}" for line in self._cut(said, MOST_REASONING_LINES)]
+        lines = [f"| {line}" for line in self._cut(said, MOST_REASONING_LINES)]
         if step.status is not Status.CUT_OFF:
             first, *more = self._short(step.answer).splitlines() or [""]
             lines += (
@@ -120,15 +137,15 @@ class Sections:
         return Section(title, [*lines, "On these assumptions the graph is:", *graph])
 
     def _cut(self, lines: Iterable[str], most: int = MOST_LINES) -> list[str]:
-        shown = list(islice(lines, None if self.full else most + 1))
+        shown = list(islice(map(self._short, lines), None if self.full else most + 1))
         if not self.full and len(shown) > most:
-            shown[-1] = "... (`full=True` shows the rest)"
+            shown[-1] = f"{CUT} (`full=True` shows the rest)"
         return shown
 
-    def _short(self, text: str) -> str:
-        if self.full or len(text) <= MOST_CHARACTERS:
+    def _short(self, text: str, most: int = MOST_CHARACTERS) -> str:
+        if self.full or len(text) <= most:
             return text
-        return f"{text[:MOST_CHARACTERS]}... (`full=True` shows the rest)"
+        return f"{text[:most]}{CUT} (`full=True` shows the rest)"
 
 
 def _as_read(claim: Claim | None) -> list[str]:
@@ -141,7 +158,9 @@ def _as_read(claim: Claim | None) -> list[str]:
 
 def _statements(findings: ExactAnswer, *, quoted: bool) -> Iterator[str]:
     for statement in findings.analysed.premise.statements:
-        yield write_statement(statement) + (f'  From: "{statement.source}"' if quoted else "")
+        figures = f" ({statement.figures})" if statement.figures else ""
+        source = f'  From: "{statement.source}"' if quoted else ""
+        yield f"{write_statement(statement).removesuffix('.')}{figures}.{source}"
 
 
 def _differences(step: StepResult) -> list[str]:
