@@ -3,8 +3,12 @@
 The sparse premises come from seeded random DAGs with 2.5 neighbours a variable. The last premise
 has X – A, X – B and A → Y ← B, where "X causes Y" is certain though no directed path is drawn, and
 a clique of 30 more variables that are all adjacent to X. Each text is read once, and has new names.
+
+The dense premise has 500 variables, and every edge but one. It goes through each front end as a
+whole process, with and without a hypothesis.
 """
 
+import sys
 from collections.abc import Iterator
 from functools import partial
 from itertools import combinations, product
@@ -13,7 +17,7 @@ from statistics import median
 
 import pcsubq
 from benchmarks.graphs import random_claim, random_dag
-from benchmarks.timing import duration, print_table, timed
+from benchmarks.timing import duration, print_table, timed, whole_process
 from pcsubq import Claim, Graph, Relation, Verdict
 from pcsubq.causal.engine.analysis import fits_of_graph
 from pcsubq.language.writer import write_claim
@@ -53,11 +57,41 @@ def row(name: str, problems: Iterator[tuple[Graph, Claim]], *, certain: bool = F
     return [name, f"{median(lengths):,}", *times]
 
 
+_PRINT = "import sys, pcsubq; print(pcsubq.ask(*sys.argv[1:]))"
+_OVER_MCP = """
+import asyncio, os, sys, mcp
+async def call():
+    arguments = dict(zip(("premise", "hypothesis"), sys.argv[1:]))
+    tool = "check_hypothesis" if "hypothesis" in arguments else "find_graph"
+    serve = ["-m", "pcsubq", "mcp"]
+    server = mcp.StdioServerParameters(command=sys.executable, args=serve, env=dict(os.environ))
+    async with mcp.Client(server) as client:
+        assert (await client.call_tool(tool, arguments)).structured_content["graph"]
+asyncio.run(call())
+"""
+
+
+def dense() -> Iterator[list[str]]:
+    names = ", ".join(f"X{number}" for number in range(500))
+    premise = f"Variables: {names}. X0 is independent of X1. These are the only independences."
+    front_ends = {
+        "`pcsubq ask`": ["-m", "pcsubq", "ask"],
+        "`pcsubq ask --json`": ["-m", "pcsubq", "ask", "--json"],
+        "`print(answer)`": ["-c", _PRINT],
+        "MCP, with its client": ["-c", _OVER_MCP],
+    }
+    for name, arguments in front_ends.items():
+        command = [sys.executable, *arguments, premise]
+        runs = (whole_process(command + asked, runs=1) for asked in (["X3 causes X5."], []))
+        yield [name, *(f"{duration(run.seconds)}, {run.megabytes:.0f} MB" for run in runs)]
+
+
 def main() -> None:
     pcsubq.ask(pcsubq.premise_from_dag(Graph(("A", "B"))), "A causes B.")  # pays for the imports
     rows = [row(f"{size} variables, sparse", sparse(size)) for size in SPARSE_SIZES]
     rows.append(row("an `always` by cases, with a 30-clique", with_a_clique(), certain=True))
     print_table(["premise", "characters", "verdict", "with its evidence"], rows)
+    print_table(["500 variables, dense", "with a hypothesis", "with none"], dense())
 
 
 if __name__ == "__main__":

@@ -112,11 +112,14 @@ def _statements(sentences: Iterable[str], known: frozenset[str], start: int) -> 
     conditions: dict[str, tuple[str, ...]] = {}
     statements: list[Statement] = []
     kind: type[Independence | Dependence]
+    x = y = ""
+    last_pair = None
     for sentence in sentences:
-        words = sentence.removeprefix("However, ")
-        if " are independent given " in words:
-            pair, _, condition = words.partition(" are independent given ")
-            x, _, y = pair.partition(" and ")
+        pair, is_conditional, condition = sentence.partition(" are independent given ")
+        if is_conditional:
+            if pair != last_pair:  # A pair's independences come one after another.
+                x, _, y = pair.removeprefix("However, ").partition(" and ")
+                last_pair = pair
             kind, given = Independence, conditions.get(condition)
             if given is None:
                 given = conditions[condition] = tuple(condition.replace(" and ", ", ").split(", "))
@@ -125,8 +128,9 @@ def _statements(sentences: Iterable[str], known: frozenset[str], start: int) -> 
             if x in given or y in given:
                 break
         else:
+            words = sentence.removeprefix("However, ")
             x, _, y = words.partition(" correlates with ")
-            kind, given = Dependence, ()
+            kind, given, last_pair = Dependence, (), None
             if y not in known:
                 x, _, y = words.partition(" is independent of ")
                 kind = Independence
