@@ -26,8 +26,7 @@ def problem_of(premise: PremiseLike, hypothesis: HypothesisLike, closed: bool | 
         raise InputError("There are two hypotheses: one inside the premise, and one beside it.")
     asked = _hypothesis(inner if hypothesis is None else hypothesis)
     if isinstance(facts, str):
-        # Spans count from the start of the user's text, which may open with a label.
-        start = max(premise.find(facts), 0) if isinstance(premise, str) else 0
+        start = _start_of(facts, premise)
         given: str | Premise = facts
     else:
         start, given = 0, _premise(facts, closed)
@@ -41,6 +40,13 @@ def problem_of(premise: PremiseLike, hypothesis: HypothesisLike, closed: bool | 
         raise alone.error or InputError("The premise can't be read.")
     claim = claim_from_data(asked, alone.analysed.premise)
     return replace(alone, hypothesis_text=write_claim(claim), hypothesis=claim)
+
+
+def _start_of(facts: str, premise: PremiseLike) -> int:
+    """Spans count from the start of the user's text, which may open with a label."""
+    if isinstance(premise, str) and not premise.startswith(facts):
+        return max(premise.find(facts), 0)
+    return 0
 
 
 def _split(premise: object) -> tuple[PremiseLike, Any]:

@@ -38,7 +38,8 @@ def read_premise(text: str, *, closed: bool | None = None, start: int = 0) -> Re
     """
     _check_length(text, LONGEST_TEXT, "premise")
     whole, text = text, _without_label(text)
-    start += whole.rfind(text)
+    if text is not whole:
+        start += whole.rfind(text)
     if not text:
         raise InputError('The premise is empty. State some facts: "A is correlated with B."')
     opening = template.read_start(text, start)

@@ -111,30 +111,32 @@ def _statements(sentences: Iterable[str], known: frozenset[str], start: int) -> 
     lists_are_clear = not any(" and " in name for name in known)
     conditions: dict[str, tuple[str, ...]] = {}
     statements: list[Statement] = []
-    kind: type[Independence | Dependence]
+    kind: type[Independence | Dependence] = Dependence
     x = y = ""
     last_pair = None
     for sentence in sentences:
-        pair, is_conditional, condition = sentence.partition(" are independent given ")
-        if is_conditional:
-            if pair != last_pair:  # A pair's independences come one after another.
-                x, _, y = pair.removeprefix("However, ").partition(" and ")
-                last_pair = pair
-            kind, given = Independence, conditions.get(condition)
-            if given is None:
+        # Sentences of one kind come together, and so do one pair's independences.
+        given: tuple[str, ...] = ()
+        if kind is Dependence:
+            x, _, y = sentence.partition(" correlates with ")
+        if kind is Independence or x not in known or y not in known:
+            pair, is_conditional, condition = sentence.partition(" are independent given ")
+            if pair != last_pair or not is_conditional:
+                words, kind = pair.removeprefix("However, "), Independence
+                x, _, y = words.partition(" and " if is_conditional else " is independent of ")
+                if not (y or is_conditional):
+                    x, _, y = words.partition(" correlates with ")
+                    kind = Dependence
+                if x not in known or y not in known:
+                    break
+                last_pair = pair if is_conditional else None
+            if is_conditional and not (given := conditions.get(condition, ())):
                 given = conditions[condition] = tuple(condition.replace(" and ", ", ").split(", "))
                 if not lists_are_clear or len(known.intersection(given)) < len(given):
                     break
             if x in given or y in given:
                 break
-        else:
-            words = sentence.removeprefix("However, ")
-            x, _, y = words.partition(" correlates with ")
-            kind, given, last_pair = Dependence, (), None
-            if y not in known:
-                x, _, y = words.partition(" is independent of ")
-                kind = Independence
-        if x not in known or y not in known or x == y:
+        if x == y:
             break
         end = start + len(sentence) + 1
         statements.append(kind(x, y, given, sentence + ".", (start, end)))
