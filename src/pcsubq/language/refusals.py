@@ -39,8 +39,8 @@ _MESSAGES = {
         "at least these arrowheads."
     ),
     Reason.MARKS_OF_ANOTHER_KIND: (
-        "{subject} has marks that this kind of graph can't have. Circles belong in a PAG "
-        "(`ancestral=True`), whose edges are ->, o->, o-o and <->."
+        "{subject} has marks that this kind of graph can't have. Circles belong in an ancestral "
+        "graph (a PAG), whose edges are ->, o->, o-o and <->."
     ),
     Reason.ASSUMPTION_GIVEN_UP: GIVES_UP,
     Reason.THIRD_VARIABLE: f'{{subject}} names a third variable, "{{name}}". {_ASK_A_CLAIM}',

@@ -13,6 +13,7 @@ from pcsubq.causal.statements import Claim, Dependence, Independence, Relation, 
 from pcsubq.language.doubts.errors import unreadable
 from pcsubq.language.relations import BENCHMARK_WORDINGS
 
+_CORRELATES = " correlates with "
 _NOT_A_DIRECT_ONE = "{a} is a cause for {b}, but not a direct one."
 
 _OPENING = re.compile(r"Suppose there is a closed system of (\d{1,6}) variables,? ")
@@ -112,29 +113,28 @@ def _statements(sentences: Iterable[str], known: frozenset[str], start: int) -> 
     conditions: dict[str, tuple[str, ...]] = {}
     statements: list[Statement] = []
     kind: type[Independence | Dependence] = Dependence
-    x = y = ""
-    last_pair = None
+    given: tuple[str, ...] = ()
+    verb, x, y, last_pair = _CORRELATES, "", "", ""
     for sentence in sentences:
-        # Sentences of one kind come together, and so do one pair's independences.
-        given: tuple[str, ...] = ()
-        if kind is Dependence:
-            x, _, y = sentence.partition(" correlates with ")
-        if kind is Independence or x not in known or y not in known:
+        # Sentences of one form come together, so the last one's form is tried first.
+        if not given:
+            x, _, y = sentence.partition(verb)
+        if given or x not in known or y not in known:
             pair, is_conditional, condition = sentence.partition(" are independent given ")
-            if pair != last_pair or not is_conditional:
-                words, kind = pair.removeprefix("However, "), Independence
-                x, _, y = words.partition(" and " if is_conditional else " is independent of ")
-                if not (y or is_conditional):
-                    x, _, y = words.partition(" correlates with ")
-                    kind = Dependence
-                if x not in known or y not in known:
-                    break
-                last_pair = pair if is_conditional else None
-            if is_conditional and not (given := conditions.get(condition, ())):
-                given = conditions[condition] = tuple(condition.replace(" and ", ", ").split(", "))
-                if not lists_are_clear or len(known.intersection(given)) < len(given):
-                    break
-            if x in given or y in given:
+            if not is_conditional:
+                given, verb = (), _CORRELATES if _CORRELATES in pair else " is independent of "
+                x, _, y = pair.removeprefix("However, ").partition(verb)
+                kind = Dependence if verb == _CORRELATES else Independence
+            else:
+                if not given or pair != last_pair:
+                    x, _, y = pair.removeprefix("However, ").partition(" and ")
+                kind, last_pair, given = Independence, pair, conditions.get(condition, ())
+                if not given:
+                    given = tuple(condition.replace(" and ", ", ").split(", "))
+                    if not lists_are_clear or len(known.intersection(given)) < len(given):
+                        break
+                    conditions[condition] = given
+            if x not in known or y not in known or x in given or y in given:
                 break
         if x == y:
             break
