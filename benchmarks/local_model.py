@@ -1,13 +1,14 @@
 """`hf/` beside transformers' continuous batching and llama.cpp, on pc-subq's distinct prompts.
 
-Every side reads the same tokens, is handed all the prompts at once, and writes as many tokens for
-each as `hf/` did. Loading the weights is left out, and no side has seen a prompt before. Replies
-can part where two tokens nearly tie, since rounding differs with the shape of a batch.
+Every side reads the same tokens, and writes as many tokens for each prompt as `hf/` did. The
+prompts come sorted, which suits the peers' caches of prefixes. Loading the weights is left out, and
+no side has seen a prompt before. Replies can part where two tokens nearly tie, since rounding
+differs with the shape of a batch. All use PyTorch's number of threads, which OMP_NUM_THREADS sets.
 
-llama.cpp is timed only if you name its server and a GGUF file of the same model:
+llama.cpp is timed once for each server that you name, with a GGUF file of the same model:
 
     python -m benchmarks.local_model [--model REPO] [--premises N] [--max-reply-tokens N]
-        [--llama-server PATH ... --gguf PATH ...]
+        [--llama LLAMA_SERVER GGUF] ...
 """
 
 import argparse
@@ -20,7 +21,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from itertools import product
 from pathlib import Path
 from threading import Thread
 from time import perf_counter, sleep
@@ -42,8 +42,14 @@ CONCURRENCY = 32
 HYPOTHESES = 2  # for each premise
 WARM_UP = "Say yes."
 
-# The quickest settings of those tried on a CPU, which docs/speed.md lists.
-BATCHING = {"page_size": 32, "max_batch_tokens": 256, "max_memory_percent": 0.2}
+# The quickest of the settings tried on a CPU: 1 to 8 requests a batch or no limit, and 256 or 1,024
+# tokens. Attention there spans the whole batch, so a large one is slower.
+BATCHING = {
+    "max_requests_per_batch": 4,
+    "max_batch_tokens": 256,
+    "page_size": 32,
+    "max_memory_percent": 0.2,
+}
 LLAMA_SLOTS = 4
 LLAMA_SLOT_TOKENS = 4096
 
@@ -66,7 +72,7 @@ def distinct_requests(premises: int) -> list[Request]:
         for row in group[:HYPOTHESES]
         for exchange in strategy.rehearse(row.problem())
     }
-    return list(requests.values())
+    return [requests[prompt] for prompt in sorted(requests)]
 
 
 async def ours(settings: ModelSettings, requests: list[Request]) -> tuple[float, list[Reply]]:
@@ -131,11 +137,8 @@ def main() -> None:
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct")
     parser.add_argument("--premises", type=int, default=3)
     parser.add_argument("--max-reply-tokens", type=int, default=48)
-    parser.add_argument("--llama-server", type=Path, nargs="+", default=[])
-    parser.add_argument("--gguf", type=Path, nargs="+", default=[])
+    parser.add_argument("--llama", type=Path, nargs=2, action="append", default=[])
     options = parser.parse_args()
-    if bool(options.llama_server) != bool(options.gguf):
-        parser.error("--llama-server and --gguf go together.")
 
     requests = distinct_requests(options.premises)
     settings = ModelSettings(f"hf/{options.model}", max_reply_tokens=options.max_reply_tokens)
@@ -162,14 +165,15 @@ def main() -> None:
     def rows() -> Iterator[tuple[str, ...]]:
         yield "`hf/`", duration(our_seconds), "", ""
         yield row("transformers' continuous batching", *continuous_batching(model, jobs))
-        for program, gguf in product(options.llama_server, options.gguf):
+        for program, gguf in options.llama:
             with llama_server(program, gguf) as client:
                 result = llama_cpp(client, Job(model.encode(WARM_UP), 2), jobs)
             yield row(f"{program}, {gguf.name}", *result)
 
     print(
         f"{len(jobs)} prompts of {sum(len(job.prompt) for job in jobs):,} tokens, "
-        f"{sum(job.steps for job in jobs):,} written; {options.model}, {model.network.dtype}\n"
+        f"{sum(job.steps for job in jobs):,} written; {options.model}, {model.network.dtype}, "
+        f"{torch.get_num_threads()} thread(s)\n"
     )
     print_table(("engine", "time", "ratio to `hf/`", "replies equal to `hf/`'s"), rows())
 
