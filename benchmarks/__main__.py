@@ -11,6 +11,7 @@ BENCHMARKS = (
     "local_model",
     "large",
     "solver",
+    "hidden",
     "reading",
     "commands",
     "suite",

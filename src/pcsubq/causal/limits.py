@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from time import monotonic
 
 from pcsubq.causal.refusals import PastLimit, Reason
-from pcsubq.causal.statements import Claim, Dependence, Independence, PagEdge, Statement
+from pcsubq.causal.statements import Claim, Dependence, Independence, PagEdge, Premise, Statement
 
 MAX_VARIABLES = 500
 MAX_STATEMENTS = 500_000
@@ -40,6 +40,21 @@ def program_size(variables: int, statements: Iterable[Statement]) -> int:
             copies.update((given, name) for name in (statement.x, statement.y, *given))
             rules += len(given) ** 3
     return rules + len(copies) * variables**2
+
+
+def excess(premise: Premise) -> PastLimit | None:
+    """The refusal for an open premise that is too large for the solver, if it is."""
+    size = len(premise.variables)
+    if size > MAX_OPEN_VARIABLES:
+        return PastLimit(Reason.TOO_MANY_OPEN_VARIABLES, count=size, limit=MAX_OPEN_VARIABLES)
+    rules = program_size(size, premise.statements)
+    if premise.assumptions.hidden_causes:
+        rules *= 2  # a trek can have a link at its top
+    if rules <= MAX_OPEN_SIZE:
+        return None
+    count = len(premise.statements)
+    limit = count * MAX_OPEN_SIZE // rules
+    return PastLimit(Reason.TOO_MANY_OPEN_STATEMENTS, count=count, size=size, limit=limit)
 
 
 def is_small(variables: int, statements: Iterable[Statement]) -> bool:

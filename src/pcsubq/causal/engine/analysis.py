@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from pcsubq.causal.assumptions import DEFAULT_ASSUMPTIONS, Assumption
+from pcsubq.causal.assumptions import Assumption, Assumptions
 from pcsubq.causal.engine.closed.fits import ClosedFittingGraphs, closed_fits
 from pcsubq.causal.engine.contradiction import Clash, Contradiction
 from pcsubq.causal.engine.fits import FittingGraphs
@@ -17,6 +17,8 @@ from pcsubq.causal.statements import Premise
 
 __all__ = ["FittingGraphs", "analyse", "fits_of_graph"]
 
+_READINGS = Assumptions(hidden_causes=False), Assumptions(hidden_causes=True)
+
 
 def analyse(premise: Premise, *, seconds: float = DEFAULT_SECONDS) -> FittingGraphs:
     """Check a premise and return the graphs that fit it. Each search may take up to `seconds`.
@@ -28,11 +30,10 @@ def analyse(premise: Premise, *, seconds: float = DEFAULT_SECONDS) -> FittingGra
         raise Refusal(Reason.NO_VARIABLES)
     if (count := len(premise.statements)) > MAX_STATEMENTS:
         raise PastLimit(Reason.TOO_MANY_STATEMENTS, count=count, limit=MAX_STATEMENTS)
-    if premise.assumptions is not DEFAULT_ASSUMPTIONS:
-        for assumption in Assumption:
-            is_needed = assumption is not Assumption.NO_HIDDEN_CAUSES
-            if is_needed and assumption not in premise.assumptions.made:
-                raise Refusal(Reason.ASSUMPTION_GIVEN_UP, assumption=assumption)
+    if premise.assumptions not in _READINGS:
+        made = (Assumption.NO_HIDDEN_CAUSES, *premise.assumptions.made)
+        given_up = next(assumption for assumption in Assumption if assumption not in made)
+        raise Refusal(Reason.ASSUMPTION_GIVEN_UP, assumption=given_up)
     fits = fitting_graphs(premise, seconds)
     if fits is None:
         raise Contradiction(partial(_find_clash, premise), premise.assumptions)

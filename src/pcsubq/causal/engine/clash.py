@@ -18,10 +18,11 @@ from itertools import combinations
 from pcsubq.causal.assumptions import Assumptions
 from pcsubq.causal.engine.analysis import fitting_graphs
 from pcsubq.causal.engine.contradiction import Clash
+from pcsubq.causal.engine.drawn import drawn_graph
 from pcsubq.causal.engine.sentences import Sentence, group_by_sentence, shrink, statements_of
 from pcsubq.causal.graphs.graph import Pair
 from pcsubq.causal.graphs.numbering import Numbering
-from pcsubq.causal.limits import MAX_OPEN_VARIABLES, SHRINK_SECONDS, Deadline, is_small
+from pcsubq.causal.limits import DEFAULT_SECONDS, SHRINK_SECONDS, Deadline, excess, is_small
 from pcsubq.causal.statements import (
     Claim,
     Independence,
@@ -40,8 +41,8 @@ def find_clash(premise: Premise) -> Clash:
         said = statements_of(denial)
         return _minimal_clash(premise, denial, []) if is_small(size, said) else Clash(said)
     if not premise.closed:
-        if size > MAX_OPEN_VARIABLES:  # only a graph that is drawn in full gets this far
-            return Clash(premise.statements, minimal=False)
+        if excess(premise):
+            return _drawn_clash(premise, sentences)
         return _minimal_clash(premise, sentences, [])
     try:
         return _closed_clash(premise, sentences, Deadline(SHRINK_SECONDS))
@@ -106,6 +107,21 @@ def _closed_clash(premise: Premise, sentences: list[Sentence], deadline: Deadlin
         lambda some: not _fits(replace(premise, statements=graph + statements_of(some)), deadline),
     )
     return Clash(statements_of(culprits), minimal=minimal, with_the_rest=True)
+
+
+def _drawn_clash(premise: Premise, sentences: list[Sentence]) -> Clash:
+    """The clash in a graph that is drawn in full, which is too large for the solver."""
+    numbering = Numbering.of(premise)
+    graph = drawn_graph(numbering, numbering.statements(premise.statements).goals)
+    assert graph is not None, "any other premise of this size is refused"
+    if graph.acyclic:
+        deadline = Deadline(DEFAULT_SECONDS)
+        parts = ((sentence, numbering.statements(sentence)) for sentence in sentences)
+        false = next(each for each, part in parts if not graph.satisfies(part, deadline))
+        return Clash(false, with_the_rest=True)
+    arrows, _ = shrink(graph.arrows, lambda some: not graph.with_edges(some, ()).acyclic)
+    cycle = {Claim(Relation.DIRECT_CAUSE, *pair) for pair in numbering.pairs(arrows)}
+    return Clash(statements_of(each for each in sentences if not cycle.isdisjoint(each)))
 
 
 def _minimal_clash(premise: Premise, sentences: list[Sentence], adjacent: Sequence[Pair]) -> Clash:

@@ -31,6 +31,7 @@ class SearchedFittingGraphs(FittingGraphs):
 
     def _agreement(self, deadline: Deadline) -> Graph:
         graphs = [each for each in self._examples if isinstance(each, Admg)]
+        graphs += self._search.samples(deadline)
 
         def occurs(*options: list[Goal]) -> bool:
             options = tuple(o for o in options if not any(map(self._search.rules_out, o)))
@@ -87,16 +88,14 @@ class SearchedFittingGraphs(FittingGraphs):
         if not self._example.links:
             return None
         search = self._search.afresh()
-        graph, _ = search.with_fewer_links(self._example, [], deadline)
-        deadline.check()
-        if not graph.links:
+        if search.find(search.only_links(()), deadline=deadline):
             return None
-        certain = [
-            link
-            for link in graph.links
-            if not search.find([Goal(Tie.LINK, *link, False)], deadline=deadline)
-        ]
-        alternatives, complete = _alternatives(search, graph.links, certain)
+        certain = self._example.links
+        for link in self._example.links:
+            unlinked = [Goal(Tie.LINK, *link, False)]
+            if link in certain and (graph := search.find(unlinked, deadline=deadline)):
+                certain = [each for each in certain if each in graph.links]
+        alternatives, complete = _alternatives(search, certain, deadline)
         confounded = [
             pair
             for pair in sorted(set().union(*alternatives))
@@ -109,17 +108,15 @@ class SearchedFittingGraphs(FittingGraphs):
 
 
 def _alternatives(
-    search: Search, one: list[Arrow], certain: list[Arrow]
+    search: Search, certain: list[Arrow], deadline: Deadline
 ) -> tuple[list[list[Arrow]], bool]:
-    """The minimal sets of links that do besides the `certain` ones, and whether that is all.
+    """The minimal sets of links that do along with the `certain` ones, and whether that is all.
 
-    `one` is a minimal set, with the certain links. Any other lacks some link of each set that is
-    known, so the links to forbid form a tree (Reiter, 1987).
+    Each lacks some link of every other, so the links to forbid form a tree (Reiter, 1987).
     """
-    found = [[link for link in one if link not in certain]]
-    if not found[0]:
+    if search.find(search.only_links(certain), deadline=deadline):
         return [], True
-    deadline = Deadline(SHRINK_SECONDS)
+    found: list[list[Arrow]] = []
     pending: deque[frozenset[Arrow]] = deque([frozenset()])
     seen = set(pending)
     try:
@@ -131,17 +128,20 @@ def _alternatives(
                 goals = [Goal(Tie.LINK, *link, False) for link in sorted(forbidden)]
                 if (graph := search.find(goals, deadline=deadline)) is None:
                     continue
-                graph, minimal = search.with_fewer_links(graph, goals, deadline)
-                if not minimal:
-                    break
+                graph = search.with_fewer_links(graph, goals, deadline, certain)
+                deadline.check()  # or the set may have links to spare
+                if not found:  # One set is a finding. The rest are not worth a long wait.
+                    deadline = Deadline(SHRINK_SECONDS)
                 found.append(links := [link for link in graph.links if link not in certain])
-            pending += [more for link in links if (more := forbidden | {link}) not in seen]
-            seen.update(pending)
-        else:
-            return _smallest_first(found), not pending
+            for link in links:
+                if (more := forbidden | {link}) not in seen:
+                    seen.add(more)
+                    pending.append(more)
     except LimitError:
-        pass
-    return _smallest_first(found), False
+        if not found:
+            raise
+        return _smallest_first(found), False
+    return _smallest_first(found), not pending
 
 
 def _smallest_first(sets: list[list[Arrow]]) -> list[list[Arrow]]:

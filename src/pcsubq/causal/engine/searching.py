@@ -1,7 +1,7 @@
 """The search for one graph that fits a premise and meets some goals, with or without links."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 from pcsubq.causal.engine.evidence import Evidence
 from pcsubq.causal.engine.sentences import shrink
@@ -35,6 +35,10 @@ class Search(ABC):
     def reasons(self, goal: Goal, evidence: Evidence, deadline: Deadline) -> Evidence:
         """The evidence, with what it is that keeps every graph from meeting the goal."""
 
+    def samples(self, deadline: Deadline) -> list[Admg]:
+        """Any graphs that fit and that take no search to find."""
+        return []
+
     def rules_out(self, goal: Goal) -> bool:
         """Whether it is plain, with no search, that no graph meets the goal."""
         return goal.relation is Tie.LINK and goal.wanted and not self.numbering.hidden_causes
@@ -63,32 +67,36 @@ class Search(ABC):
                 return found
         return None
 
-    def with_fewer_links(
-        self, graph: Admg, goals: Sequence[Goal], deadline: Deadline
-    ) -> tuple[Admg, bool]:
-        """From a graph that serves, one with no link to spare; and False if time ran out first.
+    def only_links(self, allowed: Container[Arrow]) -> list[Goal]:
+        """The goals that forbid every other link."""
+        return [Goal(Tie.LINK, *pair, False) for pair in self.pairs() if pair not in allowed]
 
-        No graph that fits and meets the goals then has only some of the result's links.
+    def with_fewer_links(
+        self, graph: Admg, goals: Sequence[Goal], deadline: Deadline, certain: Sequence[Arrow] = ()
+    ) -> Admg:
+        """From a graph that serves, one with no link to spare, or the best when time runs out.
+
+        No graph that fits and meets the goals then has only some of the result's links. Those that
+        are `certain` to be needed are not tried.
         """
         best = graph
 
         def enough(links: list[Arrow]) -> bool:
             nonlocal best
-            allowed = set(links)
+            allowed = {*links, *certain}
             if not allowed.issuperset(best.links):
-                unlinked = [Goal(Tie.LINK, *p, False) for p in self.pairs() if p not in allowed]
-                best = self.find([*goals, *unlinked], deadline=deadline) or best
+                best = self.find([*goals, *self.only_links(allowed)], deadline=deadline) or best
             return allowed.issuperset(best.links)
 
-        _, minimal = shrink(graph.links, enough)
-        return best, minimal
+        shrink([link for link in graph.links if link not in certain], enough)
+        return best
 
     def plainest(self, goal: Goal, deadline: Deadline) -> Admg | None:
         """A graph that fits and meets the goal, from which no link or arrow can be dropped."""
         found = self.find([goal], deadline=deadline)
         if found is None:
             return None
-        graph, _ = self.with_fewer_links(found, [goal], Deadline(SHRINK_SECONDS))
+        graph = self.with_fewer_links(found, [goal], Deadline(SHRINK_SECONDS))
 
         def keeping(edges: list[tuple[bool, Arrow]]) -> Admg:
             arrows = [pair for is_link, pair in edges if not is_link]

@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Iterator
 
 from pcsubq.causal.graphs.graph import Graph
-from pcsubq.causal.graphs.numbering import Goal, Tie
+from pcsubq.causal.graphs.numbering import Goal, Part, Tie
 from pcsubq.causal.graphs.pdag import Arrow, Pdag, members
 from pcsubq.causal.graphs.relations import Extensions
-from pcsubq.causal.graphs.separation import closure, inseparable
+from pcsubq.causal.graphs.separation import closure, inseparable, passes
+from pcsubq.causal.limits import Deadline
+from pcsubq.causal.statements import Relation
 
 
 class Admg:
@@ -43,11 +45,18 @@ class Admg:
 
     def meets(self, goal: Goal) -> bool:
         relation, a, b, wanted = goal
+        if relation is Relation.DIRECT_CAUSE:
+            return bool(self.dag.children[a] >> b & 1) is wanted
         if relation is Tie.LINK:
             return bool((self.dag.parents[a] & self.dag.parents[b]) >> self.size) is wanted
         if relation is Tie.INSEPARABLE:
             return inseparable(self.dag, a, b, self.observed) is wanted
         return self._extensions.meets(goal)
+
+    def satisfies(self, said: Part, deadline: Deadline) -> bool:
+        """Whether every dependence, independence and piece of knowledge holds."""
+        tests, goals = said
+        return passes(self.dag, tests, deadline) and all(map(self.meets, goals))
 
     def joined(self) -> list[int]:
         """Per named node, those with which it has an arrow or a link."""

@@ -34,7 +34,7 @@ def orient(adjacent: list[int], separators: Separators) -> tuple[Pag, list[Step]
             for b in members(colliders):
                 for end, other in (a, c), (c, a):
                     if not pag.heads[b] >> end & 1:
-                        pag.put_head(b, end)
+                        pag.put(b, end, causes=False)
                         steps.append(Step(0, b, end, False, (other,)))
     if steps:
         steps += close_arrowheads(pag, separators)
@@ -53,7 +53,7 @@ def close_arrowheads(pag: Pag, separators: Separators) -> list[Step]:
                 if pag.circles(b) >> c & 1:
                     for step in _arrowhead_rules(pag, separators, b, c):
                         if pag.circles(step.b) >> step.c & 1:
-                            (pag.put_tail if step.causes else pag.put_head)(step.b, step.c)
+                            pag.put(step.b, step.c, step.causes)
                             steps.append(step)
     return steps
 
@@ -106,7 +106,7 @@ def _close_tails(pag: Pag) -> list[Step]:
         for b, ends in enumerate(pag.points):
             for c in members(ends & pag.circles(b)):
                 if step := _tail_rules(pag, b, c):
-                    pag.put_tail(b, c)
+                    pag.put(b, c, causes=True)
                     steps.append(step)
     return steps
 

@@ -42,11 +42,20 @@ class Goal(NamedTuple):
     b: int
     wanted: bool = True
 
+    @property
+    def needs_a_path(self) -> bool:
+        """Whether the relation holds only where a causes b."""
+        return isinstance(self.relation, Relation) and not self.relation.symmetric
+
     def denial(self) -> "Goal":
         return Goal(self.relation, self.a, self.b, not self.wanted)
 
 
-Part = tuple[list[Test], list[Goal]]  # what some statements say
+class Part(NamedTuple):
+    """What some statements say of independence, and what they say of causes."""
+
+    tests: list[Test]
+    goals: list[Goal]
 
 
 class Numbering:
@@ -111,7 +120,6 @@ class Numbering:
         return tuple(map(self.pair, arrows))
 
     def statements(self, statements: tuple[Statement, ...]) -> Part:
-        """What the statements say of independence, and what they say of causes."""
         tests: list[Test] = []
         goals: list[Goal] = []
         numbers = self._numbers
@@ -137,7 +145,7 @@ class Numbering:
             for statement in statements:
                 if isinstance(statement, (Independence, Dependence)):
                     self._check_observed(statement)
-        return tests, goals
+        return Part(tests, goals)
 
     def pdag(self, graph: Graph) -> Pdag:
         arrows = [self.edge(pair) for pair in graph.directed]

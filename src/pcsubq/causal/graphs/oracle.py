@@ -84,7 +84,7 @@ def _premise_of_pag(numbering: Numbering, graph: Graph, every_independence: bool
     for (a, b), marks in edges:
         for node, other, mark in (a, b, marks.at_a), (b, a, marks.at_b):
             if mark is not Mark.CIRCLE:
-                (drawn.put_tail if mark is Mark.TAIL else drawn.put_head)(node, other)
+                drawn.put(node, other, causes=mark is Mark.TAIL)
     member = drawn.member()
     if member is None:
         raise Refusal(Reason.NOT_A_PAG)

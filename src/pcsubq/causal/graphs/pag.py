@@ -17,6 +17,8 @@ from pcsubq.causal.graphs.pdag import Arrow, Pdag, first, mask, members
 from pcsubq.causal.graphs.relations import Route, Trail, unshielded_paths, unwind
 from pcsubq.causal.graphs.separation import closure
 
+End = tuple[int, int, bool]  # a mark: a node, its neighbour, and whether it causes that neighbour
+
 
 class Pag:
     """Each list holds a mask of neighbours per node. Circles get marked; nothing else changes."""
@@ -37,15 +39,15 @@ class Pag:
         twin.children[:], twin.parents[:] = self.children, self.parents
         return twin
 
-    def put_head(self, node: int, other: int) -> None:
+    def put(self, node: int, other: int, causes: bool) -> None:
+        """Mark the node's end of its edge to the other: with a tail, or else with an arrowhead."""
+        if causes:
+            self.children[node] |= 1 << other
+            self.parents[other] |= 1 << node
+            node, other = other, node
         self.heads[node] |= 1 << other
         self.onward[node] &= ~(1 << other)
         self.points[other] |= 1 << node
-
-    def put_tail(self, node: int, other: int) -> None:
-        self.children[node] |= 1 << other
-        self.parents[other] |= 1 << node
-        self.put_head(other, node)
 
     def circles(self, node: int) -> int:
         return self.onward[node] & ~self.children[node]
@@ -129,7 +131,7 @@ class Pag:
                     return False
         return True
 
-    def member(self, unobserved: int = 0) -> Admg | None:
+    def member(self, unobserved: int = 0, *, backwards: bool = False) -> Admg | None:
         """The graph with a tail for each circle that can take one; None if that leaves a cycle.
 
         Each o→ becomes →, and the o–o edges are directed with no new collider. For a PAG that is
@@ -142,7 +144,7 @@ class Pag:
             pdag.parents[node], pdag.children[node] = heads & ~points, points & ~heads
             if both := heads & points:
                 links += [(node, other) for other in members(both)]
-        dag = pdag.extension()
+        dag = pdag.extension(backwards=backwards)
         return Admg(len(self.adjacent), dag.arrows(), links, unobserved) if dag else None
 
     def named(self, names: tuple[str, ...]) -> Graph:

@@ -10,14 +10,15 @@ from itertools import combinations
 from typing import TYPE_CHECKING
 
 from pcsubq.causal.engine.evidence import Evidence
+from pcsubq.causal.engine.latent.guesses import extremes, guesses
 from pcsubq.causal.engine.searched import SearchedFittingGraphs
 from pcsubq.causal.engine.searching import Search
 from pcsubq.causal.graphs.admg import Admg
-from pcsubq.causal.graphs.fci import Step, close_arrowheads, orient
+from pcsubq.causal.graphs.fci import Step, orient
 from pcsubq.causal.graphs.graph import Graph
 from pcsubq.causal.graphs.numbering import Goal, Numbering, Tie
 from pcsubq.causal.graphs.pag import Pag
-from pcsubq.causal.graphs.pdag import Arrow, members
+from pcsubq.causal.graphs.pdag import Arrow
 from pcsubq.causal.graphs.separation import Separators, passes, skeleton
 from pcsubq.causal.limits import Deadline
 from pcsubq.causal.statements import Premise, Relation, Shape
@@ -84,6 +85,10 @@ class ClassSearch(Search):
             return False
         return all(map(graph.meets, self.knowledge)) and self.pag.allows(graph)
 
+    def samples(self, deadline: Deadline) -> list[Admg]:
+        graphs = extremes(self.pag, self.numbering.unobserved)
+        return [graph for graph in graphs if self.fits(graph, deadline)]
+
     def reasons(self, goal: Goal, evidence: Evidence, deadline: Deadline) -> Evidence:
         from pcsubq.causal.engine.latent.reasons import with_reasons  # it loads the solver
 
@@ -113,15 +118,8 @@ class ClassSearch(Search):
         return not pag.possible_descendants(a) >> b & 1
 
     def _guesses(self, goals: Sequence[Goal]) -> Iterator[Admg]:
-        """The member of the class whose circles are marked as the goals would have them."""
-        pag = self.pag.copy()
         wishes = (*self.knowledge, *goals)
-        for goal in wishes:
-            if _lean(pag, goal):
-                close_arrowheads(pag, self.separators)
-        if member := pag.member(self.numbering.unobserved):
-            links = [(a, b) for relation, a, b, wanted in wishes if relation is Tie.LINK and wanted]
-            yield member.with_edges(member.arrows, member.links + links) if links else member
+        return guesses(self.pag, self.separators, wishes, self.numbering.unobserved)
 
     def _solve(self, goals: Sequence[Goal], deadline: Deadline) -> Admg | None:
         if self._solver is None:
@@ -131,25 +129,6 @@ class ClassSearch(Search):
             self._solver = ClassSolver(self.numbering, self.pag, self.pag, marks + self.knowledge)
         found = self._solver.find(goals, deadline)
         return found if isinstance(found, Admg) else None
-
-
-def _lean(pag: Pag, goal: Goal) -> bool:
-    """Mark circles at the goal's first node in the way that helps it. Returns whether any were."""
-    relation, a, b, wanted = goal
-    if not (circles := pag.circles(a)):
-        return False
-    if relation is Relation.DIRECT_CAUSE:
-        steps = [b] if circles >> b & 1 else []
-    elif relation is Relation.CAUSE:
-        routes = pag.routes(a, b)
-        steps = sorted(routes, key=lambda step: len(routes[step]))
-        if any(step in routes for step in members(pag.children[a])):
-            return False
-    else:
-        return False
-    for step in steps[:1] if wanted else steps:
-        (pag.put_tail if wanted else pag.put_head)(a, step)
-    return bool(steps)
 
 
 class LatentFittingGraphs(SearchedFittingGraphs):

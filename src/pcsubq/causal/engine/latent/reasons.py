@@ -15,14 +15,12 @@ from pcsubq.causal.engine.sentences import (
 )
 from pcsubq.causal.graphs.fci import Step
 from pcsubq.causal.graphs.numbering import Goal, Tie
-from pcsubq.causal.graphs.pag import Pag
+from pcsubq.causal.graphs.pag import End, Pag
 from pcsubq.causal.graphs.pdag import Arrow
 from pcsubq.causal.graphs.relations import Route
 from pcsubq.causal.limits import MAX_QUOTED_VARIABLES, SHRINK_SECONDS, Deadline, is_small
 from pcsubq.causal.refusals import PastLimit
 from pcsubq.causal.statements import Independence, Relation, Shape
-
-End = tuple[int, int, bool]  # a node, its neighbour, and whether it causes that neighbour
 
 
 def with_reasons(search: ClassSearch, goal: Goal, evidence: Evidence) -> Evidence:
@@ -50,7 +48,9 @@ def _separating_sentence(search: ClassSearch, goal: Goal, sentences: list[Senten
     given = search.separators.get((min(a, b), max(a, b)))
     if given is None or not wanted or len(search.numbering.names) < 3:
         return ()
-    is_edge = relation in (Relation.DIRECT_CAUSE, Tie.LINK)
+    is_edge = relation is Relation.DIRECT_CAUSE or (
+        relation is Tie.LINK and search.numbering.hidden_causes
+    )
     is_trek = isinstance(relation, Relation) and relation.shape is not Shape.COLLIDER
     if not (is_edge or (is_trek and not given)):
         return ()
@@ -79,7 +79,7 @@ def _derive(search: ClassSearch, goal: Goal, sentences: list[Sentence]) -> Deriv
         ends = [(*step, True) for step in pairwise(routes[0])] if len(routes) == 1 else []
     elif (
         wanted
-        and _needs_a_path(goal)
+        and goal.needs_a_path
         and search.sees(a, b)
         and not pag.possible_descendants(a) >> b & 1
     ):
@@ -95,10 +95,6 @@ def _derive(search: ClassSearch, goal: Goal, sentences: list[Sentence]) -> Deriv
     )
 
 
-def _needs_a_path(goal: Goal) -> bool:
-    return isinstance(goal.relation, Relation) and not goal.relation.symmetric
-
-
 def _blocking(search: ClassSearch, a: int, b: int) -> list[End]:
     """Arrowheads, with none to spare, of which one points back on every path from a to b."""
     pag = search.pag
@@ -112,8 +108,8 @@ def _blocking(search: ClassSearch, a: int, b: int) -> list[End]:
 
     def block(ends: list[End]) -> bool:
         bare = Pag(pag.adjacent)
-        for node, other, _ in ends:
-            bare.put_head(node, other)
+        for end in ends:
+            bare.put(*end)
         return not bare.possible_descendants(a) >> b & 1
 
     return shrink(exits, block)[0]
@@ -127,7 +123,7 @@ def _blamed(
     from pcsubq.causal.engine.open.solver import Core
 
     ends = [(step.b, step.c, step.causes) for step in search.steps]
-    stated = {each: search.numbering.statements(each)[1] for each in sentences}
+    stated = {each: search.numbering.statements(each).goals for each in sentences}
     knowledge = [each for each, goals in stated.items() if goals]
     parts = [[Goal(Relation.CAUSE, *end)] for end in ends] + [stated[each] for each in knowledge]
     try:

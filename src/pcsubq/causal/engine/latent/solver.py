@@ -5,7 +5,7 @@ from itertools import combinations, islice
 
 from pcsubq.causal.engine.open.solver import Core, Frame, Solver
 from pcsubq.causal.graphs.admg import Admg
-from pcsubq.causal.graphs.numbering import Goal, Numbering, Tie
+from pcsubq.causal.graphs.numbering import Goal, Numbering, Part, Tie
 from pcsubq.causal.graphs.pag import Pag
 from pcsubq.causal.graphs.pdag import members
 from pcsubq.causal.limits import MAX_CLASS_SIZE, Deadline
@@ -33,7 +33,7 @@ class ClassSolver:
             raise PastLimit(
                 Reason.CLASS_TOO_LARGE, size=size, count=edges, limit=MAX_CLASS_SIZE // size
             )
-        self._solver = Solver(numbering, [([], known)], frame=frame)
+        self._solver = Solver(numbering, [Part([], known)], frame=frame)
         self._adjacent = pag.adjacent
         self._assumed = dict.fromkeys(Goal(Tie.JOINED, *pair) for pair in pag.edges())
         self._spelt_out: list[Goal] = []

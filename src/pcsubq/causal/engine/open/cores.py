@@ -19,8 +19,8 @@ def fewest_reasons(
 
     Taken all together, they must leave none.
     """
-    parts: list[Part] = [numbering.statements(sentence) for sentence in sentences]
-    parts += [([], [Goal(Tie.INSEPARABLE, *numbering.edge(pair))]) for pair in adjacent]
+    parts = [numbering.statements(sentence) for sentence in sentences]
+    parts += [Part([], [Goal(Tie.INSEPARABLE, *numbering.edge(pair))]) for pair in adjacent]
     kept, minimal = Solver(numbering, parts, optional=True).core(goals)
     count = len(sentences)
     return Clash(

@@ -13,12 +13,11 @@ from pcsubq.causal.engine.searched import SearchedFittingGraphs
 from pcsubq.causal.engine.searching import Search
 from pcsubq.causal.engine.sentences import Sentence, group_by_sentence, statements_of
 from pcsubq.causal.graphs.admg import Admg
-from pcsubq.causal.graphs.numbering import Goal, Numbering
+from pcsubq.causal.graphs.numbering import Goal, Numbering, Tie
 from pcsubq.causal.graphs.pdag import Arrow
-from pcsubq.causal.graphs.separation import passes
-from pcsubq.causal.limits import MAX_OPEN_SIZE, MAX_OPEN_VARIABLES, Deadline, program_size
-from pcsubq.causal.refusals import PastLimit, Reason
-from pcsubq.causal.statements import Premise
+from pcsubq.causal.graphs.separation import closure, skeleton
+from pcsubq.causal.limits import Deadline, excess
+from pcsubq.causal.statements import Premise, Relation
 
 if TYPE_CHECKING:
     from pcsubq.causal.engine.open.solver import Solver
@@ -33,28 +32,16 @@ def open_fits(premise: Premise, seconds: float) -> SearchedFittingGraphs | None:
     deadline = Deadline(seconds)
     numbering = Numbering.of(premise)
     search = OpenSearch(numbering, group_by_sentence(premise.statements))
-    if drawn := drawn_graph(numbering, search.knowledge):
+    if drawn := drawn_graph(numbering, search.said.goals):
         if not (drawn.acyclic and search.fits(drawn, deadline)):
             return None
         return SearchedFittingGraphs(
             DrawnSearch(numbering, drawn, premise.statements), drawn, seconds
         )
-    _check_size(premise)
+    if refusal := excess(premise):
+        raise refusal
     example = search.find([], deadline=deadline)
     return SearchedFittingGraphs(search, example, seconds) if example else None
-
-
-def _check_size(premise: Premise) -> None:
-    size = len(premise.variables)
-    if size > MAX_OPEN_VARIABLES:
-        raise PastLimit(Reason.TOO_MANY_OPEN_VARIABLES, count=size, limit=MAX_OPEN_VARIABLES)
-    rules = program_size(size, premise.statements)
-    if premise.assumptions.hidden_causes:
-        rules *= 2  # a trek can have a link at its top
-    if rules > MAX_OPEN_SIZE:
-        count = len(premise.statements)
-        limit = count * MAX_OPEN_SIZE // rules
-        raise PastLimit(Reason.TOO_MANY_OPEN_STATEMENTS, count=count, size=size, limit=limit)
 
 
 class OpenSearch(Search):
@@ -63,7 +50,13 @@ class OpenSearch(Search):
     def __init__(self, numbering: Numbering, sentences: list[Sentence]) -> None:
         self.numbering = numbering
         self._sentences = sentences
-        self._tests, self.knowledge = numbering.statements(statements_of(sentences))
+        self.said = numbering.statements(statements_of(sentences))
+        self._known = set(self.said.goals)
+        self._unseparated, _ = skeleton(len(numbering.names), self.said.tests)
+        self._known_effects = [0] * len(numbering.names)
+        for goal in self.said.goals:
+            if goal.wanted and goal.needs_a_path:
+                self._known_effects[goal.a] |= 1 << goal.b
         self._solver: Solver | None = None
         self._solved: deque[Admg] = deque(maxlen=_GRAPHS_TO_EDIT)
 
@@ -74,13 +67,22 @@ class OpenSearch(Search):
         return list(combinations(range(len(self.numbering.names)), 2))
 
     def fits(self, graph: Admg, deadline: Deadline) -> bool:
-        return passes(graph.dag, self._tests, deadline) and all(map(graph.meets, self.knowledge))
+        return graph.satisfies(self.said, deadline)
 
     def reasons(self, goal: Goal, evidence: Evidence, deadline: Deadline) -> Evidence:
         from pcsubq.causal.engine.open.cores import fewest_reasons  # it loads the solver
 
         core = fewest_reasons(self.numbering, self._sentences, goals=[goal])
         return replace(evidence, forced_by=core.statements, minimal=core.minimal)
+
+    def rules_out(self, goal: Goal) -> bool:
+        relation, a, b, wanted = goal
+        if goal.denial() in self._known or super().rules_out(goal):
+            return True
+        is_edge = relation in (Relation.DIRECT_CAUSE, Tie.LINK, Tie.INSEPARABLE)
+        if wanted and is_edge and not self._unseparated[a] >> b & 1:
+            return True
+        return wanted and goal.needs_a_path and bool(closure(self._known_effects, 1 << b) >> a & 1)
 
     def _guesses(self, goals: Sequence[Goal]) -> Iterator[Admg]:
         hidden_causes = self.numbering.hidden_causes
@@ -96,7 +98,7 @@ class OpenSearch(Search):
         if self._solver is None or self._solver.relations_held > _RELATIONS_PER_SOLVER:
             from pcsubq.causal.engine.open.solver import Solver  # slow to import
 
-            self._solver = Solver(self.numbering, [(self._tests, self.knowledge)])
+            self._solver = Solver(self.numbering, [self.said])
         found = self._solver.find(goals, deadline)
         if not isinstance(found, Admg):
             return None
