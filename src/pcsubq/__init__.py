@@ -28,7 +28,10 @@ if TYPE_CHECKING:
     from pcsubq.causal.statements import Claim as Claim
     from pcsubq.causal.statements import Dependence as Dependence
     from pcsubq.causal.statements import Independence as Independence
+    from pcsubq.causal.statements import Link as Link
+    from pcsubq.causal.statements import PagEdge as PagEdge
     from pcsubq.causal.statements import Premise as Premise
+    from pcsubq.causal.statements import Randomised as Randomised
     from pcsubq.causal.statements import Relation as Relation
     from pcsubq.causal.statements import Verdict as Verdict
     from pcsubq.chains.chain import Chain as Chain
@@ -62,7 +65,17 @@ _EXPORTS = {
     "api.run": ("Run", "RunFailed"),
     "causal.assumptions": ("Assumptions",),
     "causal.graphs.graph": ("Graph", "GraphKind", "Mark", "MarkedEdge", "Marks"),
-    "causal.statements": ("Claim", "Dependence", "Independence", "Premise", "Relation", "Verdict"),
+    "causal.statements": (
+        "Claim",
+        "Dependence",
+        "Independence",
+        "Link",
+        "PagEdge",
+        "Premise",
+        "Randomised",
+        "Relation",
+        "Verdict",
+    ),
     "errors": ("InputError", "LimitError", "ModelError"),
     "models.connect": ("connect",),
     "models.protocol": ("ModelSettings",),

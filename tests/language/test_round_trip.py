@@ -1,9 +1,23 @@
 """Whatever the writer emits, the reader reads back the same."""
 
+import json
+from dataclasses import replace
+
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from pcsubq.causal.statements import Claim, Dependence, Independence, Premise, Relation
+from pcsubq.causal.assumptions import Assumptions
+from pcsubq.causal.graphs.graph import DIRECTED, LINK, NONDIRECTED, PARTLY_DIRECTED
+from pcsubq.causal.statements import (
+    Claim,
+    Dependence,
+    Independence,
+    Link,
+    PagEdge,
+    Premise,
+    Randomised,
+    Relation,
+)
 from pcsubq.language.data import (
     claim_from_data,
     claim_to_data,
@@ -33,12 +47,21 @@ def problems(draw):
         return Claim(draw(st.sampled_from(Relation)), a, b, draw(st.booleans()))
 
     def statement():
-        kind = draw(st.sampled_from([Independence, Dependence, Claim]))
+        kind = draw(st.sampled_from([Independence, Dependence, Claim, Link, PagEdge, Randomised]))
         x, y, *others = draw(st.permutations(names))
+        if kind is Randomised:
+            return Randomised(x)
+        if kind is Link:
+            return Link(x, y, draw(st.booleans()))
+        if kind is PagEdge:
+            marks = draw(st.sampled_from([DIRECTED, LINK, NONDIRECTED, PARTLY_DIRECTED]))
+            return PagEdge(x, y, marks.at_a, marks.at_b)
         return claim() if kind is Claim else kind(x, y, tuple(others[: draw(st.integers(0, 3))]))
 
     statements = dict.fromkeys(statement() for _ in range(draw(st.integers(0, 4))))
-    return Premise(tuple(names), tuple(statements), draw(st.booleans())), claim()
+    settings = draw(st.booleans()), Assumptions(hidden_causes=draw(st.booleans()))
+    unobserved = tuple(names[: draw(st.integers(0, 1))])
+    return Premise(tuple(names), tuple(statements), *settings, unobserved), claim()
 
 
 @settings(max_examples=400, phases=[Phase.generate])
@@ -55,6 +78,7 @@ def test_through_english(problem, wording):
 @given(problems())
 def test_through_data(problem):
     premise, claim = problem
-    assert premise_from_data(premise_to_data(premise)).variables == premise.variables
-    assert set(premise_from_data(premise_to_data(premise)).statements) == set(premise.statements)
+    back = premise_from_data(json.loads(json.dumps(premise_to_data(premise))))
+    assert replace(back, statements=()) == replace(premise, statements=())
+    assert set(back.statements) == set(premise.statements)
     assert claim_from_data(claim_to_data(claim), premise) == claim

@@ -4,7 +4,7 @@ import pytest
 
 from pcsubq.errors import InputError
 from pcsubq.language.reader import read_hypothesis, read_premise
-from tests.language.corpus import TEXTS, expected_facts, facts_of, facts_of_premise, groups
+from tests.language.corpus import TEXTS, expected_facts, facts_of, facts_of_reading, groups
 
 GROUPS = [
     pytest.param(path.stem, heading, texts, id=f"{path.stem}: {heading}")
@@ -18,7 +18,7 @@ def outcome(file, text):
         if file == "hypotheses":
             reading = read_premise("Variables: screen time, sleep quality, stress, mood.")
             return facts_of(read_hypothesis(text, reading))
-        return facts_of_premise(read_premise(text).premise)
+        return facts_of_reading(read_premise(text))
     except InputError as error:
         return str(error)
 

@@ -92,6 +92,7 @@ def ask(
     *,
     strategy: str | None = None,
     closed: bool | None = None,
+    hidden_causes: bool | None = None,
     common_sense: bool = False,
     on_verdict: Callable[[Answer], None] | None = None,
     on_step: OnStep | None = None,
@@ -107,6 +108,8 @@ def ask(
             steps is graded.
         strategy: How the model is asked. By default "pc-subq", or "exact" with no model.
         closed: Whether the premise lists every independence. By default, as it says.
+        hidden_causes: Whether an unmeasured variable may cause two of the named ones. By default
+            it may, unless the premise rules that out.
         common_sense: Also ask the model which way the open edges point.
         on_verdict: Gets the exact answer before any model is called.
         on_step: Gets each of the model's steps as it ends.
@@ -120,7 +123,7 @@ def ask(
     >>> print(ask(facts, "Does A cause C?").verdict)
     always
     """
-    problem = problem_of(premise, hypothesis, closed)
+    problem = problem_of(premise, hypothesis, closed=closed, hidden_causes=hidden_causes)
     setup = set_up(model, options)
     chosen = get_strategy(strategy or default_strategy(has_model=bool(model)), setup.prompting)
     model_may_read = model and chosen.needs_model and isinstance(problem.error, Unreadable)

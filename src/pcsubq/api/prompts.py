@@ -37,7 +37,7 @@ def prompts(
     Answer:
     """
     names = [strategies] if isinstance(strategies, str) else list(strategies or built_in_chains())
-    problem = None if premise is None else problem_of(premise, hypothesis, closed=None)
+    problem = None if premise is None else problem_of(premise, hypothesis)
     if problem and problem.error:
         raise problem.error
     found: dict[str, str] = {}

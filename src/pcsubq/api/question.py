@@ -4,13 +4,14 @@ import json
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from pcsubq.answers.problem import Problem
 from pcsubq.causal.questions import Question, decidable
 from pcsubq.causal.statements import Claim, Premise
 from pcsubq.errors import InputError
-from pcsubq.language.reader import split_problem
+from pcsubq.language.reader import Reading, split_problem
 from pcsubq.language.writer import write_claim
 
 PremiseLike = str | Premise | Mapping[str, Any]
@@ -19,7 +20,13 @@ HypothesisLike = str | Question | Mapping[str, Any] | None
 _JSON_OBJECT = re.compile(r'\s*\{\s*"[^"\n]*"\s*:')
 
 
-def problem_of(premise: PremiseLike, hypothesis: HypothesisLike, closed: bool | None) -> Problem:
+def problem_of(
+    premise: PremiseLike,
+    hypothesis: HypothesisLike,
+    *,
+    closed: bool | None = None,
+    hidden_causes: bool | None = None,
+) -> Problem:
     """Each part may be text, JSON text, a mapping or a typed object. A premise may hold both."""
     facts, inner = _split(premise)
     if inner is not None and hypothesis is not None:
@@ -27,15 +34,16 @@ def problem_of(premise: PremiseLike, hypothesis: HypothesisLike, closed: bool | 
     asked = _hypothesis(inner if hypothesis is None else hypothesis)
     if isinstance(facts, str):
         start = _start_of(facts, premise)
-        given: str | Premise = facts
+        given: str | Premise | Reading = facts
     else:
-        start, given = 0, _premise(facts, closed)
+        start, given = 0, _premise(facts)
+    read = partial(Problem.read, given, closed=closed, hidden_causes=hidden_causes, start=start)
     if asked is None or isinstance(asked, str):
-        return Problem.read(given, asked, closed=closed, start=start)
+        return read(asked)
 
     from pcsubq.language.data import claim_from_data
 
-    alone = Problem.read(given, None, closed=closed, start=start)
+    alone = read(None)
     if alone.analysed is None:
         raise alone.error or InputError("The premise can't be read.")
     claim = claim_from_data(asked, alone.analysed.premise)
@@ -63,11 +71,10 @@ def _split(premise: object) -> tuple[PremiseLike, Any]:
     return facts, whole.get("hypothesis")
 
 
-def _premise(facts: Premise | Mapping[str, Any], closed: bool | None) -> Premise:
-    from pcsubq.language.data import checked_premise, premise_from_data
+def _premise(facts: Premise | Mapping[str, Any]) -> Premise | Reading:
+    from pcsubq.language.data import checked_premise, reading_from_data
 
-    premise = checked_premise(facts) if isinstance(facts, Premise) else premise_from_data(facts)
-    return premise if closed is None else replace(premise, closed=closed)
+    return checked_premise(facts) if isinstance(facts, Premise) else reading_from_data(facts)
 
 
 def _hypothesis(hypothesis: object) -> str | Claim | Mapping[str, Any] | None:

@@ -25,6 +25,7 @@ from pcsubq.errors import InputError, LimitError, ModelError
         "Whether the premise lists every independence. Default: as it says.",
         default=None,
     ),
+    common.HIDDEN_CAUSES,
     common.JSON,
     Option("--steps", None, "Also show PC's steps, and take more than a screen."),
     Option("--full", None, "Show the steps, and cut no list or reasoning short."),

@@ -76,6 +76,12 @@ def _model_args(
 
 JSON = Option("as_json --json", None, "Print one JSON object.")
 FORCE = Option("--force", None, "Overwrite an existing output file.")
+HIDDEN_CAUSES = Option(
+    "--hidden-causes/--no-hidden-causes",
+    None,
+    "Whether an unmeasured variable may cause two of the named ones. Overrides the text.",
+    default=None,
+)
 LABELS = Option(
     "--labels", "WORDS", "What a file's 0, 1 and 2 mean, as in neutral,entailment,contradiction."
 )

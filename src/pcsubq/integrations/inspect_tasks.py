@@ -234,5 +234,5 @@ def _problem_of(state: TaskState) -> Problem:
     texts = (known["premise"], known["hypothesis"]) if "premise" in known else None
     premise, hypothesis = texts or split_problem(state.input_text)
     if hypothesis is None:
-        return Problem.read(premise, None, benchmark=True)
+        return Problem.read(premise, None, hidden_causes=False, benchmark=True)
     return with_meaning(Row(0, premise, hypothesis), known).problem()

@@ -1,43 +1,74 @@
 """Premises and claims as JSON-like data or typed objects, for users who have no English."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, TypeVar
 
 from pcsubq.causal.statements import (
     Claim,
     Dependence,
     Independence,
+    Link,
+    PagEdge,
     Premise,
+    Randomised,
     Statement,
     Statistical,
 )
 from pcsubq.errors import InputError
 from pcsubq.language.doubts.errors import quote
+from pcsubq.language.reader import Reading
 from pcsubq.language.schema import (
     CLAIM,
+    LINK,
+    PAG_EDGE,
     PREMISE,
     STATISTICAL,
+    Schema,
     check_distinct,
     read_flag,
     read_names,
 )
-from pcsubq.language.writer import write_statement
 
 S = TypeVar("S", bound=Statement)
 
+_SCHEMAS: dict[type, Schema] = {
+    Independence: STATISTICAL,
+    Dependence: STATISTICAL,
+    Claim: CLAIM,
+    Link: LINK,
+    PagEdge: PAG_EDGE,
+}
 
-def premise_from_data(data: Mapping[str, Any]) -> Premise:
+
+def reading_from_data(data: Mapping[str, Any]) -> Reading:
     """The premise that `data` describes. Without `variables`, they are those that it mentions."""
     values = PREMISE.read(data, "The premise")
+    readers: dict[str, Callable[[object, str], Statement]] = {
+        "statements": statistical_from_data,
+        "knowledge": knowledge_from_data,
+        "links": partial(_from_data, Link),
+        "marks": partial(_from_data, PagEdge),
+    }
     statements: list[Statement] = [
         read(entry, f"{key}[{index}]")
-        for key, read in (("statements", statistical_from_data), ("knowledge", knowledge_from_data))
+        for key, read in readers.items()
         for index, entry in enumerate(values.get(key, ()))
     ]
-    mentioned = tuple(dict.fromkeys(name for each in statements for name in each.names))
-    variables = values.get("variables", mentioned)
-    return _whole(Premise(variables, tuple(statements), values.get("closed", False)))
+    has_link = any(isinstance(each, Link) and not each.negated for each in statements)
+    statements += map(Randomised, values.get("randomised", ()))
+    unobserved = values.get("unobserved", ())
+    mentioned = [*(name for each in statements for name in each.names), *unobserved]
+    variables = values.get("variables", tuple(dict.fromkeys(mentioned)))
+    premise = _whole(Premise(variables, tuple(statements), unobserved=unobserved))
+    said = values.get("hidden_causes", has_link or None)
+    reading = Reading(premise, stated_hidden_causes=said)
+    return reading.overridden(closed=values.get("closed"), hidden_causes=said)
+
+
+def premise_from_data(data: Mapping[str, Any]) -> Premise:
+    return reading_from_data(data).premise
 
 
 def statistical_from_data(data: object, where: str) -> Independence | Dependence:
@@ -48,9 +79,13 @@ def statistical_from_data(data: object, where: str) -> Independence | Dependence
 
 
 def knowledge_from_data(data: object, where: str) -> Claim:
-    claim = Claim(**CLAIM.read(data, where))
-    check_distinct(claim.names, where)
-    return claim
+    return _from_data(Claim, data, where)
+
+
+def _from_data(kind: type[S], data: object, where: str) -> S:
+    statement = kind(**_SCHEMAS[kind].read(data, where))
+    check_distinct(statement.names, where)
+    return statement
 
 
 def claim_from_data(data: Mapping[str, Any] | Claim, premise: Premise) -> Claim:
@@ -70,21 +105,34 @@ def checked_premise(premise: Premise) -> Premise:
             variables=read_names(list(premise.variables), "variables", "The premise"),
             statements=tuple(_checked(each, f"statements[{index}]") for index, each in statements),
             closed=read_flag(premise.closed, "closed", "The premise"),
+            unobserved=read_names(premise.unobserved, "unobserved", "The premise"),
         )
     )
 
 
 def premise_to_data(premise: Premise) -> dict[str, Any]:
     statements = premise.statements
+    rarer: dict[str, list[Any]] = {
+        "links": [
+            {"a": s.a, "b": s.b, "negated": s.negated} | _origin(s)
+            for s in statements
+            if isinstance(s, Link)
+        ],
+        "marks": [
+            {"a": s.a, "b": s.b, "at_a": s.at_a.value, "at_b": s.at_b.value} | _origin(s)
+            for s in statements
+            if isinstance(s, PagEdge)
+        ],
+        "randomised": [*dict.fromkeys(s.variable for s in statements if isinstance(s, Randomised))],
+        "unobserved": list(premise.unobserved),
+    }
     return {
         "variables": list(premise.variables),
         "statements": [statistical_to_data(s) for s in statements if isinstance(s, Statistical)],
-        "knowledge": [
-            claim_to_data(each) if isinstance(each, Claim) else {"sentence": write_statement(each)}
-            for each in statements
-            if not isinstance(each, Statistical)
-        ],
+        "knowledge": [claim_to_data(s) for s in statements if isinstance(s, Claim)],
+        **{key: entries for key, entries in rarer.items() if entries},
         "closed": premise.closed,
+        "hidden_causes": premise.assumptions.hidden_causes,
     }
 
 
@@ -106,11 +154,10 @@ def _origin(statement: Statement) -> dict[str, Any]:
 def _checked(statement: S, where: str) -> S:
     if not isinstance(statement, Statement):
         raise InputError(
-            f"{where} must be an Independence, a Dependence or a Claim, not {statement!r:.80}."
+            f"{where} must be a statement, such as an Independence, not {statement!r:.80}."
         )
     values = {}
-    if isinstance(statement, Claim | Statistical):
-        schema = CLAIM if isinstance(statement, Claim) else STATISTICAL
+    if schema := _SCHEMAS.get(type(statement)):
         values = schema.read_attributes(statement, where)
         values.pop("independent", None)  # The class says that.
     check_distinct(statement.names, where)
@@ -121,7 +168,7 @@ def _whole(premise: Premise) -> Premise:
     if not premise.variables:
         raise InputError("The premise is empty: it has no variables and no statements.")
     mentioned = (name for each in premise.statements for name in each.names)
-    _check_known(mentioned, premise.variables, "The premise")
+    _check_known([*mentioned, *premise.unobserved], premise.variables, "The premise")
     return premise
 
 

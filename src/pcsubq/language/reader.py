@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass, replace
 
-from pcsubq.causal.statements import Claim, Premise, Relation
+from pcsubq.causal.assumptions import DEFAULT_ASSUMPTIONS, Assumptions
+from pcsubq.causal.statements import Claim, Link, Premise, Relation
 from pcsubq.errors import InputError, LimitError
 from pcsubq.language import template
 
@@ -11,6 +12,11 @@ LONGEST_TEXT = 20_000_000  # characters
 LONGEST_FREE_TEXT = 1_000_000  # characters, of sentences other than Corr2Cause's
 LONGEST_HYPOTHESIS = 5_000
 
+_ASSUMPTIONS = {
+    None: DEFAULT_ASSUMPTIONS,
+    True: Assumptions(hidden_causes=True),
+    False: Assumptions(hidden_causes=False),
+}
 _PREMISE_LABEL = re.compile(r"(?:Question: )?[*_#]* ?premises?[*_]*:[*_]*", re.IGNORECASE)
 # What stands before the colon that ends a premise: the first kind, or failing that the second.
 _LABELS = (
@@ -29,13 +35,40 @@ class Reading:
     caveats: tuple[str, ...] = ()  # sentences that the verdict must carry
     aliases: tuple[tuple[str, str], ...] = ()  # the text's other names, each with its variable
     templated: bool = False  # whether it opens as Corr2Cause's premises do
+    # What the text or data itself says, whatever overrides it. None if it is silent.
+    stated_hidden_causes: bool | None = None
+
+    def overridden(self, *, closed: bool | None, hidden_causes: bool | None) -> "Reading":
+        """The reading with each setting that is not None in place of the premise's own."""
+        premise = self.premise
+        if closed not in (None, premise.closed):
+            premise = replace(premise, closed=closed)
+        if hidden_causes is not None:
+            premise = with_hidden_causes(premise, hidden_causes)
+        return self if premise is self.premise else replace(self, premise=premise)
 
 
-def read_premise(text: str, *, closed: bool | None = None, start: int = 0) -> Reading:
-    """Read a premise. It is closed if it says that it is complete, unless `closed` overrides.
+def with_hidden_causes(premise: Premise, allowed: bool) -> Premise:
+    """The same premise, with hidden common causes allowed or ruled out."""
+    if premise.assumptions.hidden_causes == allowed:
+        return premise
+    return replace(premise, assumptions=replace(premise.assumptions, hidden_causes=allowed))
+
+
+def read_premise(
+    text: str, *, closed: bool | None = None, hidden_causes: bool | None = None, start: int = 0
+) -> Reading:
+    """Read a premise.
+
+    It is closed if it says that it is complete, and allows hidden common causes unless it rules
+    them out. `closed` and `hidden_causes` override what it says.
 
     Spans count as if the text began at `start`, for one that was cut from a longer text.
     """
+    return _as_stated(text, start).overridden(closed=closed, hidden_causes=hidden_causes)
+
+
+def _as_stated(text: str, start: int) -> Reading:
     _check_length(text, LONGEST_TEXT, "premise")
     whole, text = text, _without_label(text)
     if text is not whole:
@@ -44,23 +77,27 @@ def read_premise(text: str, *, closed: bool | None = None, start: int = 0) -> Re
         raise InputError('The premise is empty. State some facts: "A is correlated with B."')
     opening = template.read_start(text, start)
     if opening and not opening.rest:
-        premise = Premise(opening.variables, tuple(opening.statements), closed is not False)
-        return Reading(premise, templated=True)
+        hidden = opening.hidden_causes
+        premise = Premise(opening.variables, tuple(opening.statements), True, _ASSUMPTIONS[hidden])
+        return Reading(premise, templated=not hidden, stated_hidden_causes=hidden)
 
     # The benchmark's own premises never load the grammar.
     from pcsubq.language.meaning.passage import Passage
 
-    declared, stated, rest = opening or ((), [], text)
+    declared, stated, rest, said = opening or ((), [], text, None)
     _check_length(rest, LONGEST_FREE_TEXT, "premise, outside Corr2Cause's template,")
-    passage = Passage(rest, declared, stated, start + len(text) - len(rest))
-    if closed is None:
-        closed = passage.closed
+    passage = Passage(rest, declared, stated, start + len(text) - len(rest), said)
+    statements, said = tuple(passage.statements), passage.hidden_causes
+    if said is None and any(isinstance(each, Link) and not each.negated for each in statements):
+        said = True
+    names, unobserved = tuple(passage.variables.names), tuple(passage.unobserved)
     return Reading(
-        Premise(tuple(passage.variables.names), tuple(passage.statements), closed),
+        Premise(names, statements, passage.closed, _ASSUMPTIONS[said], unobserved),
         tuple(passage.set_aside),
         tuple(passage.caveats),
         tuple(passage.variables.aliases.items()),
         templated=template.opens(text),
+        stated_hidden_causes=said,
     )
 
 

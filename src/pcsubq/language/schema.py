@@ -6,6 +6,7 @@ Each key has the name of the attribute that it fills, so typed objects get the s
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple
 
+from pcsubq.causal.graphs.graph import Mark
 from pcsubq.causal.statements import Relation
 from pcsubq.errors import InputError
 from pcsubq.language.doubts.errors import quote
@@ -108,6 +109,12 @@ def _relation(value: Any, _: str, where: str) -> Relation:
     return Relation(value)
 
 
+def _mark(value: Any, key: str, where: str) -> Mark:
+    if value not in list(Mark):
+        raise InputError(f'{where}: "{key}" must be one of {", ".join(Mark)}, not {value!r:.80}.')
+    return Mark(value)
+
+
 def _array_of(items: Mapping[str, Any]) -> dict[str, Any]:
     return {"type": "array", "items": items}
 
@@ -139,9 +146,26 @@ CLAIM = Schema(
     negated=Key(read_flag, _BOOLEAN, "True to deny the relation."),
     **_ORIGIN,
 )
+_PAIR = {
+    "a": Key(_name, _STRING, "One variable.", required=True),
+    "b": Key(_name, _STRING, "The other.", required=True),
+}
+_MARK = {**_STRING, "enum": [mark.value for mark in Mark]}
+LINK = Schema(**_PAIR, negated=Key(read_flag, _BOOLEAN, "True to deny the link."), **_ORIGIN)
+PAG_EDGE = Schema(
+    **_PAIR,
+    at_a=Key(_mark, _MARK, "tail: a causes b. arrow: it does not. circle: unknown.", required=True),
+    at_b=Key(_mark, _MARK, "The same, of whether b causes a.", required=True),
+    **_ORIGIN,
+)
 PREMISE = Schema(
     variables=Key(read_names, _array_of(_STRING), "Every variable. By default, those mentioned."),
     statements=Key(_list, _array_of(STATISTICAL.json_schema()), "Dependences and independences."),
     knowledge=Key(_list, _array_of(CLAIM.json_schema()), "Causal facts that are already known."),
+    links=Key(_list, _array_of(LINK.json_schema()), "Pairs with an unmeasured cause of both."),
+    marks=Key(_list, _array_of(PAG_EDGE.json_schema()), "Edges of a partial ancestral graph."),
+    randomised=Key(read_names, _array_of(_STRING), "Variables that were assigned at random."),
+    unobserved=Key(read_names, _array_of(_STRING), "Variables that were not measured."),
+    hidden_causes=Key(read_flag, _BOOLEAN, "False only if no hidden common cause is possible."),
     closed=Key(read_flag, _BOOLEAN, "True only if the statements list every independence."),
 )

@@ -16,7 +16,12 @@ from pcsubq.language.relations import BENCHMARK_WORDINGS
 _CORRELATES = " correlates with "
 _NOT_A_DIRECT_ONE = "{a} is a cause for {b}, but not a direct one."
 
-_OPENING = re.compile(r"Suppose there is a closed system of (\d{1,6}) variables,? ")
+# Corr2Cause's opening, and ours for a complete list of facts that allows hidden common causes.
+_OPENING = re.compile(
+    r"(?:(?P<closed>Suppose there is a closed)"
+    r"|There may be hidden common causes\. Suppose there is a)"
+    r" system of (?P<count>\d{1,6}) variables,? "
+)
 _CLOSURE = re.compile(r"\. All the statistical relations among these \d+ variables are as follows:")
 _HYPOTHESES = [
     (*re.split(r"\{[ab]\}", wording), relation)
@@ -34,6 +39,7 @@ class Start(NamedTuple):
     variables: tuple[str, ...]
     statements: list[Statement]
     rest: str
+    hidden_causes: bool
 
 
 def read_start(text: str, start: int = 0) -> Start | None:
@@ -46,23 +52,24 @@ def read_start(text: str, start: int = 0) -> Start | None:
     if not opening or not closure:
         return None
     listed, body = text[opening.end() : closure.start()], text[closure.end() :].strip()
-    variables = _declared(listed, int(opening[1]), body)
+    variables = _declared(listed, int(opening["count"]), body)
     if variables is None:
         return None
     known = frozenset(variables)
     if len(known) < len(variables):
         end = closure.start() + 1
         raise unreadable(text[:end], "it lists one variable twice.", (start, start + end))
+    hidden_causes = not opening["closed"]
     sentences = f"{body} ".split(". ")
     statements = _statements(sentences[:-1], known, start + len(text) - len(body))
     if len(statements) + 1 == len(sentences) and not sentences[-1].strip():
-        return Start(variables, statements, "")
+        return Start(variables, statements, "", hidden_causes)
     del statements[-1:]  # The grammar reads this one again, since the next may refer back to it.
-    return Start(variables, statements, ". ".join(sentences[len(statements) :])[:-1])
+    return Start(variables, statements, ". ".join(sentences[len(statements) :])[:-1], hidden_causes)
 
 
 def opens(text: str) -> bool:
-    return bool(_OPENING.match(text))
+    return bool((opening := _OPENING.match(text)) and opening["closed"])
 
 
 def is_mislabelled(claim: Claim) -> bool:

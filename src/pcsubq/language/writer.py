@@ -25,6 +25,10 @@ Wording = Literal["v1", "v2", "plain"]
 
 _EDGE_ENDS = {Mark.TAIL: "--", Mark.CIRCLE: "oo", Mark.ARROW: "<>"}  # on the left, and the right
 
+HIDDEN_CAUSES = {
+    True: "There may be hidden common causes.",
+    False: "There are no hidden common causes.",
+}
 ASSUMPTION_WORDS = {
     Assumption.NO_HIDDEN_CAUSES: "no hidden common causes",
     Assumption.NO_CYCLES: "no cycles",
@@ -37,22 +41,36 @@ _BARE_NAME = re.compile(r"[^\W_]+(?:(?:[-_/& ]|'(?=s\b)|(?<=\d)\.(?=\d))[^\W_]+)
 
 
 def write_premise(premise: Premise) -> str:
-    """Corr2Cause's template for a closed premise, and plain sentences for an open one."""
+    """Corr2Cause's template for a closed premise, and plain sentences for an open one.
+
+    Either way it says whether there may be hidden common causes, as "closed system" does.
+    """
     names = join_names(map(write_name, premise.variables))
     sentences = [write_statement(statement) for statement in premise.statements]
+    sentences += map(write_unobserved, premise.unobserved)
+    hidden_causes = premise.assumptions.hidden_causes
     if not premise.closed:
-        return " ".join([f"The variables are {names}.", *sentences])
+        return " ".join([f"The variables are {names}.", HIDDEN_CAUSES[hidden_causes], *sentences])
     for index, statement in enumerate(premise.statements):
         if isinstance(statement, Independence):
             if index:
                 sentences[index] = f"However, {sentences[index]}"
             break
     count = len(premise.variables)
+    suppose = (
+        f"{HIDDEN_CAUSES[True]} Suppose there is a"
+        if hidden_causes
+        else "Suppose there is a closed"
+    )
     opening = (
-        f"Suppose there is a closed system of {count} variables, {names}. "
+        f"{suppose} system of {count} variables, {names}. "
         f"All the statistical relations among these {count} variables are as follows:"
     )
     return " ".join([opening, *sentences])
+
+
+def write_unobserved(name: str) -> str:
+    return f"{write_name(name)} is unobserved."
 
 
 def write_statement(statement: Statement) -> str:

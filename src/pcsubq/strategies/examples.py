@@ -1,12 +1,12 @@
 """The problems that demonstrations narrate, each given as the DAG behind it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from string import ascii_uppercase
 
 from pcsubq.answers.problem import Problem
 from pcsubq.causal.graphs.graph import Graph
 from pcsubq.causal.graphs.oracle import premise_of
-from pcsubq.causal.statements import Claim, Premise, Relation
+from pcsubq.causal.statements import Claim, Relation
 from pcsubq.chains.options import Options
 from pcsubq.chains.step import Given
 from pcsubq.language.writer import write_claim, write_premise
@@ -34,8 +34,8 @@ class Example:
             Claim(Relation.DIRECT_CAUSE, *_ends(w)) for w in self.known.translate(names).split()
         ]
         # Past four variables, every independence would make a demonstration too long to learn from.
-        statements = premise_of(dag, every_independence=len(variables) <= 4).statements
-        premise = Premise(dag.variables, (*statements, *known), closed=True)
+        facts = premise_of(dag, every_independence=len(variables) <= 4)
+        premise = replace(facts, statements=(*facts.statements, *known))
         claim = Claim(self.relation, *_ends(self.pair.translate(names)))
         problem = Problem.read(
             write_premise(premise), write_claim(claim, wording), stated=(premise, claim)

@@ -25,7 +25,9 @@ def inputs_of(problem: Problem, wording: Wording = "v1") -> dict[str, Given]:
     inputs = {
         "premise": Given(problem.premise_text.strip(), analysed.premise if analysed else None),
         # The premise again, for a step that needs the words themselves, read or not.
-        "text": Given(problem.premise_text.strip(), problem, sense=problem.closed),
+        "text": Given(
+            problem.premise_text.strip(), problem, sense=(problem.closed, problem.hidden_causes)
+        ),
         "variables": Given(join_names(variables) if variables else "not known", variables),
         "analysed": Given("", analysed),
     }

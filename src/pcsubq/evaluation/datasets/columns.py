@@ -108,6 +108,7 @@ class Cells:
                 "statements": self._list("statements"),
                 "knowledge": [_knowledge(item) for item in self._list("knowledge")],
                 "closed": bool(self._flag("closed") or self._flag("complete")),
+                "hidden_causes": False,
             }
         )
         relation = _RELATIONS.get(str(self._get("relation")).strip().lower())

@@ -20,6 +20,9 @@ def meaning_to_data(row: Row) -> dict[str, Any]:
 def with_meaning(row: Row, data: Mapping[str, Any]) -> Row:
     stated = None
     if "stated" in data:
-        premise, claim = premise_from_data(data["stated"][0]), data["stated"][1]
+        premise, claim = (
+            premise_from_data({"hidden_causes": False} | data["stated"][0]),
+            data["stated"][1],
+        )
         stated = premise, claim and claim_from_data(claim, premise)
     return replace(row, closed=data.get("closed"), stated=stated)

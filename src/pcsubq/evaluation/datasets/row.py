@@ -23,7 +23,12 @@ class Row:
 
     def problem(self) -> Problem:
         return Problem.read(
-            self.premise, self.hypothesis, closed=self.closed, benchmark=True, stated=self.stated
+            self.premise,
+            self.hypothesis,
+            closed=self.closed,
+            hidden_causes=False,
+            benchmark=True,
+            stated=self.stated,
         )
 
 

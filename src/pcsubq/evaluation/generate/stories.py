@@ -13,6 +13,7 @@ from itertools import combinations, permutations
 from random import Random
 from typing import Any, TypeVar
 
+from pcsubq.causal.assumptions import Assumptions
 from pcsubq.causal.engine.analysis import analyse, fits_of_graph
 from pcsubq.causal.graphs.graph import Graph
 from pcsubq.causal.graphs.meek import cpdag
@@ -175,7 +176,7 @@ def _tell_facts(dag: Graph, closed: bool, random: Random) -> Premise:
             Claim(Relation.CAUSE, effect, cause, negated=True),
         )
         statements.append(random.choice(knowledge))
-    return Premise(listed.variables, tuple(statements), closed)
+    return Premise(listed.variables, tuple(statements), closed, Assumptions(hidden_causes=False))
 
 
 def _is_true(statement: Statement, dag: Graph) -> bool:
@@ -188,7 +189,7 @@ def _is_true(statement: Statement, dag: Graph) -> bool:
 def _rename_premise(premise: Premise, names: Mapping[str, str]) -> Premise:
     variables = tuple(names[variable] for variable in premise.variables)
     statements = tuple(_rename(statement, names) for statement in premise.statements)
-    return Premise(variables, statements, premise.closed)
+    return replace(premise, variables=variables, statements=statements)
 
 
 def _rename(statement: S, names: Mapping[str, str]) -> S:

@@ -26,7 +26,9 @@ def chats(
     unread = wrong_endings = 0
     for generated in problems:
         # From the text alone, since that is all that a reward function will have.
-        problem = Problem.read(generated.premise_text, generated.hypothesis_text)
+        problem = Problem.read(
+            generated.premise_text, generated.hypothesis_text, hidden_causes=False
+        )
         if problem.error:
             unread += 1
             continue

@@ -91,7 +91,7 @@ def _said(completion: Completion) -> str:
 def _worked(
     strategy: str, step: int, premise: str, hypothesis: str | None
 ) -> tuple[Worked, Values]:
-    problem = Problem.read(premise, hypothesis, benchmark=True)
+    problem = Problem.read(premise, hypothesis, hidden_causes=False, benchmark=True)
     if problem.error:
         raise problem.error
     inputs = inputs_of(problem)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from pcsubq.causal.assumptions import Assumption
-from pcsubq.language.doubts.errors import SentenceError, quote
+from pcsubq.language.doubts.errors import SentenceError, quote, unreadable
 from pcsubq.language.grammar.lexicon import (
     HIDDEN,
     LEVELS,
@@ -20,10 +20,12 @@ from pcsubq.language.writer import ASSUMPTION_WORDS
 _HIDDEN = "|".join(sorted(HIDDEN))
 _CAUSES = "(?:confound|variable|factor|cause|trait|driver|influence)"
 _SAMPLED = "includ|sampl|enrol|recruit|stud|survey|kept|keep|contain|consist|cover|analy[sz]"
-_TWO_HEADS = r"[↔⟷]|<-+>|leftrightarrow"  # People write it for a hidden cause, and for a cycle.
+_ON_HIDDEN_CAUSES = (
+    'to speak of hidden common causes, write "There may be hidden common causes.", "There are no '
+    'hidden common causes.", "U is unobserved." or, for one of A and B, "A <-> B."'
+)
 _SIGNS = {
     Assumption.NO_HIDDEN_CAUSES: any_of(
-        _TWO_HEADS,
         rf"\b(?:{_HIDDEN}|unknown(?! whether| if)|residual)(?: [\w-]+){{0,2}} {_CAUSES}",
         rf"\b(?:is|are|was|were|remains?|went|but|though) (?:{_HIDDEN})\b|\blatents\b",
         r"(?:not|n't|never|unable to)(?: be| been)? (?:measure|observe|record)d?\b"
@@ -33,7 +35,7 @@ _SIGNS = {
         rf"{_CAUSES}[\w ]{{0,24}}(?:not in|outside|missing from) (?:the|our)",
     ),
     Assumption.NO_CYCLES: any_of(
-        _TWO_HEADS,
+        "[⇄⇆⇌]",
         r"feedback (?:loop|cycle|between)|\bfeeds? back|(?:vicious|virtuous) (?:circle|cycle)",
         r"\bcyclic\b|not acyclic|(?:causal|directed|a) (?:cycle|loop)\b",
         r"(?:cycles|loops) (?:are|may|can)|allow\w* (?:for )?(?:cycles|loops|feedback)",
@@ -73,14 +75,17 @@ def given_up(sentence: str, *assumptions: Assumption, selected_on: str = "") -> 
 
 def check_assumptions(sentence: str) -> None:
     text = sentence[:5000].lower().replace("’", "'")
-    if found := [assumption for assumption, signs in _SIGNS.items() if re.search(signs, text)]:
-        raise given_up(sentence, *found)
+    found = [assumption for assumption, signs in _SIGNS.items() if re.search(signs, text)]
+    if needed := [each for each in found if each is not Assumption.NO_HIDDEN_CAUSES]:
+        raise given_up(sentence, *needed)
+    if found:
+        raise unreadable(sentence, _ON_HIDDEN_CAUSES)
 
 
 def check_measured(name: str, sentence: str) -> None:
     """Refuse a variable that the text itself calls hidden: "U (latent)"."""
     if re.search(_HIDDEN_IN_A_NAME, name):
-        raise given_up(sentence, Assumption.NO_HIDDEN_CAUSES)
+        raise unreadable(sentence, _ON_HIDDEN_CAUSES)
 
 
 def check_studied(text: str, names: Sequence[str], sentence: str) -> None:

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 
 from pcsubq.causal.assumptions import Assumption
-from pcsubq.causal.statements import Claim, Relation
+from pcsubq.causal.graphs.graph import Mark
+from pcsubq.causal.statements import Claim, Knowledge, Link, PagEdge, Randomised, Relation
 from pcsubq.language.doubts.assumptions import given_up
 from pcsubq.language.doubts.errors import Unclear, quote
 from pcsubq.language.grammar.clauses import Clause
@@ -19,7 +20,7 @@ _NO_DIRECTION = 'it does not say which way the cause runs. Write "A directly cau
 
 def claims_of(
     said: Said, clause: Clause, source: str, discourse: Discourse, timeline: Timeline
-) -> Iterator[Claim]:
+) -> Iterator[Knowledge]:
     flags, negated = said.flags, said.negated
     if clause.has("concluded") and discourse.recent and discourse.last.independent is not None:
         raise Unclear(
@@ -38,6 +39,9 @@ def claims_of(
     if flags & {"earlier", "in_order", "uncaused", "inert"}:
         if negated or "denied" in flags:
             raise Unclear('that denial settles nothing. Write "B does not cause A." if so.')
+        if "randomised" in flags:
+            yield from (Randomised(name, source) for name in said.x)
+            return
         if flags & {"earlier", "in_order"}:
             timeline.note(pairs, source)
         relation = Relation.DIRECT_CAUSE if "direct" in flags else Relation.CAUSE
@@ -45,6 +49,18 @@ def claims_of(
             cause, effect = (a, b) if "inert" in flags else (b, a)
             yield Claim(relation, cause, effect, True, source)
         return
+    if "in_pag" in flags and "drawn" in flags:
+        if negated or "denied" in flags:
+            raise Unclear("an edge of a PAG can be stated, but not denied.")
+        at_a = Mark.CIRCLE if "circle" in flags else Mark.ARROW if "link" in flags else Mark.TAIL
+        at_b = Mark.CIRCLE if "circles" in flags else Mark.ARROW
+        yield from (PagEdge(a, b, at_a, at_b, source) for a, b in pairs)
+        return
+    if "link" in flags:
+        yield from (Link(a, b, negated, source) for a, b in pairs)
+        return
+    if "circle" in flags:
+        raise Unclear('a PAG\'s marks can be stated, but not asked about. Ask "Does A cause B?"')
     relations = _relations(said)
     if clause.z:
         (third,) = discourse.names(clause.z, clause)

@@ -14,7 +14,16 @@ from pcsubq.language.names.variables import Variables
 from pcsubq.language.text.tokens import Tokenizer
 
 # A hypothesis with one of these asks for something that is no relation in a graph.
-_NOT_ASKABLE = ("earlier", "in_order", "uncaused", "inert", "mutual", "dependent", "independent")
+_NOT_ASKABLE = (
+    "earlier",
+    "in_order",
+    "uncaused",
+    "inert",
+    "mutual",
+    "dependent",
+    "independent",
+    "unobserved",
+)
 
 
 def read_claim(text: str, names: Sequence[str], aliases: Iterable[tuple[str, str]]) -> Claim:

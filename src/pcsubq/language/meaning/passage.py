@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from pcsubq.causal.statements import Independence, Statement, Statistical
 from pcsubq.errors import Span
@@ -34,6 +34,7 @@ class Passage:
         declared: Sequence[str] = (),
         stated: Sequence[Statement] = (),
         start: int = 0,
+        hidden_causes: bool | None = None,
     ):
         self.variables = Variables(declared)
         self.set_aside: list[str] = []
@@ -44,6 +45,12 @@ class Passage:
         sentences = list(self._parse(list(sentences_of(text, self._tokenizer.whole_names, start))))
         self._reconsider(sentences)
         settle_names(sentences, self.variables)
+        self.unobserved: dict[str, None] = {}
+        self.hidden_causes = hidden_causes  # what the text says of them, if anything
+        clauses = [clause for sentence in sentences for clause in sentence.clauses]
+        if any(clause.has("circle") and not clause.has("in_pag") for clause in clauses):
+            for clause in clauses:  # Only a PAG has circles, so the other edges are a PAG's too.
+                clause.flags.append("in_pag")
         for number, sentence in enumerate(sentences):
             with quoting(sentence.source, sentence.span):
                 self._interpret(sentence, number)
@@ -115,7 +122,9 @@ class Passage:
 
     def _interpret(self, sentence: Parsed, number: int) -> None:
         names, source, interpreter = self.variables.names, sentence.source, self._interpreter
-        if all(clause.has("remark") for clause in sentence.clauses):
+        is_on_hidden_causes = self._note_hidden_causes(sentence)
+        is_remark = all(clause.has("remark") for clause in sentence.clauses)
+        if is_remark and not (is_on_hidden_causes and sentence.clauses):
             self._pass_over(sentence)
         for clause in sentence.clauses:
             guards.check_places(clause, names, source, opening=not interpreter.statements)
@@ -131,13 +140,36 @@ class Passage:
                 interpreter.discourse.remember(said)
             if clause.has("loosely_defined") and interpreter.statements and "where" not in source:
                 raise Unclear('if it says what a letter stands for, put it first: "Let X be age."')
-            if clause.has(*STATING):
+            if clause.has("unobserved"):
+                self._note_unobserved(clause)
+            elif clause.has(*STATING):
                 interpreter.read(clause, number, source, sentence.span)
             elif clause.conditions or clause.has("denied", "marginal"):
                 raise Unclear(advice.why_not_a_statement(sentence.tokens))
         denies_early = any(clause.has("denied") for clause in sentence.clauses[:-1])
         if denies_early and any(token.word == "that" for token in sentence.tokens):
             raise Unclear("it is not clear how much is denied. Deny one statement in a sentence.")
+
+    def _note_hidden_causes(self, sentence: Parsed) -> bool:
+        """Take in whether the sentence allows or rules out hidden causes. True if it does."""
+        flags = {flag for clause in sentence.clauses for flag in clause.flags}
+        if ("closed", "system") in pairwise(token.text.lower() for token in sentence.tokens):
+            flags.add("sufficient")
+        said = {flag == "insufficient" for flag in flags & {"sufficient", "insufficient"}}
+        if len(said | {self.hidden_causes} - {None}) > 1:
+            raise Unclear("the text both allows hidden common causes and rules them out.")
+        if said:
+            self.hidden_causes = True in said
+        return bool(said)
+
+    def _note_unobserved(self, clause: Clause) -> None:
+        is_plain = clause.x and clause.x.flags.isdisjoint({"or", "either", "none", "reference"})
+        if not is_plain or clause.conditions or clause.has("not", "denied", "was", "changed"):
+            raise Unclear('name each variable that was not measured: "U is unobserved."')
+        discourse = self._interpreter.discourse
+        names = discourse.names(clause.x, clause)
+        self.unobserved.update(dict.fromkeys(names))
+        discourse.remember(Said(names, flags=frozenset({"listing"})))
 
     def _pass_over(self, sentence: Parsed) -> None:
         is_harmless = self._can_open if sentence.source.endswith(":") else self._is_aside

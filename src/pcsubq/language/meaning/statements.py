@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import combinations, product
 
 from pcsubq.causal.limits import MAX_STATEMENTS
-from pcsubq.causal.statements import Claim, Dependence, Independence, Statement, Statistical
+from pcsubq.causal.statements import Claim, Dependence, Independence, Link, Statement, Statistical
 from pcsubq.errors import LimitError, Span
 from pcsubq.language.doubts.errors import Unclear
 from pcsubq.language.grammar.clauses import Clause
@@ -26,6 +26,7 @@ _PREDICATE = (STATING - {"repeat"}) | {
     *PATHS,
     *("only_indirect", "reverse", "either_way", "signed", "strength", "significance", "gone"),
     "attested",
+    "randomised",
 }
 
 
@@ -215,8 +216,8 @@ def _denial(made: Sequence[Statement], said: Said) -> Statement:
     if len(made) != 1 or said.flags & {"degree", "signed"}:
         raise Unclear("it is not clear what is denied. Deny one plain statement at a time.")
     statement = made[0]
-    if isinstance(statement, Claim):
+    if isinstance(statement, Claim | Link):
         return replace(statement, negated=not statement.negated)
-    assert isinstance(statement, Statistical), "no other kind of statement is read"
+    assert isinstance(statement, Statistical), "other kinds refuse a denial themselves"
     opposite = Dependence if statement.independent else Independence
     return opposite(statement.x, statement.y, statement.given, statement.source)

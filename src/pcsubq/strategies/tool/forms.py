@@ -13,6 +13,7 @@ from pcsubq.chains.replies.parts import own_part
 
 CLAIM_KINDS = [f"{denial}{relation}" for denial in ("", "not_") for relation in Relation]
 UNSUPPORTED = "other"
+LINK_KINDS = ["link", "not_link"]
 
 
 class Rejected(Exception):
@@ -56,16 +57,25 @@ class JsonForm(BaseModel):
 
 class Entry(JsonForm):
     quote: str
-    kind: Annotated[str, *_one_of("dependent", "independent", *CLAIM_KINDS)]
+    kind: Annotated[str, *_one_of("dependent", "independent", *CLAIM_KINDS, *LINK_KINDS)]
     x: str
     y: str
     given: list[str] = Field(default_factory=list)
 
 
+class Role(JsonForm):
+    quote: str
+    kind: Annotated[str, *_one_of("randomised", "unobserved")]
+    x: str
+
+
 class PremiseForm(JsonForm):
     variables: list[str]
     statements: list[Entry]
+    roles: list[Role] = Field(default_factory=list)
     complete: str = Field(default_factory=str)
+    allows_hidden: str = Field(default_factory=str)
+    rules_out_hidden: str = Field(default_factory=str)
     background: list[str] = Field(default_factory=list)
     obstacles: list[str] = Field(default_factory=list)
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from pcsubq.answers.problem import Problem
-from pcsubq.causal.statements import Claim, Premise
+from pcsubq.causal.statements import Claim, PagEdge, Premise
 from pcsubq.chains.chain import Chain
 from pcsubq.chains.consulting import Attempt, lapse_of, said_so_far
 from pcsubq.chains.form import Schema, Values
@@ -16,6 +16,7 @@ from pcsubq.chains.options import Options
 from pcsubq.chains.result import Exchange, Status, StepResult
 from pcsubq.chains.step import Step, T
 from pcsubq.errors import InputError
+from pcsubq.language.reader import Reading
 from pcsubq.language.relations import MEANINGS
 from pcsubq.language.text.sentences import split_sentences
 from pcsubq.language.writer import quotations, write_claim, write_premise
@@ -31,6 +32,7 @@ from pcsubq.strategies.tool.forms import (
     Rejected,
 )
 from pcsubq.strategies.tool.transcript import (
+    ON_HIDDEN_CAUSES,
     Transcript,
     fields_of,
     meaning_of,
@@ -48,6 +50,7 @@ KINDS = " ".join(
 _CLOSING_WORDS = re.compile(
     r"(?<![^.:\n])[^.:\n]*\b(?:all|only|no other|complete)\b[^.:\n]*[.:]?", re.IGNORECASE
 )
+_UNOBSERVED = re.compile(r"hidden|latent|(?:un|not )(?:measured|observed)")
 REPAIR = (
     "{prompt} {reply}\n\nThat reading was rejected:\n{faults}\nGive it again, corrected.\nJSON:"
 )
@@ -116,11 +119,16 @@ variables: every variable, spelled as in the text.
 statements: one entry for each pair of variables in each finding, with the exact words that state \
 it as "quote". "given" lists what is held fixed or adjusted for. "kind" is dependent (correlated, \
 associated), independent (unrelated, no association), or one of these for stated causal knowledge. \
-{KINDS} What comes later in time does not cause what comes earlier. Nothing causes a variable \
-that was randomly assigned: give a not_cause entry from each other variable to it.
+{KINDS} What comes later in time does not cause what comes earlier. The kind link says that some \
+unnamed, unmeasured cause acts on both x and y (x <-> y).
+roles: one entry, with its "quote", for each variable x that was assigned at random (kind \
+randomised), or that is named but was not measured (kind unobserved).
 complete: the exact words that say that these are all the relations or independences; else "".
+allows_hidden: the exact words that say that there may be hidden or unmeasured causes; else "".
+rules_out_hidden: the exact words that say that there are none, or that it is a closed system; \
+else "".
 background: each sentence that states nothing about how the variables relate.
-obstacles: each sentence that is hedged, holds for a subgroup only, or speaks of a hidden cause, \
+obstacles: each sentence that is hedged, holds for a subgroup only, or speaks of \
 feedback or a selected sample, and any other that you can't put in this form.
 Every sentence of the text must be quoted from somewhere."""
     question = "What does the text state?\nText: {{text}}"
@@ -131,16 +139,17 @@ Every sentence of the text must be quoted from somewhere."""
         if text.analysed is None:
             return None
         premise = text.analysed.premise
+        if any(isinstance(each, PagEdge) for each in premise.statements):
+            return None
         statements = [replace(each, source=quotations([each])[0]) for each in premise.statements]
         told = replace(premise, statements=tuple(statements))
-        return Transcript(told, *_other_words(told, text.premise_text))
+        return _with_other_words(told, text.premise_text)
 
     def parse(self, reply: str, known: Values) -> Transcript:
         problem: Problem = known["text"]
         read = parse_transcript(reply, problem.premise_text)
-        if problem.closed is None:
-            return read
-        return replace(read, premise=replace(read.premise, closed=problem.closed))
+        settings = {"closed": problem.closed, "hidden_causes": problem.hidden_causes}
+        return replace(read, premise=Reading(read.premise).overridden(**settings).premise)
 
     def leads_on(self, answer: Transcript | None) -> bool:
         """A text that can't be used has no verdict, whatever the hypothesis says."""
@@ -156,14 +165,31 @@ Every sentence of the text must be quoted from somewhere."""
         return sorted(answer.meaning)
 
 
-def _other_words(premise: Premise, text: str) -> tuple[str, tuple[str, ...]]:
-    """For a flawless reply: the words that close the premise, and the sentences of background."""
-    quoted = quotations(premise.statements)
+def _with_other_words(premise: Premise, text: str) -> Transcript:
+    """A flawless reading, with quotations for all that the text says beside its statements."""
     closing = _CLOSING_WORDS.search(text) if premise.closed else None
     complete = closing[0].strip() if closing else ""
-    used = [*quoted, *filter(None, [complete])]
-    rest = (said for said in split_sentences(text) if not any(q in said or said in q for q in used))
-    return complete, tuple(rest)
+    quoted = quotations(premise.statements)
+    rest = [
+        said for said in split_sentences(text) if not any(q in said or said in q for q in quoted)
+    ]
+    unobserved = [
+        next((said for said in split_sentences(text) if _calls_unobserved(said, name)), text)
+        for name in premise.unobserved
+    ]
+    # The sentence on hidden causes is usually one of its own, but it may share a statement's.
+    on_hidden = next(
+        (said for said in rest if said not in unobserved and ON_HIDDEN_CAUSES.search(said)), ""
+    )
+    if not (on_hidden or premise.assumptions.hidden_causes):
+        on_hidden = next(filter(ON_HIDDEN_CAUSES.search, quoted), "")
+    used = [*filter(None, [complete, on_hidden]), *unobserved]
+    background = (said for said in rest if not any(q in said or said in q for q in used))
+    return Transcript(premise, complete, on_hidden, tuple(unobserved), tuple(background))
+
+
+def _calls_unobserved(sentence: str, name: str) -> bool:
+    return name.lower() in sentence.lower() and bool(_UNOBSERVED.search(sentence))
 
 
 @dataclass(frozen=True)

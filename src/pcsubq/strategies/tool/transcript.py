@@ -9,15 +9,20 @@ from pcsubq.causal.statements import (
     Claim,
     Dependence,
     Independence,
+    Link,
+    PagEdge,
     Premise,
+    Randomised,
     Relation,
     Statement,
     Statistical,
 )
+from pcsubq.language.grammar.lexicon import HIDDEN
 from pcsubq.language.names.spelling import name_key
+from pcsubq.language.reader import with_hidden_causes
 from pcsubq.language.text.sentences import split_sentences
 from pcsubq.strategies.tool.forms import (
-    CLAIM_KINDS,
+    LINK_KINDS,
     UNSUPPORTED,
     Entry,
     HypothesisForm,
@@ -25,7 +30,14 @@ from pcsubq.strategies.tool.forms import (
     Rejected,
 )
 
+ON_HIDDEN_CAUSES = re.compile(
+    rf"(?i)\b(?:{'|'.join(sorted(HIDDEN))}|closed system|sufficien|confound|common cause"
+    r"|(?:other|outside|external|third|relevant) (?:\w+ )?(?:factor|variable|cause|influence))"
+)
 _WORD_OR_SIGN = re.compile(r"""[^\W_]+|[^\w\s.,;:!?"'“”‘’*•-]""")
+
+
+Copied = Statistical | Claim | Link | Randomised  # The form has no edges of a PAG.
 
 
 @dataclass(frozen=True)
@@ -34,6 +46,8 @@ class Transcript:
 
     premise: Premise = field(compare=False)
     complete: str = field(default="", compare=False)  # the words that make the premise closed
+    on_hidden: str = field(default="", compare=False)  # those that allow or rule out hidden causes
+    unobserved: tuple[str, ...] = field(default=(), compare=False)  # those for each such variable
     background: tuple[str, ...] = field(default=(), compare=False)
     obstacles: tuple[str, ...] = field(default=(), compare=False)
     meaning: frozenset[str] = field(init=False)
@@ -42,35 +56,57 @@ class Transcript:
         premise = self.premise
         meaning = {
             *(f"variable {name_key(name)}" for name in premise.variables),
-            *map(meaning_of, premise.statements),
+            *map(meaning_of, _copied(premise)),
+            *(f"unobserved({name_key(name)})" for name in premise.unobserved),
             *["these are all the relations"] * premise.closed,
+            *["there are no hidden causes"] * (not premise.assumptions.hidden_causes),
             *["the text can't be used"] * bool(self.obstacles),
         }
         object.__setattr__(self, "meaning", frozenset(meaning))
 
     def to_dict(self) -> dict[str, Any]:
+        premise = self.premise
+        entries, roles = [], []
+        for each in _copied(premise):
+            entry: dict[str, Any] = {"quote": each.source, **fields_of(each)}
+            if isinstance(each, Randomised):
+                roles.append(entry)
+            else:
+                entries.append(entry | {"given": list(getattr(each, "given", ()))})
+        for name, words in zip(premise.unobserved, self.unobserved, strict=True):
+            roles.append({"quote": words, "kind": "unobserved", "x": name})
+        allowed = premise.assumptions.hidden_causes
         return {
-            "variables": list(self.premise.variables),
-            "statements": [
-                {"quote": each.source, **fields_of(each), "given": list(getattr(each, "given", ()))}
-                for each in self.premise.statements
-            ],
+            "variables": list(premise.variables),
+            "statements": entries,
+            "roles": roles,
             "complete": self.complete,
+            "allows_hidden": self.on_hidden if allowed else "",
+            "rules_out_hidden": "" if allowed else self.on_hidden,
             "background": list(self.background),
             "obstacles": list(self.obstacles),
         }
 
 
-def fields_of(statement: Statement) -> dict[str, str]:
-    if isinstance(statement, Claim):
-        kind = f"{'not_' * statement.negated}{statement.relation}"
-        return {"kind": kind, "x": statement.a, "y": statement.b}
-    assert isinstance(statement, Statistical), "the form has no other kind of statement"
+def _copied(premise: Premise) -> list[Copied]:
+    return [each for each in premise.statements if not isinstance(each, PagEdge)]
+
+
+def fields_of(statement: Copied) -> dict[str, str]:
+    if isinstance(statement, Randomised):
+        return {"kind": "randomised", "x": statement.variable}
+    if isinstance(statement, Claim | Link):
+        relation = statement.relation if isinstance(statement, Claim) else "link"
+        return {
+            "kind": f"{'not_' * statement.negated}{relation}",
+            "x": statement.a,
+            "y": statement.b,
+        }
     kind = "independent" if statement.independent else "dependent"
     return {"kind": kind, "x": statement.x, "y": statement.y}
 
 
-def meaning_of(statement: Statement) -> str:
+def meaning_of(statement: Copied) -> str:
     """The statement in one fixed spelling."""
     kind, *names = fields_of(statement).values()
     ordered = isinstance(statement, Claim) and not statement.relation.symmetric
@@ -89,6 +125,18 @@ def parse_transcript(reply: str, text: str) -> Transcript:
             statements.append(_statement(entry, variables))
         except Rejected as fault:
             faults.append(str(fault))
+    unobserved = {}
+    for role in data.roles:
+        try:
+            name = _known(role.x, variables)
+        except Rejected as fault:
+            faults.append(str(fault))
+            continue
+        if role.kind == "randomised":
+            statements.append(Randomised(name, role.quote))
+        else:
+            unobserved[name] = role.quote
+    faults += _faults_on_hidden_causes(data)
     spelled = _words(text)
     faults += [
         f'The variable "{name}" is not named in the text.'
@@ -97,13 +145,34 @@ def parse_transcript(reply: str, text: str) -> Transcript:
     ]
     if len({name_key(name) for name in variables}) < len({name.lower() for name in variables}):
         faults.append("Two of the variables are spellings of one name.")
-    quotes = [entry.quote for entry in data.statements]
-    quotes += [*filter(None, [data.complete]), *data.background, *data.obstacles]
+    on_hidden = data.allows_hidden or data.rules_out_hidden
+    quotes = [entry.quote for entry in data.statements] + [role.quote for role in data.roles]
+    quotes += [*filter(None, [data.complete, on_hidden]), *data.background, *data.obstacles]
     faults += _quotation_faults(quotes, text)
     if faults:
         raise Rejected("\n".join(dict.fromkeys(faults)))
-    premise = Premise(variables, tuple(statements), closed=bool(data.complete))
-    return Transcript(premise, data.complete, tuple(data.background), tuple(data.obstacles))
+    premise = Premise(
+        variables, tuple(statements), bool(data.complete), unobserved=tuple(unobserved)
+    )
+    return Transcript(
+        with_hidden_causes(premise, not data.rules_out_hidden),
+        data.complete,
+        on_hidden,
+        tuple(unobserved.values()),
+        tuple(data.background),
+        tuple(data.obstacles),
+    )
+
+
+def _faults_on_hidden_causes(data: PremiseForm) -> Iterator[str]:
+    """Ruling them out turns open questions into verdicts, so not just any quotation will do."""
+    if data.allows_hidden and data.rules_out_hidden:
+        yield 'Only one of "allows_hidden" and "rules_out_hidden" can hold words.'
+    if data.rules_out_hidden and not ON_HIDDEN_CAUSES.search(data.rules_out_hidden):
+        yield (
+            f'The words "{data.rules_out_hidden}" say nothing of hidden causes. '
+            'Leave "rules_out_hidden" empty unless the text rules them out.'
+        )
 
 
 def parse_claim(reply: str, variables: Sequence[str]) -> Claim | None:
@@ -121,10 +190,12 @@ def _statement(entry: Entry, variables: Sequence[str]) -> Statement:
     kind, quote = entry.kind, entry.quote
     if len(set(names)) < len(names):
         raise Rejected(f"One entry uses a variable twice: {', '.join(names)}.")
-    if kind not in CLAIM_KINDS:
+    if kind in ("dependent", "independent"):
         return (Independence if kind == "independent" else Dependence)(x, y, tuple(given), quote)
     if given:
         raise Rejected(f'An entry of kind "{kind}" can have nothing in "given".')
+    if kind in LINK_KINDS:
+        return Link(x, y, kind.startswith("not_"), quote)
     return Claim(Relation(kind.removeprefix("not_")), x, y, kind.startswith("not_"), quote)
 
 
