@@ -3,9 +3,10 @@
 from itertools import combinations
 from random import Random
 
+from pcsubq.causal.assumptions import Assumptions
 from pcsubq.causal.graphs.graph import Graph
 from pcsubq.causal.graphs.oracle import d_separated
-from pcsubq.causal.statements import Claim, Dependence, Independence, Premise, Relation
+from pcsubq.causal.statements import Claim, Dependence, Independence, Premise, Relation, Statement
 
 BENCHMARK_RELATIONS = (
     Relation.DIRECT_CAUSE,
@@ -28,6 +29,11 @@ def random_claim(
     return Claim(rng.choice(relations), *rng.sample(graph.variables, 2))
 
 
+def sufficient(variables: tuple[str, ...], statements: tuple[Statement, ...]) -> Premise:
+    """An open premise that rules out hidden causes."""
+    return Premise(variables, statements, assumptions=Assumptions(hidden_causes=False))
+
+
 def open_premise(rng: Random, dag: Graph, count: int, most_given: int = 2) -> Premise:
     """`count` true statements, each on a random pair and a random set of given variables."""
     statements = []
@@ -35,4 +41,4 @@ def open_premise(rng: Random, dag: Graph, count: int, most_given: int = 2) -> Pr
         x, y, *given = rng.sample(dag.variables, 2 + rng.randint(0, most_given))
         kind = Independence if d_separated(dag, x, y, given) else Dependence
         statements.append(kind(x, y, tuple(given)))
-    return Premise(dag.variables, tuple(statements))
+    return sufficient(dag.variables, tuple(statements))

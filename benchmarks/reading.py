@@ -74,7 +74,7 @@ def speed_rows() -> Iterator[list[object]]:
 
 def outcome(story: dict[str, str]) -> str:
     try:
-        reading = read_premise(story["premise"])
+        reading = read_premise(story["premise"], hidden_causes=False)
         verdict = analyse(reading.premise).verdict(read_hypothesis(story["hypothesis"], reading))
     except InputError:
         return "refused"

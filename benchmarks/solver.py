@@ -17,7 +17,7 @@ from itertools import cycle, islice
 from random import Random
 from statistics import median, quantiles
 
-from benchmarks.graphs import open_premise, random_claim, random_dag
+from benchmarks.graphs import open_premise, random_claim, random_dag, sufficient
 from benchmarks.timing import duration, print_table, timed
 from pcsubq import Claim, Graph, LimitError, Premise, Relation, Verdict
 from pcsubq.causal.engine.analysis import analyse, fits_of_graph
@@ -44,13 +44,13 @@ def many_tests(rng: Random, dag: Graph) -> Premise:
 
 def half_of_everything(rng: Random, dag: Graph) -> Premise:
     statements = premise_of(dag, every_independence=False).statements
-    return Premise(dag.variables, tuple(rng.sample(statements, len(statements) // 2)))
+    return sufficient(dag.variables, tuple(rng.sample(statements, len(statements) // 2)))
 
 
 def mostly_arrows(rng: Random, dag: Graph) -> Premise:
     relations = Relation.DIRECT_CAUSE, Relation.CAUSE
     known = [Claim(rng.choice(relations), *arrow) for arrow in dag.directed]
-    return Premise(dag.variables, (*known, *open_premise(rng, dag, 5).statements))
+    return sufficient(dag.variables, (*known, *open_premise(rng, dag, 5).statements))
 
 
 def problems(size: int, count: int, *kinds: Kind) -> Iterator[tuple[Graph, Premise, Claim]]:
@@ -97,7 +97,7 @@ def light_row(size: int) -> list[object]:
 
 
 def main() -> None:
-    analyse(Premise(("A", "B"), ()))  # loads the solver
+    analyse(sufficient(("A", "B"), ()))  # loads the solver
     print_table(
         ["variables", "premises", "median", "90th percentile", "slowest", f"under {SECONDS:g} s"],
         map(random_row, PREMISES),

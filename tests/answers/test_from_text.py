@@ -14,7 +14,7 @@ from tests.support.shared import shared_cases, shared_file
 
 def test_problems_that_other_implementations_get_wrong():
     for case in shared_cases("logic"):
-        reading = read_premise(case["premise"])
+        reading = read_premise(case["premise"], hidden_causes=False)
         try:
             fits = analyse(reading.premise)
         except Contradiction as error:

@@ -3,9 +3,10 @@
 from dataclasses import replace
 from itertools import combinations, pairwise
 
+from pcsubq.causal.assumptions import Assumptions
 from pcsubq.causal.graphs.graph import Graph
 from pcsubq.causal.graphs.oracle import premise_of
-from pcsubq.causal.statements import Claim, Dependence, Independence, Relation, Verdict
+from pcsubq.causal.statements import Claim, Dependence, Independence, Premise, Relation, Verdict
 from tests.support import brute_force
 
 
@@ -104,3 +105,8 @@ def _check_leaf(leaf, claim, dags, arrows):
             assert ends == [(claim.a, meeting), (claim.b, meeting)]
         else:
             assert ends == [(claim.a, claim.b)]
+
+
+def sufficient(variables, statements, closed=False):
+    """A premise that rules out hidden causes."""
+    return Premise(variables, statements, closed, Assumptions(hidden_causes=False))

@@ -4,6 +4,7 @@ import csv
 
 import pytest
 
+from pcsubq.causal.assumptions import Assumptions
 from pcsubq.causal.statements import Claim, Dependence, Independence, Premise, Relation
 from pcsubq.language.reader import read_hypothesis, read_premise, split_problem
 from tests.support.shared import shared_file
@@ -59,7 +60,7 @@ def test_every_wording_with_any_names(names, spaced):
         Independence(a, d, (c,)),
         Independence(b, d, (a, c)),
     )
-    assert reading.premise == Premise(names, statements, closed=True)
+    assert reading.premise == Premise(names, statements, True, Assumptions(hidden_causes=False))
     for wording, relation in HYPOTHESES.items():
         for text in (wording.format(a=a, b=b), wording.format(a=a, b=b).removesuffix(".")):
             assert read_hypothesis(text, reading) == Claim(relation, a, b)

@@ -227,7 +227,7 @@ def transcript(question):
         kind = "dependent" if pair else "independent"
         statements.append({"quote": sentence, "kind": kind, "x": x, "y": y, "given": given})
     reading = {"variables": variables(text), "statements": statements, "complete": closing}
-    return json.dumps(reading | {"background": [opening], "obstacles": []})
+    return json.dumps(reading | {"rules_out_hidden": opening, "background": [], "obstacles": []})
 
 
 def asked(question):

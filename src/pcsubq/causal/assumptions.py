@@ -21,11 +21,11 @@ class Assumptions:
         faithfulness: Whether variables are independent only where the graph d-separates them.
         selection: Whether the sample may have been selected on an effect of two variables.
 
-    >>> [str(each) for each in Assumptions(hidden_causes=True).made]
+    >>> [str(each) for each in Assumptions().made]
     ['no_cycles', 'faithfulness', 'no_selection']
     """
 
-    hidden_causes: bool = False
+    hidden_causes: bool = True
     cycles: bool = False
     faithfulness: bool = True
     selection: bool = False

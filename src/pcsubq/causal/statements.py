@@ -271,7 +271,7 @@ class Premise:
 
     >>> premise = Premise(("rain", "mud"), (Dependence("rain", "mud"),))
     >>> premise.closed, premise.assumptions.hidden_causes
-    (False, False)
+    (False, True)
     """
 
     variables: tuple[str, ...]

@@ -12,9 +12,9 @@ from pcsubq.causal.engine import clash as clash_module
 from pcsubq.causal.engine.analysis import analyse
 from pcsubq.causal.engine.contradiction import Contradiction
 from pcsubq.causal.engine.sentences import group_by_sentence, statements_of
-from pcsubq.causal.statements import Claim, Dependence, Independence, Premise, Relation
+from pcsubq.causal.statements import Claim, Dependence, Independence, Relation
 from tests.causal import support
-from tests.causal.support import closed_premise, letters
+from tests.causal.support import closed_premise, letters, sufficient
 from tests.support import brute_force
 
 MANY = [f"X{number}" for number in range(60)]
@@ -27,7 +27,7 @@ def refusal(premise):
 
 
 def can_all_hold(variables, sentences, adjacent):
-    dags = brute_force.fitting_dags(Premise(variables, statements_of(sentences)))
+    dags = brute_force.fitting_dags(sufficient(variables, statements_of(sentences)))
     return any(all(pair in dag or pair[::-1] in dag for pair in adjacent) for dag in dags)
 
 
@@ -38,7 +38,7 @@ def random_contradictions(seed, closed, count):
         variables = letters(rng.choice([3, 4, 4]))
         statements = (support.random_statement(rng, variables) for _ in range(rng.randint(2, 7)))
         sourced = (replace(s, source=rng.choice(["", "", "", "one", "two"])) for s in statements)
-        premise = Premise(variables, tuple(sourced), closed)
+        premise = sufficient(variables, tuple(sourced), closed)
         if dags := brute_force.fitting_dags(premise):
             assert analyse(premise).graph == brute_force.agreement(variables, dags)
         else:
@@ -82,7 +82,7 @@ def test_the_message_quotes_sentences_and_names_the_silent_pairs():
         Independence("B", "D"),
         Independence("A", "D", source="A is independent of D."),
     )
-    error = refusal(Premise(letters(4), statements, closed=True))
+    error = refusal(sufficient(letters(4), statements, closed=True))
     assert str(error).splitlines() == [
         "No causal graph fits the premise. These can't all hold:",
         '  "A is independent of C."',

@@ -18,23 +18,23 @@ from pcsubq.causal.graphs.admg import Admg
 from pcsubq.causal.graphs.numbering import Numbering
 from pcsubq.causal.graphs.oracle import d_separated
 from pcsubq.causal.limits import Deadline
-from pcsubq.causal.statements import Claim, Dependence, Independence, Premise, Relation, Verdict
+from pcsubq.causal.statements import Claim, Dependence, Independence, Relation, Verdict
 from pcsubq.errors import LimitError
 from tests.causal import support
-from tests.causal.support import letters
+from tests.causal.support import letters, sufficient
 from tests.support import brute_force
 
-COLLIDER = Premise(
+COLLIDER = sufficient(
     letters(4),
     (Dependence("A", "C"), Dependence("B", "C"), Independence("A", "B"), Dependence("C", "D")),
 )
-LONER = Premise(letters(4), tuple(Independence("A", other) for other in "BCD"))
+LONER = sufficient(letters(4), tuple(Independence("A", other) for other in "BCD"))
 
 
 def true_premise(rng, variables, count):
     dag = support.random_dag(rng, variables, most_edges=2 * len(variables) - 3)
     statements = (support.random_statement(rng, variables) for _ in range(count))
-    return Premise(
+    return sufficient(
         variables,
         tuple(
             replace(support.true_in(dag, statement), source=rng.choice(["", "", "", "one", "two"]))
@@ -70,7 +70,7 @@ def test_what_forces_a_verdict_is_a_minimal_set_of_whole_sentences():
         assert evidence.minimal
         assert set(sentences) <= set(group_by_sentence(premise.statements))
         for dropped in (None, *sentences):
-            rest = Premise(variables, statements_of(s for s in sentences if s is not dropped))
+            rest = sufficient(variables, statements_of(s for s in sentences if s is not dropped))
             verdict = brute_force.verdict(brute_force.fitting_dags(rest), claim)
             assert verdict is (Verdict.SOMETIMES if dropped else evidence.verdict)
         sizes.append(len(sentences))
@@ -89,7 +89,7 @@ def test_the_solver_agrees_with_the_search_when_everything_is_stated(size):
             for given in combinations(sorted(set(variables) - {x, y}), count)
         ]
         expected = analyse(closed)
-        fits = analyse(Premise(variables, (*closed.statements, *linked)))
+        fits = analyse(sufficient(variables, (*closed.statements, *linked)))
         assert fits.graph == expected.graph
         for claim in rng.sample(brute_force.every_claim(variables), 20):
             assert fits.verdict(claim) is expected.verdict(claim)
@@ -116,20 +116,20 @@ def test_the_program_means_what_the_definitions_say():
 def test_a_chain_of_colliders_is_not_its_own_support():
     # Given C and D, which have a common cause, nothing else could connect A to B.
     apart = [Independence("A", other) for other in "BCDE"]
-    fits = analyse(Premise(letters(5), (*apart[1:], Dependence("A", "B", ("C", "D")))))
+    fits = analyse(sufficient(letters(5), (*apart[1:], Dependence("A", "B", ("C", "D")))))
     assert fits.verdict(Claim(Relation.DIRECT_CAUSE, "B", "A")) is Verdict.SOMETIMES
     with pytest.raises(ValueError, match="No causal graph fits"):
-        analyse(Premise(letters(5), (*apart, Dependence("A", "B", ("C", "D")))))
+        analyse(sufficient(letters(5), (*apart, Dependence("A", "B", ("C", "D")))))
 
 
 def test_a_shared_ancestor_is_not_a_common_cause():
     chain = Claim(Relation.DIRECT_CAUSE, "A", "B"), Claim(Relation.DIRECT_CAUSE, "B", "C")
-    fits = analyse(Premise(letters(3), (*chain, Independence("A", "C", ("B",)))))
+    fits = analyse(sufficient(letters(3), (*chain, Independence("A", "C", ("B",)))))
     assert fits.verdict(Claim(Relation.COMMON_CAUSE, "B", "C")) is Verdict.NEVER
 
 
 def test_examples_have_no_needless_arrows():
-    evidence = analyse(Premise(letters(8), (Dependence("A", "B"),))).evidence(
+    evidence = analyse(sufficient(letters(8), (Dependence("A", "B"),))).evidence(
         Claim(Relation.DIRECT_CAUSE, "A", "B")
     )
     assert evidence.holds_in.directed == (("A", "B"),)
@@ -138,7 +138,7 @@ def test_examples_have_no_needless_arrows():
 def test_thirty_variables_with_simple_statements():
     names = tuple(f"X{number}" for number in range(30))
     statements = (*(Dependence(a, b) for a, b in pairwise(names)), Independence("X0", "X2"))
-    fits = analyse(Premise(names, statements))
+    fits = analyse(sufficient(names, statements))
     assert fits.verdict(Claim(Relation.CAUSE, "X1", "X0")) is Verdict.NEVER
     example = fits.evidence(Claim(Relation.CAUSE, "X7", "X20")).holds_in
     assert all(d_separated(example, s.x, s.y) == s.independent for s in statements)
@@ -147,7 +147,7 @@ def test_thirty_variables_with_simple_statements():
 @pytest.mark.parametrize("relation", Relation)
 def test_an_easy_never_does_not_stall_among_many_variables(relation):
     names = tuple(f"X{number}" for number in range(25))
-    premise = Premise(names, (Independence("X0", "X1"), Dependence("X0", "X1", ("X2",))))
+    premise = sufficient(names, (Independence("X0", "X1"), Dependence("X0", "X1", ("X2",))))
     evidence = analyse(premise).evidence(Claim(relation, "X0", "X1"))
     can_hold = relation in (Relation.COMMON_EFFECT, Relation.COMMON_CHILD)
     assert evidence.verdict is (Verdict.SOMETIMES if can_hold else Verdict.NEVER)
@@ -158,7 +158,7 @@ def test_the_whole_graph_of_thirty_variables_that_are_mostly_arrows():
     names = tuple(f"X{number}" for number in range(30))
     arrows = tuple(pairwise(names))
     known = (Claim(Relation.DIRECT_CAUSE, *arrow) for arrow in arrows)
-    graph = analyse(Premise(names, (*known, Independence("X0", "X29", ("X15",))))).graph
+    graph = analyse(sufficient(names, (*known, Independence("X0", "X29", ("X15",))))).graph
     # Any other arrow must go forward, and must not leap over X15.
     sides = {*combinations(names[:16], 2), *combinations(names[15:], 2)}
     assert (graph.directed, set(graph.possible)) == (arrows, sides - set(arrows))
@@ -212,8 +212,9 @@ def test_a_closed_premise_does_not_load_the_solver():
     code = """
 import sys
 from pcsubq.causal.engine.analysis import analyse
-from pcsubq.causal.statements import Claim, Premise, Relation
-analyse(Premise(("A", "B"), (), closed=True)).evidence(Claim(Relation.CAUSE, "A", "B"))
+from pcsubq import Assumptions, Claim, Premise, Relation
+premise = Premise(("A", "B"), (), True, Assumptions(hidden_causes=False))
+analyse(premise).evidence(Claim(Relation.CAUSE, "A", "B"))
 sys.exit("clingo" in sys.modules)
 """
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

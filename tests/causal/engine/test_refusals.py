@@ -14,7 +14,7 @@ from pcsubq.causal.limits import MAX_OPEN_VARIABLES, MAX_STATEMENTS, MAX_VARIABL
 from pcsubq.causal.questions import Adjustment
 from pcsubq.causal.statements import Claim, Dependence, Independence, Premise, Relation
 from pcsubq.errors import InputError, LimitError
-from tests.causal.support import graph, letters
+from tests.causal.support import graph, letters, sufficient
 
 
 def names(count):
@@ -36,13 +36,13 @@ def names(count):
 )
 def test_a_premise_that_makes_no_sense(closed, variables, statement, message):
     with pytest.raises(InputError, match=message):
-        analyse(Premise(tuple(variables), (statement,) if statement else (), closed))
+        analyse(sufficient(tuple(variables), (statement,) if statement else (), closed))
 
 
 @pytest.mark.parametrize("closed", [True, False])
 @pytest.mark.parametrize(("pair", "message"), [("AQ", "not among"), ("AA", "twice")])
 def test_a_claim_that_makes_no_sense(closed, pair, message):
-    fits = analyse(Premise(letters(2), (), closed))
+    fits = analyse(sufficient(letters(2), (), closed))
     for question in fits.verdict, fits.evidence:
         with pytest.raises(InputError, match=message):
             question(Claim(Relation.CAUSE, *pair))
@@ -67,10 +67,10 @@ def test_a_graph_that_makes_no_sense(function, given, message):
 def test_limits_on_size():
     many = tuple(Dependence(x, y, (z,)) for x, y, z in combinations(names(40), 3))
     for premise in (
-        Premise(names(MAX_VARIABLES + 1), (), closed=True),
-        Premise(letters(2), (Dependence("A", "B"),) * (MAX_STATEMENTS + 1), closed=True),
-        Premise(names(MAX_OPEN_VARIABLES + 1), ()),
-        Premise(names(40), many),
+        sufficient(names(MAX_VARIABLES + 1), (), closed=True),
+        sufficient(letters(2), (Dependence("A", "B"),) * (MAX_STATEMENTS + 1), closed=True),
+        sufficient(names(MAX_OPEN_VARIABLES + 1), ()),
+        sufficient(names(40), many),
     ):
         with pytest.raises(LimitError, match="the limit is"):
             analyse(premise)
@@ -81,7 +81,7 @@ def test_limits_on_size():
 @pytest.mark.parametrize("closed", [True, False])
 def test_no_time_means_no_answer(closed):
     with pytest.raises(LimitError, match="did not finish"):
-        analyse(Premise(letters(2), (Dependence("A", "B"),), closed), seconds=0)
+        analyse(sufficient(letters(2), (Dependence("A", "B"),), closed), seconds=0)
 
 
 @pytest.mark.parametrize(
@@ -93,7 +93,7 @@ def test_no_time_means_no_answer(closed):
     ],
 )
 def test_an_assumption_that_the_engine_needs(change, words):
-    assert analyse(Premise(letters(2), (), True, Assumptions())).graph.undirected
+    assert analyse(sufficient(letters(2), (), True)).graph.undirected
     with pytest.raises(InputError, match=f"every verdict needs: {words}"):
         analyse(Premise(letters(2), (), True, Assumptions(**change)))
 
@@ -109,19 +109,19 @@ def test_an_assumption_that_the_engine_needs(change, words):
 )
 def test_a_question_that_the_engine_does_not_decide(closed, question, message):
     with pytest.raises(InputError, match=message):
-        analyse(Premise(letters(3), (), closed)).verdict(question)
+        analyse(sufficient(letters(3), (), closed)).verdict(question)
 
 
 @pytest.mark.parametrize("closed", [True, False])
 def test_a_third_variable_in_knowledge_is_not_taken_for_any_variable(closed):
     with pytest.raises(InputError, match="third variable"):
-        analyse(Premise(letters(4), (Claim(Relation.MEDIATED, "A", "B", third="C"),), closed))
+        analyse(sufficient(letters(4), (Claim(Relation.MEDIATED, "A", "B", third="C"),), closed))
 
 
 def test_a_refusal_is_data():
     statement = Dependence("A", "Q", source="A is tied to Q.", span=(3, 18))
     with pytest.raises(InputError) as caught:
-        analyse(Premise(letters(2), (statement,), closed=True))
+        analyse(sufficient(letters(2), (statement,), closed=True))
     assert pickle.loads(pickle.dumps(caught.value)).to_dict() == {
         "kind": "input",
         "reason": "unknown_variable",

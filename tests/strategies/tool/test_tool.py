@@ -10,7 +10,7 @@ from tests.strategies.helpers import grades, premise_text, run
 from tests.support.scripted import Scripted
 
 TEXT = "Na gut. Wo Regen ist, ist Schlamm; wo Vieh ist, auch. Regen sagt nichts über Vieh."
-ASKED = json.dumps({"kind": "cause", "x": "regen", "y": "Schlamm"})
+ASKED = json.dumps({"kind": "not_cause", "x": "Schlamm", "y": "regen"})
 
 
 def entry(quote, kind, x, y, given=()):
@@ -31,7 +31,7 @@ def reading(**changes):
 
 def ask(*replies):
     model = Scripted(*replies)
-    return run("tool", TEXT, "Kommt Schlamm vom Regen?", model), model
+    return run("tool", TEXT, "Schlamm macht keinen Regen.", model), model
 
 
 def test_the_model_reads_and_the_engine_decides():
@@ -135,7 +135,8 @@ def test_the_closing_words_of_a_demonstration_are_those_that_close_it():
     worked, _ = TOOL.work(TOOL.steps[0].demonstrations(Options())[-1])
     shown = json.loads(worked.reply)
     assert shown["complete"].startswith("All the statistical relations")
-    assert [sentence[:7] for sentence in shown["background"]] == ["Suppose"]
+    assert shown["rules_out_hidden"].startswith("Suppose there is a closed system")
+    assert shown["background"] == []
 
 
 def test_a_reading_that_loops_is_repaired_and_one_at_the_users_limit_is_not():
