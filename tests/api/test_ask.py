@@ -27,7 +27,7 @@ def test_typed_objects_and_text_mix():
     claim = Claim(Relation.DIRECT_CAUSE, "A", "C")
     for premise in (COLLIDER, collider_of("A", "B", "C")):
         for hypothesis in (claim, "A directly causes C."):
-            assert pcsubq.ask(premise, hypothesis).verdict == "always"
+            assert pcsubq.ask(premise, hypothesis, hidden_causes=False).verdict == "always"
 
 
 @pytest.mark.parametrize(
@@ -48,11 +48,6 @@ def test_sometimes_comes_with_a_graph_for_and_one_against():
     evidence = pcsubq.ask(premise_text("AB BC"), "A causes C.").to_dict()["evidence"]
     assert evidence["holds_in"]["directed"] == [["A", "B"], ["B", "C"]]
     assert ["B", "A"] in evidence["fails_in"]["directed"]
-
-
-def test_an_unmeasured_cause_is_named_only_for_a_pair_that_may_be_adjacent():
-    assert "unmeasured" in pcsubq.ask(COLLIDER, "A and C have a common cause.").summary
-    assert "unmeasured" not in pcsubq.ask(COLLIDER, "A and B have a common cause.").summary
 
 
 def test_a_model_is_asked_from_inside_a_running_event_loop():

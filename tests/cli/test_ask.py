@@ -31,7 +31,7 @@ def served(server):
 
 def test_the_verdict_comes_first_and_the_page_fits_a_pipe():
     printed = ask(premise_text("AC BC CD DE BF"), "A causes E.", "--steps")
-    assert printed.startswith("Always true: among these variables")
+    assert printed.startswith("Yes: A causes E.")
     places = [printed.index(part) for part in ("Hypothesis, as read", "\nGraph\n", "\nStep 1.")]
     assert places == sorted(places)
     assert max(map(len, printed.splitlines())) <= 80
@@ -79,10 +79,10 @@ def test_statements_as_json():
 
 
 def test_closed_and_open_override_the_text():
-    facts = "A is independent of B. A correlates with C."
+    facts = "A is independent of B. A correlates with C. No hidden confounders."
     answer = ask_json(facts, "B causes C.")
     assert answer["verdict"] == "sometimes"
-    assert any("--closed" in note and "always" in note for note in answer["notes"])
+    assert any("--closed" in note and "then yes" in note for note in answer["notes"])
     assert ask_json(facts, "B causes C.", "--closed")["verdict"] == "always"
     chain = premise_text("AB BC CD")
     assert not ask_json(chain, "--open")["reading"]["closed"]
@@ -172,7 +172,7 @@ def test_a_slip_is_shown_beside_the_exact_verdict():
     with LoopbackServer(slipping) as server:
         printed = ask(COLLIDER, ASKED, *served(server))
         answer = ask_json(COLLIDER, ASKED, *served(server))
-    assert printed.startswith("Always true")
+    assert printed.startswith("Yes: A directly causes C.")
     assert "Step 5. Orient the v-structures: WRONG" in printed
     assert "Missing (going by its input): A -> C" in printed
     assert "The model concludes: need not be true (0). The exact verdict is always (1)." in printed
@@ -198,7 +198,7 @@ def test_a_failed_call_is_no_answer():
     with LoopbackServer(lambda _: Response(status=404, body={"error": "no model"})) as server:
         done = pcsubq("ask", COLLIDER, ASKED, *served(server))
     assert done.returncode == 3
-    assert done.stdout.startswith("Always true")
+    assert done.stdout.startswith("Yes: A directly causes C.")
     assert "concludes" not in done.stdout
 
 

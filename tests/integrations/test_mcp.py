@@ -14,16 +14,21 @@ STATEMENTS = {
     "knowledge": [{"relation": "direct_cause", "a": "A", "b": "B"}],
 }
 CALLS = {
-    "text": ("check_hypothesis", {"premise": TEXT, "hypothesis": "Does A cause C?"}),
+    "text": (
+        "check_hypothesis",
+        {"premise": TEXT, "hypothesis": "Does A cause C?", "hidden_causes": False},
+    ),
+    "hidden": ("check_hypothesis", {"premise": TEXT, "hypothesis": "Does A cause C?"}),
     "structured": (
         "check_hypothesis",
         {
             "premise": STATEMENTS,
             "hypothesis": {"relation": "mediated", "a": "A", "b": "C"},
             "closed": True,
+            "hidden_causes": False,
         },
     ),
-    "graph": ("find_graph", {"premise": TEXT}),
+    "graph": ("find_graph", {"premise": TEXT, "hidden_causes": False}),
     "unreadable": ("find_graph", {"premise": "A sort of tracks B, some of the time, maybe."}),
     "unknown name": (
         "check_hypothesis",
@@ -59,6 +64,13 @@ def test_the_tools_describe_themselves(results):
 @pytest.mark.parametrize("call", ["text", "structured"])
 def test_verdicts(results, call):
     assert results[call].structured_content["verdict"] == "always"
+
+
+def test_hidden_causes_are_allowed_by_default(results):
+    answer = results["hidden"].structured_content
+    assert (answer["verdict"], answer["verdict_without_hidden_causes"]) == ("sometimes", "always")
+    marks = [(edge["a"], edge["at_a"], edge["at_b"]) for edge in answer["graph"]["marks"]]
+    assert marks == [("A", "circle", "arrow"), ("B", "circle", "arrow")]
 
 
 def test_an_error_is_structured_too(results):

@@ -30,7 +30,7 @@ def test_what_follows_is_shown_apart_from_the_verdict():
     assert fates(answer) == {"AB": "KEPT", "BC": "UNSURE"}
     assert (answer.verdict, answer.common_sense.findings.verdict) == ("sometimes", "always")
     assert answer.graph.directed == ()
-    assert "On these assumptions the hypothesis is always true." in str(answer)
+    assert "On these assumptions:\n    Yes: B directly causes C." in str(answer)
 
 
 def test_answers_that_change_with_the_order_are_dropped():

@@ -1,88 +1,83 @@
 """All that the exact engine has to say on one problem. Each part is built when it is first read."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator
+from dataclasses import asdict
 from functools import cached_property
-from itertools import combinations
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
+from pcsubq.answers import headline
 from pcsubq.answers.explanation import explain
+from pcsubq.answers.hidden_causes import describe_needed
+from pcsubq.answers.pairs import PairVerdicts, every_pair
 from pcsubq.answers.problem import AnalysedPremise, verdict_in_time
-from pcsubq.causal.engine.evidence import Evidence
+from pcsubq.causal.engine.analysis import FittingGraphs
+from pcsubq.causal.engine.evidence import Evidence, HiddenCauses
 from pcsubq.causal.graphs.graph import Graph
-from pcsubq.causal.statements import Claim, Relation, Verdict
+from pcsubq.causal.statements import Claim, Link, Verdict
 from pcsubq.errors import LimitError
 from pcsubq.language.writer import write_assumptions, write_claim, write_statement
 
 if TYPE_CHECKING:
     from pcsubq.answers.narration import WorkedStep
 
+T = TypeVar("T")
+
 MOST_PAIRED = 100  # variables; past this, JSON lists the verdicts for each pair only on request
 
-_OPENINGS = {
-    Verdict.ALWAYS: "Always true: among these variables, it holds in every",
-    Verdict.SOMETIMES: "Sometimes true: among these variables, it holds in some but not every",
-    Verdict.NEVER: "Never true: among these variables, it holds in no",
-}
-
-
-@dataclass(frozen=True)
-class PairVerdicts:
-    """What follows for two variables, as a verdict on each of six claims."""
-
-    a: str
-    b: str
-    verdicts: dict[Claim, Verdict]
-
-    def __str__(self) -> str:
-        said = [self._cause(self.a, self.b), self._cause(self.b, self.a)]
-        points = [point for point in said if point] or ["neither causes the other"]
-        for relation in (Relation.COMMON_CAUSE, Relation.COMMON_EFFECT):
-            verdict = self.verdicts[Claim(relation, self.a, self.b)]
-            if verdict is not Verdict.NEVER:
-                have = "have" if verdict is Verdict.ALWAYS else "may have"
-                points.append(f"they {have} a {relation.replace('_', ' ')}")
-        return f"{self.a} and {self.b}: {'; '.join(points)}."
-
-    def _cause(self, a: str, b: str) -> str:
-        cause = self.verdicts[Claim(Relation.CAUSE, a, b)]
-        direct = self.verdicts[Claim(Relation.DIRECT_CAUSE, a, b)]
-        if cause is Verdict.NEVER:
-            return ""
-        how = {Verdict.ALWAYS: " directly", Verdict.NEVER: " indirectly"}.get(direct, "")
-        return f"{a} {'causes' if cause is Verdict.ALWAYS else 'may cause'} {b}{how}"
-
-    def to_dict(self) -> dict[str, Any]:
-        claims = [
-            {"relation": claim.relation.value, "a": claim.a, "b": claim.b, "verdict": verdict.value}
-            for claim, verdict in self.verdicts.items()
-        ]
-        return {"a": self.a, "b": self.b, "summary": str(self), "relations": claims}
+_EDGE_LISTS = ("directed", "undirected", "possible", "links", "possible_links")
 
 
 class ExactAnswer:
+    """The `verdict` is exact or refused. Any other part is None if its search passes a limit."""
+
     def __init__(self, analysed: AnalysedPremise, hypothesis: Claim | None) -> None:
         self.analysed = analysed
         self.hypothesis = hypothesis
         self.verdict = analysed.fits.verdict(hypothesis) if hypothesis else None
 
     @cached_property
-    def graph(self) -> Graph | None:
-        """None if there is a verdict, but the search for the whole graph ran out of time."""
-        try:
-            return self.analysed.fits.graph
-        except LimitError:
-            if self.hypothesis is None:
-                raise
+    def verdict_without_hidden_causes(self) -> Verdict | None:
+        """The verdict if hidden common causes are ruled out. None if no graph fits then."""
+        if self.verdict is not Verdict.SOMETIMES:
+            # These graphs are among the others, so what holds in all of those holds in them.
+            return self.verdict if self._fits_without_hidden_causes else None
+        return verdict_in_time(self._fits_without_hidden_causes, self.hypothesis)
+
+    @cached_property
+    def _fits_without_hidden_causes(self) -> FittingGraphs | None:
+        return _within_limits(lambda: self.analysed.fits_if(hidden_causes=False))
+
+    @cached_property
+    def needs_hidden_causes(self) -> bool:
+        """Whether it is known that no graph fits without a hidden common cause."""
+        return bool(_within_limits(lambda: self.analysed.fits_if(hidden_causes=False) is None))
+
+    @cached_property
+    def needed_links(self) -> HiddenCauses | None:
+        """Where the hidden causes must be, if no graph fits without one."""
+        if not self.needs_hidden_causes:
             return None
+        found = _within_limits(lambda: self.analysed.fits.needed_links)
+        return found or HiddenCauses((), complete=False)
+
+    @cached_property
+    def graph(self) -> Graph | None:
+        """The arrows and links that all of the graphs have, or only some."""
+        if self.hypothesis is None and not self.analysed.hidden_causes:
+            return self.analysed.fits.graph  # It is the answer itself, so a limit is a refusal.
+        return _within_limits(lambda: self.analysed.fits.graph)
+
+    @cached_property
+    def marks(self) -> Graph | None:
+        """What the graphs say of ancestry, as a partial ancestral graph."""
+        if self.hypothesis is None and self.analysed.hidden_causes:
+            return self.analysed.fits.marks
+        return _within_limits(lambda: self.analysed.fits.marks)
 
     @cached_property
     def evidence(self) -> Evidence | None:
-        """None if there is no hypothesis, or if the search for its evidence ran out of time."""
-        try:
-            return self.analysed.fits.evidence(self.hypothesis) if self.hypothesis else None
-        except LimitError:
-            return None
+        claim = self.hypothesis
+        return _within_limits(lambda: self.analysed.fits.evidence(claim)) if claim else None
 
     @property
     def assumptions(self) -> str:
@@ -90,14 +85,17 @@ class ExactAnswer:
 
     @cached_property
     def summary(self) -> str:
-        """The verdict in one sentence."""
+        """The claim and its answer, with the answer on the other reading if that differs."""
         if self.hypothesis is None or self.verdict is None:
-            return "Among these variables, this is what every causal graph that fits agrees on."
-        sentence = f"{_OPENINGS[self.verdict]} causal graph that fits"
-        a, b = self.hypothesis.a, self.hypothesis.b
-        if self._may_be_adjacent(a, b):
-            sentence += f" (an unmeasured cause of both could instead be what links {a} and {b})"
-        return f"{sentence}."
+            sentences = [headline.NO_HYPOTHESIS]
+        else:
+            sentences = [headline.headline(self.hypothesis, self.verdict)]
+        other = self.verdict_without_hidden_causes
+        if other and other is not self.verdict:
+            sentences.append(headline.other_reading(other, self.analysed.premise))
+        if self.needs_hidden_causes:
+            sentences.append(headline.NEEDS_A_HIDDEN_CAUSE)
+        return " ".join(sentences)
 
     @cached_property
     def explanation(self) -> list[str]:
@@ -113,7 +111,12 @@ class ExactAnswer:
         from pcsubq.answers.narration import WorkedStep, work_through
 
         premise = self.analysed.premise
-        steps = work_through(premise, self.graph) if premise.closed and self.graph else []
+        fits = self.analysed.closed_fits if premise.closed else None
+        graph = _within_limits(lambda: fits.graph) if fits else None
+        steps = work_through(premise, graph) if graph else []
+        if steps and self.analysed.hidden_causes:
+            caveat = "PC's steps assume no hidden common causes, and the verdict does not."
+            steps[0] = steps[0]._replace(reasoning=f"{caveat}\n{steps[0].reasoning}")
         if self.hypothesis and self.verdict:
             title = f"Decide: {write_claim(self.hypothesis)}"
             steps.append(WorkedStep(title, "\n".join(self.explanation), self.verdict.value))
@@ -122,27 +125,40 @@ class ExactAnswer:
     @cached_property
     def notes(self) -> list[str]:
         """What the verdict rests on, beyond the assumptions of every answer."""
-        notes = list(self.analysed.reading.caveats)
+        notes = [*self._on_hidden_causes(), *self.analysed.reading.caveats]
         if self.analysed.premise.closed:
             return notes
         notes.append("The premise is open: nothing is assumed about what it leaves unsaid.")
-        other = self.hypothesis and verdict_in_time(self.analysed.closed_fits, self.hypothesis)
-        if other and other is not self.verdict:
-            notes.append(f"If it lists every independence (`closed=True`), the verdict is {other}.")
+        if self.verdict is Verdict.SOMETIMES:  # Closing a premise only takes graphs away.
+            closed = _within_limits(lambda: self.analysed.fits_if(closed=True))
+            other = verdict_in_time(closed, self.hypothesis)
+            if other and other is not self.verdict:
+                answer = headline.IN_PLAIN_WORDS[other]
+                notes.append(f"If it lists every independence (`closed=True`), then {answer}.")
         return notes
 
+    def _on_hidden_causes(self) -> Iterator[str]:
+        if needed := self.needed_links:
+            links = (each for each in self.analysed.premise.statements if isinstance(each, Link))
+            stated = {frozenset(each.names) for each in links if not each.negated}
+            is_news = any(frozenset(link) not in stated for link in needed.links)
+            if is_news or needed.alternatives or not stated:
+                yield from describe_needed(needed)
+        elif self.verdict and not self.verdict_without_hidden_causes:
+            yield "The search for the verdict without hidden causes passed a limit."
+
     def pairs(self) -> Iterator[PairVerdicts]:
-        for a, b in combinations(self.analysed.premise.variables, 2):
-            causes = (Relation.DIRECT_CAUSE, Relation.CAUSE)
-            claims = [Claim(relation, *way) for way in ((a, b), (b, a)) for relation in causes]
-            claims += [Claim(Relation.COMMON_CAUSE, a, b), Claim(Relation.COMMON_EFFECT, a, b)]
-            yield PairVerdicts(a, b, {claim: self.analysed.fits.verdict(claim) for claim in claims})
+        analysed = self.analysed
+        without_hidden_causes = analysed.fits_if(hidden_causes=False)
+        return every_pair(analysed.premise.variables, analysed.fits, without_hidden_causes)
 
     def reading(self) -> dict[str, Any]:
         premise = self.analysed.premise
         return {
             "variables": list(premise.variables),
             "closed": premise.closed,
+            "hidden_causes": premise.assumptions.hidden_causes,
+            "unobserved": list(premise.unobserved),
             "statements": [
                 {
                     "read_as": write_statement(each),
@@ -164,27 +180,51 @@ class ExactAnswer:
                 *notes,
                 f"Past {MOST_PAIRED} variables, pairs are listed only with `full=True`.",
             ]
-        evidence = self.evidence
+        evidence, needed, other = (
+            self.evidence,
+            self.needed_links,
+            self.verdict_without_hidden_causes,
+        )
         examples = (
             {"holds_in": evidence.holds_in, "fails_in": evidence.fails_in} if evidence else {}
         )
         return {
             "verdict": self.verdict and self.verdict.value,
+            "verdict_without_hidden_causes": other and other.value,
             "label": self.verdict and self.verdict.label,
             "summary": self.summary,
-            "graph": self.graph and self.graph.to_dict(),
+            "graph": self.graph_to_dict(),
+            "needed_hidden_causes": needed and _as_lists(asdict(needed)),
             "explanation": self.explanation,
-            "evidence": {name: dag and dag.to_dict() for name, dag in examples.items()} or None,
+            "evidence": {name: each and _edge_lists(each) for name, each in examples.items()}
+            or None,
             "pairs": [pair.to_dict() for pair in self.pairs()] if listed else None,
             "reading": self.reading(),
             "notes": notes,
             "assumptions": self.assumptions,
         }
 
-    def _may_be_adjacent(self, a: str, b: str) -> bool:
-        edge = Claim(Relation.DIRECT_CAUSE, a, b)
-        try:
-            verdicts = map(self.analysed.fits.verdict, (edge, replace(edge, a=b, b=a)))
-            return any(verdict is not Verdict.NEVER for verdict in verdicts)
-        except LimitError:
-            return True
+    def graph_to_dict(self) -> dict[str, Any] | None:
+        """Both graphs in one object. The keys of one that was not found hold None."""
+        if not (self.graph or self.marks):
+            return None
+        lists = _edge_lists(self.graph) if self.graph else dict.fromkeys(_EDGE_LISTS)
+        return lists | (self.marks.to_dict() if self.marks else {"marks": None})
+
+
+def _within_limits(find: Callable[[], T]) -> T | None:
+    try:
+        return find()
+    except LimitError:
+        return None
+
+
+def _edge_lists(graph: Graph) -> dict[str, Any]:
+    return {name: _as_lists(getattr(graph, name)) for name in _EDGE_LISTS}
+
+
+def _as_lists(data: Any) -> Any:
+    """The data with each tuple as a list, so that it equals its own JSON."""
+    if isinstance(data, dict):
+        return {key: _as_lists(value) for key, value in data.items()}
+    return [_as_lists(each) for each in data] if isinstance(data, tuple) else data

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 
+from pcsubq.answers.hidden_causes import narrate_derivation, show_link
 from pcsubq.causal.engine.evidence import Case, Evidence
-from pcsubq.causal.graphs.graph import Graph, Pair
+from pcsubq.causal.graphs.graph import Graph
 from pcsubq.causal.statements import Claim, Relation, Verdict
 from pcsubq.language.relations import RELATIONS
-from pcsubq.language.writer import quotations
+from pcsubq.language.writer import join_names, quotations
 
-# Two example graphs with more arrows than this are told apart by their differences alone.
-WHOLE_GRAPH_ARROWS = 12
+# Two example graphs with more edges than this are told apart by their differences alone.
+WHOLE_GRAPH_EDGES = 12
 
 
 def show_paths(paths: Iterable[tuple[str, ...]], joint: str = ", ") -> str:
@@ -23,11 +24,22 @@ def explain(claim: Claim, evidence: Evidence) -> list[str]:
     if evidence.cases:
         return _proof(claim, evidence.cases)
     outcome = "force it" if evidence.verdict is Verdict.ALWAYS else "rule it out"
-    if not evidence.forced_by:
-        return [f"The assumptions alone {outcome}: there are too few variables for anything else."]
-    needed = "" if evidence.minimal else " (time ran out before the list was cut to a minimum)"
-    quoted = [f'  "{sentence}"' for sentence in quotations(evidence.forced_by)]
-    return [f"These statements are enough to {outcome}{needed}:", *quoted]
+    if evidence.forced_by or evidence.adjacent:
+        return _enough(evidence, outcome)
+    if evidence.derivation:
+        return list(narrate_derivation(evidence.derivation, outcome))
+    if not evidence.minimal:
+        return [f"The graph, as it was drawn, is enough to {outcome}."]
+    return [f"The assumptions alone {outcome}: there are too few variables for anything else."]
+
+
+def _enough(evidence: Evidence, outcome: str) -> list[str]:
+    needed = "" if evidence.minimal else " (some of them may not be needed)"
+    lines = [f'  "{sentence}"' for sentence in quotations(evidence.forced_by)]
+    if evidence.adjacent:
+        pairs = "; ".join(map(join_names, evidence.adjacent))
+        lines.append(f"  The premise is closed, and never makes these independent: {pairs}.")
+    return [f"These statements are enough to {outcome}{needed}:", *lines]
 
 
 def narrate_cases(claim: Claim, case: Case, depth: int = 0) -> Iterator[str]:
@@ -65,19 +77,25 @@ def _proof(claim: Claim, cases: Case) -> list[str]:
 
 
 def _two_graphs(holds: Graph, fails: Graph) -> list[str]:
-    if max(len(holds.directed), len(fails.directed)) <= WHOLE_GRAPH_ARROWS:
+    in_holds, in_fails = _edges(holds), _edges(fails)
+    if max(len(in_holds), len(in_fails)) <= WHOLE_GRAPH_EDGES:
         return [
             "Both of these graphs fit the premise.",
-            f"  It holds in:  {_arrows(holds.directed)}",
-            f"  It fails in:  {_arrows(fails.directed)}",
+            f"  It holds in:  {_listed(in_holds)}",
+            f"  It fails in:  {_listed(in_fails)}",
         ]
-    common = set(holds.directed) & set(fails.directed)
+    common = set(in_holds) & set(in_fails)
+    kind = "edges" if holds.links or fails.links else "arrows"
     return [
-        f"Two graphs fit the premise that share {len(common)} arrows, and differ in these.",
-        f"  It holds with:  {_arrows(pair for pair in holds.directed if pair not in common)}",
-        f"  It fails with:  {_arrows(pair for pair in fails.directed if pair not in common)}",
+        f"Two graphs fit the premise that share {len(common)} {kind}, and differ in these.",
+        f"  It holds with:  {_listed(edge for edge in in_holds if edge not in common)}",
+        f"  It fails with:  {_listed(edge for edge in in_fails if edge not in common)}",
     ]
 
 
-def _arrows(arrows: Iterable[Pair]) -> str:
-    return show_paths(arrows) or "no arrows"
+def _edges(graph: Graph) -> list[str]:
+    return [*(show_paths([arrow]) for arrow in graph.directed), *map(show_link, graph.links)]
+
+
+def _listed(edges: Iterable[str]) -> str:
+    return ", ".join(edges) or "no arrows"

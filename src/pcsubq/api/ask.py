@@ -9,6 +9,7 @@ from pcsubq.answers.exact import ExactAnswer
 from pcsubq.answers.problem import AnalysedPremise
 from pcsubq.api.options import Setup, SharedOptions, needs_model, set_up
 from pcsubq.api.question import HypothesisLike, PremiseLike, problem_of
+from pcsubq.causal.graphs.graph import Graph
 from pcsubq.chains.options import OnStep
 from pcsubq.errors import InputError
 from pcsubq.language.doubts.errors import Unreadable
@@ -24,9 +25,12 @@ class Answer(AnswerData):
 
     Attributes:
         verdict: The exact engine's, with or without a model. None if there is no hypothesis.
+        verdict_without_hidden_causes: The verdict if hidden common causes are ruled out. None if
+            no graph fits then.
         label: 1 if the verdict is `always`, and else 0.
-        graph: What all the graphs that fit the premise agree on.
-        summary: The verdict in one sentence.
+        graph: The arrows and links that all the graphs that fit the premise have, or only some.
+        marks: What those graphs say of ancestry, as a partial ancestral graph (PAG).
+        summary: The claim and its answer in plain words, on both readings where they differ.
         explanation: Its evidence, as lines.
         assumptions: What it takes for granted, in one sentence.
         steps: The model's steps with their grades or, with no model, the engine's own.
@@ -41,7 +45,7 @@ class Answer(AnswerData):
     """
 
     def save_graph(self, path: str | Path, *, force: bool = False) -> None:
-        """Write the exact graph to a file.
+        """Write `graph`, with its arrows and links, to a file.
 
         Args:
             path: Its suffix names the format: .svg, .png, .dot, .mmd or .dagitty.
@@ -53,13 +57,22 @@ class Answer(AnswerData):
         ...     '"A" -> "B"' in Path(folder, "graph.dot").read_text()
         True
         """
-        from pcsubq.files import check_output
-        from pcsubq.views.graph.exports import save_graph
+        _save(self.graph, Path(path), force=force)
 
-        if self.graph is None:
-            raise InputError("There is no exact graph to save.")
-        check_output(Path(path), force=force)
-        save_graph(self.graph, Path(path))
+    def save_marks(self, path: str | Path, *, force: bool = False) -> None:
+        """Write `marks`, the partial ancestral graph, to a file.
+
+        Args:
+            path: Its suffix names the format: .svg, .png, .dot, .mmd or .dagitty.
+            force: Whether to overwrite a file that is there.
+
+        >>> import tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     ask("A correlates with B.").save_marks(Path(folder, "marks.dagitty"))
+        ...     '"A" @-@ "B"' in Path(folder, "marks.dagitty").read_text()
+        True
+        """
+        _save(self.marks, Path(path), force=force)
 
     def to_text(self, *, steps: bool = False, full: bool = False) -> str:
         """The answer as the command prints it. An exact one fits on a screen by default.
@@ -120,8 +133,9 @@ def ask(
         ModelError: A call to the model failed.
 
     >>> facts = "A is independent of B. A correlates with C. B correlates with C."
-    >>> print(ask(facts, "Does A cause C?").verdict)
-    always
+    >>> answer = ask(facts, "Does A cause C?")
+    >>> print(answer.verdict, answer.verdict_without_hidden_causes)
+    sometimes always
     """
     problem = problem_of(premise, hypothesis, closed=closed, hidden_causes=hidden_causes)
     setup = set_up(model, options)
@@ -151,6 +165,16 @@ def ask(
             return await _consult(answer, session, on_step, common_sense=common_sense)
 
     return run_blocking(consult())
+
+
+def _save(graph: Graph | None, path: Path, *, force: bool) -> None:
+    from pcsubq.files import check_output
+    from pcsubq.views.graph.exports import save_graph
+
+    if graph is None:
+        raise InputError("There is no exact graph to save.")
+    check_output(path, force=force)
+    save_graph(graph, path)
 
 
 def _check_request(answer: Answer, setup: Setup, *, common_sense: bool) -> None:

@@ -30,8 +30,13 @@ from pcsubq.errors import InputError, LimitError, ModelError
     Option("--steps", None, "Also show PC's steps, and take more than a screen."),
     Option("--full", None, "Show the steps, and cut no list or reasoning short."),
     Option(
-        "--graph", "FILE", "Save it: .svg, .png, .dot, .mmd, .dagitty.", type=PATH, multiple=True
+        "--graph",
+        "FILE",
+        "Save the arrows and links: .svg, .png, .dot, .mmd, .dagitty.",
+        type=PATH,
+        multiple=True,
     ),
+    Option("--marks", "FILE", "Save the marks, a PAG, in the same way.", type=PATH, multiple=True),
     common.FORCE,
     *common.MODEL,
     *section("Model", common.concurrency()),
@@ -52,6 +57,7 @@ def command(
     steps: bool,
     full: bool,
     graph: tuple[Path, ...],
+    marks: tuple[Path, ...],
     force: bool,
     **options: Any,
 ) -> None:
@@ -75,8 +81,8 @@ def command(
         premise = _read(file)
     elif os.path.isfile(premise):  # noqa: PTH113 (Path.is_file raises on a long text)
         raise InputError(f"{premise} is a file. To read the premise from it, put -f before it.")
-    if graph:
-        _check_graph_files(graph, force=force, source=file)
+    if graph or marks:
+        _check_graph_files(graph + marks, force=force, source=file)
 
     sections = Sections(full=full, steps=steps)
 
@@ -88,6 +94,9 @@ def command(
             for path in graph:
                 exact.save_graph(path, force=force)
                 print(f"Saved the graph to {path}", file=sys.stderr)
+            for path in marks:
+                exact.save_marks(path, force=force)
+                print(f"Saved the marks to {path}", file=sys.stderr)
 
     on_step = None if as_json else lambda step: show([sections.step(step)], with_flags)
     try:
@@ -96,12 +105,15 @@ def command(
         if as_json:
             print_error_as_json(error)
         raise
+    unanswered = answer.exact is None and answer.outcome and answer.outcome.status != "answered"
+    if unanswered and answer.outcome and answer.outcome.note and answer.strategy.reads_only:
+        raise InputError(answer.outcome.note)  # The model did its part, and the text is at fault.
     if as_json:
         data = answer.to_dict(full=full)
         print(json.dumps(data | {"notes": [*map(with_flags, data["notes"])]}))
     else:
         show(sections.closing(answer), with_flags)
-    if answer.exact is None and answer.outcome and answer.outcome.status != "answered":
+    if unanswered:
         raise ModelError("The engine can't read this question, and the model gave no answer to it.")
 
 
@@ -124,6 +136,8 @@ def _check_graph_files(paths: tuple[Path, ...], *, force: bool, source: Path | N
     from pcsubq.files import check_output
     from pcsubq.views.graph.exports import check_suffix
 
+    if len({path.resolve() for path in paths}) < len(paths):
+        raise InputError("One file is named twice. Give each --graph and --marks its own.")
     for path in paths:
         check_suffix(path)
         check_output(path, force=force, inputs=[source] if source else [])

@@ -22,7 +22,9 @@ Result = Annotated[CallToolResult, dict[str, Any]]
 # The schemas only describe. `ask` does the checking, so that every front end has the same errors.
 PremiseArgument = Annotated[
     TextOrData,
-    WithJsonSchema({"anyOf": [{"type": "string"}, PREMISE.json_schema(without=["closed"])]}),
+    WithJsonSchema(
+        {"anyOf": [{"type": "string"}, PREMISE.json_schema(without=["closed", "hidden_causes"])]}
+    ),
     Field(
         description="What is known: structured statements, or short sentences such as "
         '"A correlates with B. A is independent of C given B. We know that A causes B."'
@@ -39,7 +41,14 @@ ClosedArgument = Annotated[
     bool | None,
     Field(
         description="True only if the premise lists every independence, so that any other pair is "
-        "directly linked. Left out, nothing unsaid is assumed, unless the text says otherwise."
+        "dependent given every set. Left out, nothing unsaid is assumed, unless the text says so."
+    ),
+]
+HiddenCausesArgument = Annotated[
+    bool | None,
+    Field(
+        description="False only if no unmeasured variable can cause two of the named ones. Left "
+        "out, such hidden common causes are allowed, unless the premise rules them out."
     ),
 ]
 
@@ -60,27 +69,38 @@ def check_hypothesis(
     premise: PremiseArgument,
     hypothesis: HypothesisArgument,
     closed: ClosedArgument = None,
+    hidden_causes: HiddenCausesArgument = None,
 ) -> Result:
     """Decide whether a causal hypothesis follows from statements about correlation and
     independence. The verdict is "always" (it holds in every causal graph that fits), "never" (in
-    none), or "sometimes" (the facts don't settle it), with a proof or two example graphs."""
-    return _answer(premise, hypothesis, closed)
+    none), or "sometimes" (the facts don't settle it), with a proof or two example graphs.
+    `verdict_without_hidden_causes` is the verdict if hidden common causes are ruled out."""
+    return _answer(premise, hypothesis, closed, hidden_causes)
 
 
 @server.tool(annotations=_PURE)
-def find_graph(premise: PremiseArgument, closed: ClosedArgument = None) -> Result:
+def find_graph(
+    premise: PremiseArgument,
+    closed: ClosedArgument = None,
+    hidden_causes: HiddenCausesArgument = None,
+) -> Result:
     """Find what all the causal graphs that fit the statements agree on: `directed` edges
     [cause, effect], `undirected` edges that can point either way, and `possible` edges that only
-    some graphs have."""
-    return _answer(premise, None, closed)
+    some graphs have. `links` and `possible_links` are pairs with a hidden common cause. `marks`
+    speak of ancestry: at a's end of an edge to b, a tail says that a causes b, directly or not, an
+    arrow that it does not, and a circle that this is not settled."""
+    return _answer(premise, None, closed, hidden_causes)
 
 
 def _answer(
-    premise: TextOrData, hypothesis: TextOrData | None, closed: bool | None
+    premise: TextOrData,
+    hypothesis: TextOrData | None,
+    closed: bool | None,
+    hidden_causes: bool | None,
 ) -> CallToolResult:
     with _one_at_a_time:
         try:
-            answer = ask(premise, hypothesis, closed=closed)
+            answer = ask(premise, hypothesis, closed=closed, hidden_causes=hidden_causes)
             assert answer.exact  # with no model, what can't be read is an error
             data = answer.exact.to_dict(pairs=False)
         except InputError as error:

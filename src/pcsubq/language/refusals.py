@@ -58,7 +58,8 @@ _MESSAGES = {
     ),
     Reason.CLASS_TOO_LARGE: (
         "The marks leave this open, and the premise is too large to search with hidden causes: "
-        "{count:,} arrows could join its {size} variables, and the limit is {limit:,}."
+        "{count:,} arrows could join its {size} variables, and the limit is {limit:,}. If no "
+        "cause can be hidden, say so (`hidden_causes=False`)."
     ),
     Reason.TOO_MANY_INDEPENDENCES: (
         "Listing every independence of {size} variables could pass the limit of {limit:,} "
@@ -103,7 +104,7 @@ def _write_clash(contradiction: Contradiction) -> str:
     if clash.adjacent:
         lines.append(
             "The premise is closed and gives no independence for these pairs, "
-            "so each is directly linked:"
+            "so each stays dependent whatever is held fixed:"
         )
         lines += _listed([f"{a} – {b}" for a, b in clash.adjacent])
     return "\n".join([*lines, write_assumptions(contradiction.assumptions)])

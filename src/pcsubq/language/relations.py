@@ -14,6 +14,7 @@ class RelationWords(NamedTuple):
     impossible: str  # a proof's clause for a case in which it can't hold
     stated: str
     denied: str
+    unsettled: str
     role: str = ""  # what a named third variable is to the two, if the relation has a third
     v1: str = ""  # Corr2Cause has four of the relations, worded anew in each release
     v2: str = ""
@@ -25,6 +26,7 @@ RELATIONS = {
         impossible="there can be no arrow {a} -> {b}",
         stated="{a} directly causes {b}.",
         denied="{a} does not directly cause {b}.",
+        unsettled="{a} may or may not directly cause {b}.",
         v1="{a} directly affects {b}.",
         v2="{a} directly causes {b}.",
     ),
@@ -33,12 +35,14 @@ RELATIONS = {
         impossible="no directed path can lead from {a} to {b}",
         stated="{a} causes {b}.",
         denied="{a} does not cause {b}.",
+        unsettled="{a} may or may not cause {b}.",
     ),
     Relation.MEDIATED: RelationWords(
         meaning="a directed path of two or more arrows leads from {a} to {b}",
         impossible="no directed path can lead from {a} through another variable to {b}",
         stated="{a} causes {b} through a mediator.",
         denied="{a} does not cause {b} through any mediator.",
+        unsettled="{a} may or may not cause {b} through a mediator.",
         role="a mediator of the effect of {a} on {b}",
         v1="{a} influences {b} through some mediator(s).",
         v2="{a} causes something else which causes {b}.",
@@ -48,6 +52,7 @@ RELATIONS = {
         impossible="no directed path can lead from {a} to {b} without a direct arrow",
         stated="{a} causes {b}, but only indirectly.",
         denied="It is not the case that {a} causes {b} only indirectly.",
+        unsettled="{a} may or may not be a purely indirect cause of {b}.",
         role="a full mediator of the effect of {a} on {b}",
     ),
     Relation.COMMON_EFFECT: RelationWords(
@@ -55,6 +60,7 @@ RELATIONS = {
         impossible="no two separate directed paths from {a} and {b} can meet",
         stated="{a} and {b} have a common effect.",
         denied="{a} and {b} have no common effect.",
+        unsettled="{a} and {b} may or may not have a common effect.",
         role="a common effect of {a} and {b}",
         v1="{a} and {b} together cause some other variable(s).",
         v2="There exists at least one collider (i.e., common effect) of {a} and {b}.",
@@ -64,6 +70,7 @@ RELATIONS = {
         impossible="no variable can have separate directed paths to {a} and to {b}",
         stated="{a} and {b} have a common cause.",
         denied="{a} and {b} have no common cause.",
+        unsettled="{a} and {b} may or may not have a common cause.",
         role="a common cause of {a} and {b}",
         v1="Some variable(s) cause(s) both {a} and {b}.",
         v2="There exists at least one confounder (i.e., common cause) of {a} and {b}.",
@@ -73,6 +80,7 @@ RELATIONS = {
         impossible="no variable can have arrows from both {a} and {b}",
         stated="{a} and {b} have a common child.",
         denied="{a} and {b} have no common child.",
+        unsettled="{a} and {b} may or may not have a common child.",
         role="a common child of {a} and {b}",
     ),
     Relation.COMMON_PARENT: RelationWords(
@@ -80,6 +88,7 @@ RELATIONS = {
         impossible="no variable can have arrows to both {a} and {b}",
         stated="{a} and {b} have a common parent.",
         denied="{a} and {b} have no common parent.",
+        unsettled="{a} and {b} may or may not have a common parent.",
         role="a common parent of {a} and {b}",
     ),
 }

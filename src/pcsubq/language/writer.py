@@ -121,8 +121,9 @@ def write_question(question: Question) -> str:
 
 
 def write_assumptions(assumptions: Assumptions) -> str:
-    """The sentence that every answer and every clash ends with."""
-    return f"Assumes {join_names(ASSUMPTION_WORDS[each] for each in assumptions.made)}."
+    """What every answer and every clash says of its assumptions."""
+    allowed = "Allows hidden causes. " * assumptions.hidden_causes
+    return f"{allowed}Assumes {join_names(ASSUMPTION_WORDS[each] for each in assumptions.made)}."
 
 
 def quotations(said: Iterable[Question | Statement]) -> list[str]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from pcsubq.answers.exact import ExactAnswer
 from pcsubq.answers.problem import Problem
-from pcsubq.causal.assumptions import DEFAULT_ASSUMPTIONS
+from pcsubq.causal.assumptions import Assumptions
 from pcsubq.causal.graphs.graph import Graph
 from pcsubq.causal.statements import Verdict
 from pcsubq.chains.result import Status, StepResult, first_slip
@@ -17,7 +17,17 @@ from pcsubq.strategies.without_model import EXACT
 if TYPE_CHECKING:
     from pcsubq.strategies.common_sense import Guess
 
-_EXACT_KEYS = ("verdict", "label", "graph", "explanation", "evidence", "pairs", "reading")
+_EXACT_KEYS = (
+    "verdict",
+    "verdict_without_hidden_causes",
+    "label",
+    "graph",
+    "needed_hidden_causes",
+    "explanation",
+    "evidence",
+    "pairs",
+    "reading",
+)
 
 
 @dataclass(frozen=True)
@@ -28,11 +38,12 @@ class CommonSense:
     findings: ExactAnswer
 
     def to_dict(self) -> dict[str, Any]:
-        verdict, graph = self.findings.verdict, self.findings.graph
+        verdict, other = self.findings.verdict, self.findings.verdict_without_hidden_causes
         return {
             "edges": [{"pair": list(each.pair), "fate": each.fate.value} for each in self.guesses],
             "verdict": verdict and verdict.value,
-            "graph": graph and graph.to_dict(),
+            "verdict_without_hidden_causes": other and other.value,
+            "graph": self.findings.graph_to_dict(),
         }
 
 
@@ -52,12 +63,20 @@ class AnswerData:
         return self.exact.verdict if self.exact else None
 
     @property
+    def verdict_without_hidden_causes(self) -> Verdict | None:
+        return self.exact.verdict_without_hidden_causes if self.exact else None
+
+    @property
     def label(self) -> int | None:
         return self.verdict.label if self.verdict else None
 
     @property
     def graph(self) -> Graph | None:
         return self.exact.graph if self.exact else None
+
+    @property
+    def marks(self) -> Graph | None:
+        return self.exact.marks if self.exact else None
 
     @property
     def summary(self) -> str:
@@ -79,7 +98,16 @@ class AnswerData:
 
     @property
     def assumptions(self) -> str:
-        return self.exact.assumptions if self.exact else write_assumptions(DEFAULT_ASSUMPTIONS)
+        if exact := self.exact or self.on_model_reading:
+            return exact.assumptions
+        if analysed := self.problem.analysed:
+            return write_assumptions(analysed.premise.assumptions)
+        return write_assumptions(Assumptions(self.problem.hidden_causes is not False))
+
+    @property
+    def works_through_pc(self) -> bool:
+        """Whether the model took PC's steps, which assume a closed premise and nothing hidden."""
+        return bool(self.outcome and len(self.outcome.steps) > 1 and not self.strategy.reads_only)
 
     @property
     def model_label(self) -> int | None:
@@ -112,16 +140,14 @@ class AnswerData:
             notes.append("Every step follows: the wrong result is the procedure's own limit.")
         if self.on_model_reading:
             notes.append("The model's conclusion rests on its reading; the engine did the rest.")
-        elif (
-            analysed
-            and not analysed.premise.closed
-            and len(steps) > 1
-            and not self.strategy.reads_only
-        ):
-            lacking = (
-                "" if analysed.closed_fits else " No graph fits that, so none is marked correct."
-            )
-            notes.append(f"PC's steps are graded as if the premise were closed.{lacking}")
+        elif analysed and self.works_through_pc:
+            as_if = ["were closed"] * (not analysed.premise.closed)
+            as_if += ["ruled out hidden causes"] * (not analysed.premise.all_observed)
+            lacking = " No graph fits that, so none is marked correct." * (not analysed.closed_fits)
+            if as_if:
+                notes.append(
+                    f"PC's steps are graded as if the premise {' and '.join(as_if)}.{lacking}"
+                )
         return notes
 
     def to_dict(self, *, full: bool = False) -> dict[str, Any]:

@@ -2,12 +2,14 @@
 
 from copy import copy
 
+from pcsubq.answers.narration import show_all
 from pcsubq.answers.problem import label_in_time
 from pcsubq.causal import pc
 from pcsubq.causal.statements import Claim, Premise, Relation
 from pcsubq.chains.chain import Chain
 from pcsubq.chains.form import Values
-from pcsubq.strategies.causal_steps import LabelStep, show_all
+from pcsubq.language.writer import HIDDEN_CAUSES
+from pcsubq.strategies.causal_steps import LabelStep
 from pcsubq.strategies.definitions import DEFINITIONS
 from pcsubq.strategies.examples import Example
 from pcsubq.strategies.pc_subq import PC_SUBQ
@@ -72,8 +74,9 @@ class FewShotCot(FewShot):
 
 
 _DEFINED = f"""\
-The premise is about an unknown causal graph, whose arrows form no cycle. There is no hidden \
-common cause, and two variables are independent just where the graph d-separates them. The \
+The premise is about an unknown causal graph, whose arrows form no cycle. Two variables are \
+independent just where the graph d-separates them. Where there may be hidden common causes, each \
+is one more node with arrows to two variables, and counts as their common cause and parent. The \
 hypothesis must be true if it holds in every graph that fits the premise. It is about one of \
 these relations.
 {DEFINITIONS}
@@ -81,10 +84,19 @@ A collider is a common effect, and a confounder is a common cause. A cause that 
 something else is mediated."""
 
 
+def _on_hidden_causes(known: Values) -> str:
+    premise: Premise | None = known["premise"]
+    if premise is None:
+        return "There may be hidden common causes, unless the premise rules them out."
+    return HIDDEN_CAUSES[premise.assumptions.hidden_causes]
+
+
 def _with_definitions(step: ZeroShot) -> ZeroShot:
     """The same step, told what pc-subq-plus is told, so that a comparison with it is fair."""
     told = copy(step)
     told.instruction = f"{_DEFINED}\n{step.instruction}"
+    told.question = step.question.replace("\nHypothesis:", "\n{{hidden_causes}}\nHypothesis:")
+    told.aids = {"hidden_causes": _on_hidden_causes}
     return told
 
 

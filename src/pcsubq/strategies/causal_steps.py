@@ -1,10 +1,12 @@
 """The kinds of step that causal chains are made of, by the form of their answer."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
+from pcsubq.answers.narration import show
+from pcsubq.answers.narration import show_all as show_all  # The manual has users import it here.
 from pcsubq.answers.problem import label_in_time
 from pcsubq.causal.engine.analysis import FittingGraphs
-from pcsubq.causal.pc import Edge, Edges, Triple, Triples, edges_of
+from pcsubq.causal.pc import Edges, Triples, edges_of
 from pcsubq.chains.form import Form, Values
 from pcsubq.chains.options import Options
 from pcsubq.chains.step import Step, T
@@ -15,23 +17,8 @@ from pcsubq.strategies.examples import Example
 NOTATION = "A pair in round brackets is an undirected edge, and -> is a directed edge."
 
 
-def show(item: Edge | Triple) -> str:
-    if isinstance(item, Triple):
-        return f"({', '.join(item)})"
-    return f"{item.tail} -> {item.head}" if item.directed else f"({item.tail}, {item.head})"
-
-
-def show_all(items: Iterable[Edge] | Iterable[Triple]) -> str:
-    listed: list[Edge | Triple] = list(items)
-    return ", ".join(show(item) for item in sorted(listed)) or "none"
-
-
-def show_set(names: Sequence[str]) -> str:
-    return f"{{{', '.join(names)}}}"
-
-
 def closed_fits(problem: Values) -> FittingGraphs | None:
-    """PC's steps assume a closed premise, so they are graded on the closed reading."""
+    """PC's steps assume a closed premise with no hidden causes, and are graded on that reading."""
     fits: FittingGraphs | None = problem["analysed"] and problem["analysed"].closed_fits
     return fits
 

@@ -23,7 +23,11 @@ def inputs_of(problem: Problem, wording: Wording = "v1") -> dict[str, Given]:
     analysed, claim = problem.analysed, problem.hypothesis
     variables = analysed.premise.variables if analysed else ()
     inputs = {
-        "premise": Given(problem.premise_text.strip(), analysed.premise if analysed else None),
+        "premise": Given(
+            problem.premise_text.strip(),
+            analysed.premise if analysed else None,
+            sense=analysed and analysed.hidden_causes,
+        ),
         # The premise again, for a step that needs the words themselves, read or not.
         "text": Given(
             problem.premise_text.strip(), problem, sense=(problem.closed, problem.hidden_causes)

@@ -6,6 +6,7 @@ Each question's gaps are the earlier answers that the paper's Appendix A hands t
 from itertools import combinations
 
 from pcsubq.answers.explanation import show_paths
+from pcsubq.answers.narration import show, show_all, show_set
 from pcsubq.causal import pc
 from pcsubq.causal.pc import Edges, Triple, Triples, arrow, link
 from pcsubq.causal.statements import Claim, Premise, Relation
@@ -18,9 +19,6 @@ from pcsubq.strategies.causal_steps import (
     GraphStep,
     LabelStep,
     PathStep,
-    show,
-    show_all,
-    show_set,
 )
 from pcsubq.strategies.examples import Example
 

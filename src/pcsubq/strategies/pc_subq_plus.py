@@ -5,18 +5,18 @@ The last question decides every relation for its pair, so all hypotheses about t
 
 from types import MappingProxyType
 
+from pcsubq.answers import narration
 from pcsubq.answers.explanation import describe_leaf, narrate_cases
 from pcsubq.answers.problem import verdict_in_time
 from pcsubq.causal import pc
 from pcsubq.causal.engine.analysis import FittingGraphs, fits_of_graph
-from pcsubq.causal.graphs.meek import apply_rules
-from pcsubq.causal.pc import Edges, link
+from pcsubq.causal.pc import Edges
 from pcsubq.causal.statements import Premise, Relation, Verdict
 from pcsubq.chains.chain import Chain
 from pcsubq.chains.form import Values
 from pcsubq.chains.replies.tables import Table
 from pcsubq.errors import InputError
-from pcsubq.language.writer import join_names, quotations
+from pcsubq.language.writer import join_names
 from pcsubq.strategies import forms
 from pcsubq.strategies.causal_steps import (
     NOTATION,
@@ -24,9 +24,6 @@ from pcsubq.strategies.causal_steps import (
     EdgeStep,
     GraphStep,
     closed_fits,
-    show,
-    show_all,
-    show_set,
 )
 from pcsubq.strategies.definitions import DEFINITIONS
 from pcsubq.strategies.examples import Example
@@ -37,7 +34,7 @@ from pcsubq.strategies.inputs import AskedPair
 class Skeleton(EdgeStep):
     name = "skeleton"
     form = forms.SKELETON
-    title = "Find the edges"
+    title = narration.SKELETON_TITLE
     instruction = (
         "Two variables are joined by an edge unless the premise calls them independent, outright "
         f"or given other variables. {NOTATION}"
@@ -46,25 +43,15 @@ class Skeleton(EdgeStep):
     examples = (Example("AB CB"), Example("AB AC BD CD"))
 
     def solve(self, premise: Premise) -> Edges:
-        return pc.remove_separated(pc.complete_graph(premise.variables), pc.separators(premise))
+        return narration.skeleton_of(premise)
 
     def narrate(self, premise: Premise) -> str:
-        separated = pc.separators(premise)
-        lines = ["Take each variable with those after it."]
-        for place, name in enumerate(premise.variables[:-1], start=1):
-            later = premise.variables[place:]
-            apart = [other for other in later if link(name, other) in separated]
-            edges = show_all({link(name, other) for other in later}.difference(separated))
-            lines.append(
-                f"{name} is called independent of {join_names(apart) if apart else 'none'}. "
-                f"Edges: {edges}."
-            )
-        return "\n".join(lines)
+        return narration.narrate_skeleton(premise)
 
 
 class Colliders(EdgeStep):
     name = "pattern"
-    title = "Orient the v-structures"
+    title = narration.PATTERN_TITLE
     instruction = (
         "Take two variables that are not joined but share a neighbour, and a conditioning set that "
         "makes them independent; {} is the empty set. Both point to each shared neighbour that is "
@@ -75,46 +62,21 @@ class Colliders(EdgeStep):
     examples = (Example("AB AC BD CD"), Example("AB CB BD"), Example("AB BC", known="AB"))
 
     def solve(self, premise: Premise, skeleton: Edges) -> Edges:
-        candidates = pc.unshielded(pc.two_edge_paths(skeleton), skeleton)
-        arrows = pc.v_structure_arrows(candidates, pc.separators(premise))
-        return pc.orient(skeleton, [*arrows, *pc.known_arrows(premise, skeleton)])
+        return narration.pattern_of(premise, skeleton)
 
     def narrate(self, premise: Premise, skeleton: Edges) -> str:
-        separated = pc.separators(premise)
-        lines = []
-        for path in sorted(pc.unshielded(pc.two_edge_paths(skeleton), skeleton)):
-            start, middle, end = path
-            given = separated.get(link(start, end), [()])[0]
-            finding = (
-                f"outside {show_set(given)}: {start} -> {middle}, {end} -> {middle}"
-                if pc.is_v_structure(path, separated)
-                else f"inside {show_set(given)}: no arrows"
-            )
-            lines.append(f"{start} and {end} share {middle}, which is {finding}.")
-        lines = lines or ["No two variables that are not joined share a neighbour."]
-        for edge, claim in pc.known_arrows(premise, skeleton).items():
-            lines.append(f'"{quotations([claim])[0]}" gives {show(edge)}.')
-        return "\n".join(lines)
-
-
-_RULES = {
-    1: "{v[0]} -> {a}, and {v[0]} is not joined to {b}",
-    2: "{a} -> {v[0]} -> {b}",
-    3: "{v[0]} -> {b} and {v[1]} -> {b}, where {v[0]} and {v[1]} are not joined, "
-    "and each has an undirected edge to {a}",
-    4: "{v[0]} -> {v[1]} -> {b}, {a} is joined to both, and {v[0]} is not joined to {b}",
-}
+        return narration.narrate_pattern(premise, skeleton)
 
 
 class MeekRules(GraphStep):
     name = "graph"
-    title = "Orient every edge that is forced"
+    title = narration.MEEK_TITLE
     instruction = "\n".join(
         [
             f"{NOTATION} An undirected edge (p, q) must become p -> q in each of these cases.",
             *(
                 f"Rule {number}: {rule.format(a='p', b='q', v='rs')}."
-                for number, rule in _RULES.items()
+                for number, rule in narration.MEEK_RULES.items()
             ),
             "Use the rules again on new arrows, until nothing changes. Give the whole graph.",
         ]
@@ -129,20 +91,10 @@ class MeekRules(GraphStep):
     )
 
     def solve(self, pattern: Edges) -> Edges:
-        return pc.edges_of(apply_rules(pc.graph_of(pattern))[0])
+        return narration.meek_closure(pattern)
 
     def narrate(self, pattern: Edges) -> str:
-        graph, uses = apply_rules(pc.graph_of(pattern))
-        lines = []
-        for use in uses:
-            a, b = use.arrow
-            reason = _RULES[use.rule].format(a=a, b=b, v=use.via)
-            lines.append(f"{show(link(a, b))}: {reason}. Rule {use.rule} gives {a} -> {b}.")
-        left = show_all(link(*pair) for pair in graph.undirected)
-        lines.append(
-            f"No rule applies to {left}." if graph.undirected else "No edge is undirected."
-        )
-        return "\n".join(lines)
+        return narration.narrate_meek(pattern)
 
 
 HOW_TO_DECIDE = f"""\

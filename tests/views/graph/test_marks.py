@@ -18,7 +18,7 @@ PAG = Graph("ABCDE", [("A", "B")], links=[("D", "E")], edges=CIRCLES, ancestral=
 
 @pytest.mark.parametrize(
     ("graph", "terminal", "dagitty", "polygons"),
-    [(MIXED, "-> <-> <.>", "-> <-> <->", 5), (PAG, "-> o-> o-o <->", "-> @-> @-@ <->", 7)],
+    [(MIXED, "-> <-> <.>", "-> <-> <->", 5), (PAG, "--> o-> o-o <-->", "-> @-> @-@ <->", 7)],
 )
 def test_marks(graph, terminal, dagitty, polygons):
     assert [line.split()[1] for line in edge_lines(graph)] == terminal.split()

@@ -34,6 +34,10 @@ ON_HIDDEN_CAUSES = re.compile(
     rf"(?i)\b(?:{'|'.join(sorted(HIDDEN))}|closed system|sufficien|confound|common cause"
     r"|(?:other|outside|external|third|relevant) (?:\w+ )?(?:factor|variable|cause|influence))"
 )
+_RULES_OUT = re.compile(
+    r"(?is)(?!.*\b(?:may|might|could|possible|cannot|not (?:a closed|causally|assume|rule))\b)"
+    r".*\b(?:no|none|nothing|not|without|free|all|every|only|closed|sufficien\w+)\b"
+)
 _WORD_OR_SIGN = re.compile(r"""[^\W_]+|[^\w\s.,;:!?"'“”‘’*•-]""")
 
 
@@ -168,10 +172,11 @@ def _faults_on_hidden_causes(data: PremiseForm) -> Iterator[str]:
     """Ruling them out turns open questions into verdicts, so not just any quotation will do."""
     if data.allows_hidden and data.rules_out_hidden:
         yield 'Only one of "allows_hidden" and "rules_out_hidden" can hold words.'
-    if data.rules_out_hidden and not ON_HIDDEN_CAUSES.search(data.rules_out_hidden):
+    words = data.rules_out_hidden
+    if words and not (ON_HIDDEN_CAUSES.search(words) and _RULES_OUT.match(words)):
         yield (
-            f'The words "{data.rules_out_hidden}" say nothing of hidden causes. '
-            'Leave "rules_out_hidden" empty unless the text rules them out.'
+            f'The words "{words}" do not rule out hidden causes. '
+            'Leave "rules_out_hidden" empty unless the text does.'
         )
 
 

@@ -3,7 +3,7 @@
 from jinja2 import Environment
 
 from pcsubq.strategies.answer import AnswerData
-from pcsubq.views.answer.sections import Sections
+from pcsubq.views.answer.sections import MARKS_TITLE, Sections
 from pcsubq.views.graph.picture import to_svg
 
 MOST_DRAWN = 60  # variables; a larger graph is only listed
@@ -26,13 +26,16 @@ _COLOURS = {"green": "#2e9e5b", "yellow": "#d9a400", "red": "#d64545", "": "#aaa
 
 
 def as_html(answer: AnswerData) -> str:
-    graphs = {"What all fitting graphs agree on": answer.graph}
+    if answer.exact and answer.exact.analysed.hidden_causes:
+        graphs = {MARKS_TITLE: answer.marks}
+    else:
+        graphs = {"What all fitting graphs agree on": answer.graph}
     evidence = answer.exact.evidence if answer.exact else None
     if evidence and evidence.holds_in and evidence.fails_in:
         graphs |= {"It holds here": evidence.holds_in, "It fails here": evidence.fails_in}
     graphs["The model's graph"] = answer.outcome.graph if answer.outcome else None
     pictures = [
-        (caption, to_svg(graph))
+        (caption, to_svg(graph, key=True))
         for caption, graph in graphs.items()
         if graph and len(graph.variables) <= MOST_DRAWN
     ]

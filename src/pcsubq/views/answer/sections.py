@@ -6,10 +6,10 @@ from itertools import islice
 
 from pcsubq.answers.exact import MOST_PAIRED, ExactAnswer
 from pcsubq.causal.graphs.graph import Graph
-from pcsubq.causal.statements import Claim, Verdict
+from pcsubq.causal.statements import Shape, Verdict
 from pcsubq.chains.result import Status, StepResult
 from pcsubq.language.relations import MEANINGS
-from pcsubq.language.writer import join_names, write_claim, write_statement
+from pcsubq.language.writer import join_names, write_statement, write_unobserved
 from pcsubq.strategies.answer import AnswerData, CommonSense
 from pcsubq.views.graph.legend import edge_lines
 
@@ -18,6 +18,8 @@ MOST_NAME_CHARACTERS = 140
 MOST_LINES = 40
 MOST_REASONING_LINES = 8
 MOST_CHARACTERS = 600
+MOST_SEARCHED = 8  # variables; with hidden causes, the arrows of more take seconds to find
+MARKS_TITLE = "Marks: what causes what, directly or not"
 
 _TONES = {Verdict.ALWAYS: "green", Verdict.SOMETIMES: "yellow", Verdict.NEVER: "red"}
 
@@ -52,9 +54,7 @@ class Sections:
             )
         else:
             tone = _TONES[exact.verdict] if exact.verdict else ""
-            yield Section(
-                exact.summary, [*_as_read(exact.hypothesis), *exact.notes, answer.assumptions], tone
-            )
+            yield Section(exact.summary, [*_as_read(exact), *exact.notes, answer.assumptions], tone)
             yield from self._findings(exact)
         if answer.strategy.is_engine:
             yield from self._engine_steps(answer) if self.steps else ()
@@ -65,7 +65,9 @@ class Sections:
         steps = answer.steps[:-1] if answer.verdict else answer.steps  # the last is "Why"
         yield from (self._step(step, f"Step {step.number}. {step.title}") for step in steps)
         if not steps:
-            yield Section("PC's steps apply only to a closed premise whose graph was found.")
+            yield Section(
+                "PC's steps apply only to a closed premise that fits with nothing hidden."
+            )
 
     def step(self, step: StepResult) -> Section:
         mark, tone = _mark(step)
@@ -73,7 +75,7 @@ class Sections:
 
     def closing(self, answer: AnswerData) -> Iterator[Section]:
         if read := answer.on_model_reading:
-            lines = [*_as_read(read.hypothesis), *read.notes]
+            lines = [*_as_read(read), *read.notes, read.assumptions]
             yield Section(f"If the model read it right: {read.summary}", lines)
             yield from self._findings(read, whose=", on the model's reading")
         if answer.outcome:
@@ -82,7 +84,8 @@ class Sections:
             yield self._common_sense(answer.common_sense)
 
     def _findings(self, findings: ExactAnswer, whose: str = "") -> Iterator[Section]:
-        yield Section(f"Graph{whose}", self._graph(findings.graph), joint=", ")
+        for title, edges in self._graphs(findings).items():
+            yield Section(f"{title}{whose}", edges, joint=", ")
         if findings.hypothesis:
             yield Section("Why", self._cut(findings.explanation), joint="\n")
         else:
@@ -104,9 +107,25 @@ class Sections:
                 joint=" ",
             )
 
+    def _graphs(self, findings: ExactAnswer) -> dict[str, list[str]]:
+        """Each graph that is shown, by its title.
+
+        With hidden causes nearly every arrow and link is merely possible, so the marks say more.
+        """
+        if not findings.analysed.hidden_causes:
+            return {"Graph": self._graph(findings.graph)}
+        graphs, is_small = {}, len(findings.analysed.premise.variables) <= MOST_SEARCHED
+        if self.full:
+            graphs["Graph"] = self._graph(findings.graph)
+        elif is_small and not findings.hypothesis and findings.graph:
+            graph = findings.graph
+            if certain := [edge for edge in graph.edges if edge.marks.certain]:
+                graphs["In every graph"] = self._graph(Graph(graph.variables, edges=certain))
+        return graphs | {MARKS_TITLE: self._graph(findings.marks)}
+
     def _graph(self, graph: Graph | None) -> list[str]:
         if graph is None:
-            return ["Not found: the search for the whole graph ran out of time."]
+            return ["Not found: the search for the whole graph passed a limit."]
         return self._cut(edge_lines(graph)) or ["No edges."]
 
     def _step(self, step: StepResult, title: str, tone: str = "") -> Section:
@@ -132,9 +151,10 @@ class Sections:
         ]
         findings = common_sense.findings
         if findings.verdict:
-            lines.append(f"On these assumptions the hypothesis is {findings.verdict} true.")
-        graph = [f"  {line}" for line in self._graph(findings.graph)]
-        return Section(title, [*lines, "On these assumptions the graph is:", *graph])
+            lines += ["On these assumptions:", f"  {findings.summary}"]
+        for name, edges in self._graphs(findings).items():
+            lines += [name, *(f"  {edge}" for edge in edges)]
+        return Section(title, lines)
 
     def _cut(self, lines: Iterable[str], most: int = MOST_LINES) -> list[str]:
         shown = list(islice(map(self._short, lines), None if self.full else most + 1))
@@ -148,12 +168,13 @@ class Sections:
         return f"{text[:most]}{CUT} (`full=True` shows the rest)"
 
 
-def _as_read(claim: Claim | None) -> list[str]:
-    if claim is None:
+def _as_read(findings: ExactAnswer) -> list[str]:
+    if (claim := findings.hypothesis) is None:
         return []
     meaning = MEANINGS[claim.relation].format(a=claim.a, b=claim.b)
-    test = f"{'not: ' * claim.negated}{meaning}"
-    return [f"Hypothesis, as read: {write_claim(claim).removesuffix('.')} ({test})."]
+    if findings.analysed.hidden_causes and claim.relation.shape is Shape.FORK:
+        meaning += " (it may be a hidden one)"
+    return [f"Hypothesis, as read: {'it is false that ' * claim.negated}{meaning}."]
 
 
 def _statements(findings: ExactAnswer, *, quoted: bool) -> Iterator[str]:
@@ -161,6 +182,7 @@ def _statements(findings: ExactAnswer, *, quoted: bool) -> Iterator[str]:
         figures = f" ({statement.figures})" if statement.figures else ""
         source = f'  From: "{statement.source}"' if quoted else ""
         yield f"{write_statement(statement).removesuffix('.')}{figures}.{source}"
+    yield from map(write_unobserved, findings.analysed.premise.unobserved)
 
 
 def _differences(step: StepResult) -> list[str]:
@@ -190,14 +212,16 @@ def _conclusion(answer: AnswerData) -> Section:
     who = "The model" if answer.model else f"The {answer.strategy.name} strategy"
     if answer.problem.hypothesis_text is None:
         return Section("There was no hypothesis to conclude on.", answer.model_notes)
-    beside = (
-        f"The exact verdict is {exact} ({exact.label})."
-        if exact
-        else "The exact verdict is missing."
-    )
+    beside = f"The exact verdict is {f'{exact} ({exact.label})' if exact else 'missing'}."
+    other = answer.verdict_without_hidden_causes
+    if answer.works_through_pc and other and other is not exact:
+        beside += f" Without hidden causes, as PC assumes, it is {other} ({other.label})."
+        exact = other
     if label is None:
         return Section(f"{who} reached no conclusion. {beside}", answer.model_notes, "red")
     said = answer.model_verdict or ("must be true" if label else "need not be true")
-    agrees = answer.model_verdict is exact if answer.model_verdict else label == answer.label
+    agrees = (
+        answer.model_verdict is exact if answer.model_verdict else label == (exact and exact.label)
+    )
     tone = "" if exact is None else "green" if agrees else "red"
     return Section(f"{who} concludes: {said} ({label}). {beside}", answer.model_notes, tone)

@@ -17,7 +17,7 @@ from pcsubq.causal.graphs.graph import (
 from pcsubq.errors import InputError
 from pcsubq.files import replacing
 from pcsubq.views.graph.drawing import names_of
-from pcsubq.views.graph.legend import ANCESTRY_STYLES, ARROW_STYLES, sign_of, style_of
+from pcsubq.views.graph.legend import ANCESTRY_STYLES, ARROW_STYLES, key_of, sign_of, style_of
 from pcsubq.views.graph.picture import to_svg, write_png
 from pcsubq.views.text import printable
 
@@ -54,6 +54,8 @@ def to_dot(graph: Graph) -> str:
     # Graphviz expands escapes and entities in labels, and takes an id with % for its own.
     ids = _identifiers(graph, lambda name: re.sub(r'[\\"&\n]|^%', "_", printable(name)))
     lines = ["digraph {", "  node [shape=box, style=rounded];"]
+    if key := key_of(graph):
+        lines.append('  label="' + "".join(rf"{line}\l" for line in key) + '"; fontsize=10;')
     for name, node in ids.items():
         text = re.sub(r'([\\"])', r"\\\1", printable(name)).replace("&", "&amp;")
         label = "" if node == name else ' [label="' + text.replace("\n", r"\n") + '"]'
@@ -73,7 +75,7 @@ def _dot_style(graph: Graph, marks: Marks) -> str:
         settings = ["dir=none"]
     if not certain:
         settings.append("style=dashed")
-    if graph.ancestral:
+    if graph.ancestral or at_a is Mark.ARROW:
         settings.append(f'color="{style_of(graph, marks).colour}"')
     return f" [{', '.join(settings)}]" if settings else ""
 
@@ -91,6 +93,13 @@ def to_mermaid(graph: Graph) -> str:
     lines = ["flowchart TD"]
     lines += [f'  {node}["{_mermaid_label(name)}"]' for name, node in ids.items()]
     lines += [f"  {ids[a]} {_mermaid_link(graph, marks)} {ids[b]}" for a, b, marks in graph.edges]
+    if graph.ancestral and graph.edges:
+        lines.append(f"  linkStyle default stroke:{style_of(graph, DIRECTED).colour}")
+    if key := key_of(graph):
+        lines += [
+            f'  key["{_mermaid_label(chr(10).join(key))}"]',
+            "  style key fill:none,stroke:none",
+        ]
     return "\n".join([*lines, ""])
 
 
@@ -99,7 +108,7 @@ def _mermaid_link(graph: Graph, marks: Marks) -> str:
     start = _MERMAID_ENDS[marks.at_a][0] if marks.at_a is marks.at_b else ""
     end = _MERMAID_ENDS[marks.at_b][1]
     link = f"{start}--{end}" if marks.certain else f"{start}-.-{end.strip('-')}"
-    return f'{link}|"{_mermaid_label(sign_of(marks))}"|' if graph.ancestral else link
+    return f'{link}|"{_mermaid_label(sign_of(graph, marks))}"|' if graph.ancestral else link
 
 
 def _mermaid_label(name: str) -> str:

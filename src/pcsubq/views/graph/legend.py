@@ -35,14 +35,24 @@ ARROW_STYLES = {
 # A PAG's marks speak of ancestry, so its edges have a colour that no other edge has.
 _PURPLE = "#7e22ce"
 ANCESTRY_STYLES = {
-    DIRECTED: Style("directed", "→", "a cause, perhaps not a direct one", _PURPLE),
+    DIRECTED: Style("ancestor", "⟶", "a cause, perhaps not a direct one", _PURPLE),
     PARTLY_DIRECTED: Style(
         "partly_directed", "o→", "a cause, a hidden common cause, or both", _PURPLE
     ),
     NONDIRECTED: Style(
         "nondirected", "o–o", "a cause either way, or a hidden common cause", _PURPLE
     ),
-    LINK: Style("bidirected", "↔", "neither causes the other", _PURPLE),
+    LINK: Style("bidirected", "⟷", "dependent, but neither causes the other", _PURPLE),
+}
+# A pair that is inseparable in only some graphs. Its marks still say what causes what.
+ANCESTRY_STYLES |= {
+    marks._replace(certain=False): Style(name, symbol, meaning, _PURPLE)
+    for marks, name, symbol, meaning in (
+        (DIRECTED, "possible_ancestor", "⟶?", "a cause, perhaps only through the others"),
+        (PARTLY_DIRECTED, "possible_partly_directed", "o→?", "perhaps a cause; never the reverse"),
+        (NONDIRECTED, "possible_nondirected", "o–o?", "perhaps a cause, either way"),
+        (LINK, "possible_bidirected", "⟷?", "neither causes the other"),
+    )
 }
 
 _ENDS = {Mark.TAIL: ("", ""), Mark.ARROW: ("<", ">"), Mark.CIRCLE: ("o", "o")}
@@ -52,10 +62,22 @@ def style_of(graph: Graph, marks: Marks) -> Style:
     return (ANCESTRY_STYLES if graph.ancestral else ARROW_STYLES)[marks]
 
 
-def sign_of(marks: Marks) -> str:
-    """The edge in ASCII, such as -> or o-o. It is dotted if only some graphs have it."""
+def sign_of(graph: Graph, marks: Marks) -> str:
+    """The edge in ASCII, such as -> or o-o. It is dotted if only some graphs have it.
+
+    A PAG's --> and <--> are longer than an arrow and a link, which they would otherwise look like.
+    """
     line = "-" if marks.certain else "."
-    return f"{_ENDS[marks.at_a][0]}{line}{_ENDS[marks.at_b][1]}".ljust(2, line)
+    shaft = line * 2 if graph.ancestral and Mark.CIRCLE not in marks[:2] else line
+    return f"{_ENDS[marks.at_a][0]}{shaft}{_ENDS[marks.at_b][1]}".ljust(2, line)
+
+
+def key_of(graph: Graph) -> list[str]:
+    """What each kind of edge means, for a graph with marks or links. Others are plain enough."""
+    if not (graph.ancestral or graph.links or graph.possible_links):
+        return []
+    kinds = dict.fromkeys(edge.marks for edge in graph.edges)
+    return [f"A {sign_of(graph, marks)} B: {style_of(graph, marks).meaning}" for marks in kinds]
 
 
 def edge_name(graph: Graph, edge: MarkedEdge) -> str:
@@ -71,4 +93,4 @@ def edge_lines(graph: Graph) -> Iterator[str]:
     for a, b, marks in graph.edges:
         meaning = "" if marks in explained else f" ({style_of(graph, marks).meaning})"
         explained.add(marks)
-        yield f"{a} {sign_of(marks)} {b}{meaning}"
+        yield f"{a} {sign_of(graph, marks)} {b}{meaning}"
