@@ -132,6 +132,13 @@ def test_a_pair_inside_a_clique(relation):
     assert fits.verdict(Claim(relation, "X3", "X4")) is Verdict.SOMETIMES
 
 
+def test_causes_chain_inside_a_clique():
+    known = Claim(Relation.CAUSE, "X1", "X2"), Claim(Relation.CAUSE, "X2", "X3")
+    fits = analyse(Premise(names(20), known, closed=True, assumptions=HIDDEN))
+    evidence = fits.evidence(Claim(Relation.MEDIATED, "X1", "X3"))
+    assert (evidence.verdict, evidence.derivation.knowledge) == (Verdict.ALWAYS, known)
+
+
 def test_a_derivation_is_short_however_long_the_premise():
     chain = names(60)
     graph = Graph(("A", *chain), [("A", "X1"), *pairwise(chain)])
@@ -156,6 +163,13 @@ def test_a_clash_is_traced_to_a_few_of_many_variables():
     clash = raised.value.clash
     assert said in clash.statements
     assert len(clash.statements) + len(clash.adjacent) <= 5
+
+
+def test_knowledge_that_clashes_with_a_large_class_is_named():
+    known = Claim(Relation.CAUSE, "X0", "X1"), Claim(Relation.MEDIATED, "X1", "X0")
+    with pytest.raises(Contradiction) as raised:
+        analyse(Premise(names(14), (Link("X2", "X3"), *known), closed=True, assumptions=HIDDEN))
+    assert raised.value.clash.statements == known
 
 
 def drawn(variables, arrows, links):

@@ -13,7 +13,7 @@ arrows and links of its own, so of all denials only that of a cause stays local.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, starmap
 
 from pcsubq.causal.assumptions import Assumptions
 from pcsubq.causal.engine.analysis import fitting_graphs
@@ -27,6 +27,7 @@ from pcsubq.causal.statements import (
     Claim,
     Independence,
     Link,
+    PagEdge,
     Premise,
     Relation,
     Statement,
@@ -95,8 +96,11 @@ def _closed_clash(premise: Premise, sentences: list[Sentence], deadline: Deadlin
             return _minimal_clash(premise, suspects, adjacent)
         return Clash(statements_of(suspects), adjacent, minimal=False)
 
-    if is_small(size, premise.statements):
-        clash = _minimal_clash(premise, sentences, _silent(observed, local))
+    adjacent = _silent(observed, local)
+    # Where something may be unmeasured, an adjacency costs the solver as much as a stated one.
+    edges = () if premise.all_observed else starmap(PagEdge, adjacent)
+    if is_small(size, (*premise.statements, *edges)):
+        clash = _minimal_clash(premise, sentences, adjacent)
         if clash.minimal:
             return clash
     deadline = Deadline(SHRINK_SECONDS)

@@ -90,7 +90,7 @@ class ClassSearch(Search):
         return [graph for graph in graphs if self.fits(graph, deadline)]
 
     def reasons(self, goal: Goal, evidence: Evidence, deadline: Deadline) -> Evidence:
-        from pcsubq.causal.engine.latent.reasons import with_reasons  # it loads the solver
+        from pcsubq.causal.engine.latent.reasons import with_reasons  # a verdict needs none of it
 
         return with_reasons(self, goal, evidence)
 

@@ -30,10 +30,9 @@ def with_reasons(search: ClassSearch, goal: Goal, evidence: Evidence) -> Evidenc
     evidence = replace(evidence, derivation=_derive(search, goal, sentences))
     if apart := _separating_sentence(search, goal, sentences):
         return replace(evidence, forced_by=apart)
-    if len(premise.variables) <= MAX_QUOTED_VARIABLES and is_small(
-        len(premise.variables), premise.statements
-    ):
-        from pcsubq.causal.engine.open.cores import fewest_reasons
+    size = len(premise.variables)
+    if size <= MAX_QUOTED_VARIABLES and is_small(size, premise.statements):
+        from pcsubq.causal.engine.open.cores import fewest_reasons  # it loads the solver
 
         adjacent = search.numbering.pairs(search.pag.edges())
         core = fewest_reasons(search.numbering, sentences, adjacent, [goal])

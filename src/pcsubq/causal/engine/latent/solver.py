@@ -1,5 +1,6 @@
 """The solver on one PAG's class, told only as much about inducing paths as a question needs."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations, islice
 
@@ -12,6 +13,8 @@ from pcsubq.causal.limits import MAX_CLASS_SIZE, Deadline
 from pcsubq.causal.refusals import PastLimit, Reason
 
 _PAIRS_AT_ONCE = 12  # grounding can't be interrupted, so it is done in small steps
+_RULES_FOR_HUBS = 150_000
+_HUB_ARROWS = 5
 
 
 class ClassSolver:
@@ -63,4 +66,9 @@ def _frame(numbering: Numbering, pag: Pag, bounds: Pag) -> Frame:
             if unobserved & (1 << a | 1 << b):
                 arrows += [(a, b), (b, a)]
                 links.append((a, b))
-    return Frame(arrows, links, list(pag.non_colliders()))
+    # Where paths are many, the solver would try them one by one to see that causes chain. Telling
+    # it so takes a rule for each pair at each hub, and is of no use at a node with few neighbours.
+    size, ways_out = len(numbering.names), Counter(tail for tail, _ in arrows)
+    busiest = ways_out.most_common(_RULES_FOR_HUBS // size**2)
+    hubs = [node for node, ways in busiest if ways >= _HUB_ARROWS]
+    return Frame(arrows, links, list(pag.non_colliders()), hubs)

@@ -13,6 +13,7 @@
 %         closed.
 %         may_arrow(X, Y).  may_link(X, Y).   no other edge is possible; a link has X < Y
 %         non_collider(A, K, B).              A – K – B is unshielded, and K causes A or B
+%         hub(Y).                             it is worth spelling out that causes chain through Y
 %
 % Every recursion here follows arrows, which form no cycle, or counts upward, or is kept from
 % going round by an #edge. So no atom can support itself, and the solver is run without its costly
@@ -80,7 +81,8 @@ joined(X, Y; Y, X) :- head(X, Y).
 % The next rules are implied. They let what is learnt about one set Q carry over to the others by
 % way of `cause`; without them the solver stalls on premises of ten variables.
 :- cause(X, Y), cause(Y, X), X < Y.
-:- cause(X, Y), cause(Y, Z), not cause(X, Z), X != Z, not closed.
+hub(Y) :- node(Y), not closed.
+:- hub(Y), cause(X, Y), cause(Y, Z), not cause(X, Z), X != Z.
 :- reach(Q, V, T), not cause(V, T), V != T, Q != 0.
 between(V, Z, T) :- given(Q, Z), end(Q, T), cause(V, Z), cause(Z, T).
 :- end(Q, T), cause(V, T), not given(Q, V), not reach(Q, V, T), Q != 0,

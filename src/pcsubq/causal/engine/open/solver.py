@@ -36,6 +36,7 @@ class Frame(NamedTuple):
     arrows: Sequence[Arrow]
     links: Sequence[Arrow]
     non_colliders: Sequence[tuple[int, int, int]]
+    hubs: Sequence[int]
 
 
 class Core(NamedTuple):
@@ -191,3 +192,4 @@ def _frame_facts(frame: Frame) -> Iterator[str]:
     yield from (f"may_arrow({a},{b})." for a, b in frame.arrows)
     yield from (f"may_link({a},{b})." for a, b in frame.links)
     yield from (f"non_collider({a},{k},{b})." for a, k, b in frame.non_colliders)
+    yield from (f"hub({node})." for node in frame.hubs)
