@@ -42,7 +42,7 @@ from pcsubq.language.reader import read_hypothesis, read_premise
 from pcsubq.language.writer import write_claim, write_premise
 
 HIDDEN = Assumptions(hidden_causes=True)
-BESIDE_FCI = {6: 100, 20: 11, 50: 3, 100: 5, 500: 1}  # problems, by the number of variables
+BESIDE_FCI = {6: 100, 20: 30, 50: 9, 100: 9, 500: 3}  # problems, by the number of variables
 MOST_FOR_FCI = 50  # variables
 FCI_SECONDS = 8
 CLOSED_PREMISES = {10: 20, 20: 12, 50: 8, 100: 2}
@@ -88,6 +88,11 @@ def causal_learn_fci(names: tuple[str, ...]) -> Callable[[Test], set[MarkedEdge]
 
 def both_ways(pag: Graph) -> set[MarkedEdge]:
     return {*pag.edges, *(edge.turned() for edge in pag.edges)}
+
+
+def arrowheads(edges: set[MarkedEdge]) -> dict[tuple[str, str], bool]:
+    """For each end of each edge, whether it has an arrowhead."""
+    return {(a, b): marks.at_a is Mark.ARROW for a, b, marks in edges}
 
 
 def within(seconds: int, call: Callable[[], set[MarkedEdge]]) -> set[MarkedEdge] | None:
@@ -144,10 +149,10 @@ def beside_fci(size: int) -> list[object]:
         ours.append(seconds)
         pags[graph] = both_ways(fits.marks)
     if size > MOST_FOR_FCI:
-        return [size, len(ours), duration(median(ours)), "", "", ""]
+        return [size, len(ours), duration(median(ours)), "", "", "", ""]
     theirs = {graph: time_fci(graph) for graph in pags}
     seconds = median(seconds for seconds, _ in theirs.values())
-    ended = [pag == pags[graph] for graph, (_, pag) in theirs.items() if pag is not None]
+    ended = [(pag, pags[graph]) for graph, (_, pag) in theirs.items() if pag is not None]
     over = "over " * (len(ended) < len(theirs))
     return [
         size,
@@ -155,7 +160,8 @@ def beside_fci(size: int) -> list[object]:
         duration(median(ours)),
         over + duration(seconds),
         over + ratio(seconds, median(ours)),
-        f"{sum(ended)} of {len(ended)}",
+        f"{sum(arrowheads(one) == arrowheads(other) for one, other in ended)} of {len(ended)}",
+        f"{sum(one == other for one, other in ended)} of {len(ended)}",
     ]
 
 
@@ -226,7 +232,8 @@ def open_row(size: int) -> list[object]:
 
 
 def beside_fci_table() -> None:
-    header = ["variables", "premises", "pcsubq", "causal-learn's FCI", "faster by", "equal PAGs"]
+    header = ["variables", "premises", "pcsubq", "causal-learn's FCI", "faster by"]
+    header += ["same arrowheads", "same tails too"]
     print_table(header, map(beside_fci, BESIDE_FCI))
 
 

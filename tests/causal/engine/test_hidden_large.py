@@ -8,11 +8,11 @@ from random import Random
 import networkx as nx
 import pytest
 
-from benchmarks.hidden import both_ways, causal_learn_fci
+from benchmarks.hidden import arrowheads, both_ways, causal_learn_fci
 from pcsubq.causal.engine.analysis import analyse
 from pcsubq.causal.engine.contradiction import Contradiction
 from pcsubq.causal.engine.latent.fits import ClassSearch
-from pcsubq.causal.graphs.graph import Graph, Mark
+from pcsubq.causal.graphs.graph import Graph
 from pcsubq.causal.graphs.oracle import premise_of
 from pcsubq.causal.refusals import PastLimit, Reason
 from pcsubq.causal.statements import Claim, Independence, Link, Premise, Relation, Verdict
@@ -86,9 +86,6 @@ def test_the_adjacencies_and_arrowheads_are_those_of_causal_learn(name, left_out
     def test(x, y, given):
         return nx.is_d_separator(dag, observed[x], observed[y], {observed[z] for z in given})
 
-    def arrowheads(edges):
-        return {(a, b): marks.at_a is Mark.ARROW for a, b, marks in edges}
-
     # Its tails are no reference: on sachs it gives edges two, as only a selected sample would.
     theirs = causal_learn_fci(observed)(test)
     assert arrowheads(both_ways(analyse(premise).marks)) == arrowheads(theirs)
@@ -137,6 +134,8 @@ def test_causes_chain_inside_a_clique():
     fits = analyse(Premise(names(20), known, closed=True, assumptions=HIDDEN))
     evidence = fits.evidence(Claim(Relation.MEDIATED, "X1", "X3"))
     assert (evidence.verdict, evidence.derivation.knowledge) == (Verdict.ALWAYS, known)
+    # X1 and X3 are inseparable, so X2 does not screen them off.
+    assert fits.verdict(Claim(Relation.COMMON_CAUSE, "X2", "X3")) is Verdict.ALWAYS
 
 
 def test_a_derivation_is_short_however_long_the_premise():

@@ -71,4 +71,4 @@ def _frame(numbering: Numbering, pag: Pag, bounds: Pag) -> Frame:
     size, ways_out = len(numbering.names), Counter(tail for tail, _ in arrows)
     busiest = ways_out.most_common(_RULES_FOR_HUBS // size**2)
     hubs = [node for node, ways in busiest if ways >= _HUB_ARROWS]
-    return Frame(arrows, links, list(pag.non_colliders()), hubs)
+    return Frame(arrows, links, pag.edges(), list(pag.non_colliders()), hubs)

@@ -12,6 +12,7 @@
 % A closed premise comes as its PAG, with no tests:
 %         closed.
 %         may_arrow(X, Y).  may_link(X, Y).   no other edge is possible; a link has X < Y
+%         adjacent(X, Y).                     no observed set separates them; given both ways
 %         non_collider(A, K, B).              A – K – B is unshielded, and K causes A or B
 %         hub(Y).                             it is worth spelling out that causes chain through Y
 %
@@ -21,7 +22,7 @@
 
 #defined unobserved/1. #defined hidden/0. #defined on/1. #defined test/5. #defined given/2.
 #defined subset/2. #defined knows/5. #defined closed/0. #defined may_arrow/2.
-#defined may_link/2. #defined non_collider/3.
+#defined may_link/2. #defined adjacent/2. #defined non_collider/3.
 
 apart(X, Y; Y, X) :- on(S), test(S, _, X, Y, 1).
 { arrow(X, Y) } :- node(X), node(Y), X != Y, not apart(X, Y), not closed.
@@ -125,6 +126,9 @@ holds(common_cause, a, b) :- (X, Y) = (a, b; b, a), hidden_fork(a, b, X, V), cau
 % Implied, like those above.
 :- fork(a, b, K), X = (a; b), not cause(K, X).
 :- cause(K, a), cause(K, b), not cause(a, b), not cause(b, a), not holds(common_cause, a, b).
+% With no common cause, X would separate Y from each of its own causes.
+:- (X, Y) = (a, b; b, a), adjacent(W, Y), cause(W, X), not cause(Y, X), not unobserved(X),
+   not holds(common_cause, a, b).
 
 % The same, with every arrow turned round.
 #program common_effect(a, b).

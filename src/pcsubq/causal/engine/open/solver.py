@@ -31,10 +31,11 @@ _ATOMS: dict[Relation | Tie, str] = {
 
 
 class Frame(NamedTuple):
-    """What a closed premise's PAG leaves open. Links are given lowest node first."""
+    """What a closed premise's PAG leaves open. Links and pairs are given lowest node first."""
 
     arrows: Sequence[Arrow]
     links: Sequence[Arrow]
+    adjacent: Sequence[Arrow]
     non_colliders: Sequence[tuple[int, int, int]]
     hubs: Sequence[int]
 
@@ -191,5 +192,6 @@ def _frame_facts(frame: Frame) -> Iterator[str]:
     yield "closed."
     yield from (f"may_arrow({a},{b})." for a, b in frame.arrows)
     yield from (f"may_link({a},{b})." for a, b in frame.links)
+    yield from (f"adjacent({a},{b};{b},{a})." for a, b in frame.adjacent)
     yield from (f"non_collider({a},{k},{b})." for a, k, b in frame.non_colliders)
     yield from (f"hub({node})." for node in frame.hubs)
