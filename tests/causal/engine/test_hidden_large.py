@@ -14,9 +14,10 @@ from pcsubq.causal.engine.contradiction import Contradiction
 from pcsubq.causal.engine.latent.fits import ClassSearch
 from pcsubq.causal.graphs.graph import Graph
 from pcsubq.causal.graphs.oracle import premise_of
+from pcsubq.causal.limits import excess
 from pcsubq.causal.refusals import PastLimit, Reason
 from pcsubq.causal.statements import Claim, Independence, Link, Premise, Relation, Verdict
-from tests.causal.hidden_support import HIDDEN, as_open, every_question, random_admg
+from tests.causal.hidden_support import HIDDEN, NOT_HIDDEN, as_open, every_question, random_admg
 from tests.causal.support import letters
 from tests.support import brute_force
 from tests.support.shared import shared_file
@@ -204,3 +205,12 @@ def test_a_class_past_the_limit_is_refused_only_where_it_needs_the_solver():
     with pytest.raises(PastLimit, match="too large to search") as raised:
         fits.verdict(replace(said, negated=False))
     assert raised.value.reason is Reason.CLASS_TOO_LARGE
+
+
+def test_an_open_premise_past_the_limit_is_not_answered_on_the_other_reading():
+    rng, variables = Random(0), names(40)
+    triples = (rng.sample(variables, 3) for _ in range(170))
+    premise = Premise(variables, tuple(Independence(x, y, (z,)) for x, y, z in triples))
+    assert excess(replace(premise, assumptions=NOT_HIDDEN)) is None
+    with pytest.raises(PastLimit, match="too large for an open one"):
+        analyse(replace(premise, assumptions=HIDDEN))

@@ -9,7 +9,6 @@ from pcsubq.causal.engine.fits import FittingGraphs
 from pcsubq.causal.graphs.graph import Graph, GraphKind
 from pcsubq.causal.graphs.meek import close
 from pcsubq.causal.graphs.numbering import Numbering
-from pcsubq.causal.graphs.oracle import admg_of, premise_of
 from pcsubq.causal.graphs.relations import Extensions
 from pcsubq.causal.limits import DEFAULT_SECONDS, MAX_STATEMENTS
 from pcsubq.causal.refusals import PastLimit, Reason, Refusal
@@ -46,15 +45,8 @@ def fits_of_graph(graph: Graph, *, seconds: float = DEFAULT_SECONDS) -> FittingG
     A DAG, with any links, is just itself. A PAG is its class, with hidden causes. A partly directed
     graph is the DAGs that keep its arrows and add no v-structure or cycle.
     """
-    if graph.kind is GraphKind.PAG:
-        return analyse(premise_of(graph, every_independence=False), seconds=seconds)
-    if graph.kind is GraphKind.ADMG:
-        from pcsubq.causal.engine.drawn import DrawnSearch
-        from pcsubq.causal.engine.searched import SearchedFittingGraphs
-
-        numbering = Numbering(graph.variables, hidden_causes=True)
-        only = admg_of(numbering, graph)
-        return SearchedFittingGraphs(DrawnSearch(numbering, only), only, seconds)
+    if graph.kind in (GraphKind.PAG, GraphKind.ADMG):
+        return _fits_with_hidden_causes(graph, seconds)
     if graph.kind is GraphKind.SUMMARY:
         raise Refusal(Reason.NO_ONE_CLASS)
     numbering = Numbering(graph.variables)
@@ -80,6 +72,18 @@ def fitting_graphs(premise: Premise, seconds: float) -> FittingGraphs | None:
     from pcsubq.causal.engine.latent.fits import latent_fits
 
     return latent_fits(premise, seconds)
+
+
+def _fits_with_hidden_causes(graph: Graph, seconds: float) -> FittingGraphs:
+    from pcsubq.causal.engine.drawn import DrawnSearch
+    from pcsubq.causal.engine.searched import SearchedFittingGraphs
+    from pcsubq.causal.graphs.oracle import admg_of, premise_of
+
+    if graph.kind is GraphKind.PAG:
+        return analyse(premise_of(graph, every_independence=False), seconds=seconds)
+    numbering = Numbering(graph.variables, hidden_causes=True)
+    only = admg_of(numbering, graph)
+    return SearchedFittingGraphs(DrawnSearch(numbering, only), only, seconds)
 
 
 def _find_clash(premise: Premise) -> Clash:

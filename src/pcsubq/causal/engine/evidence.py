@@ -122,8 +122,8 @@ class Evidence:
 class HiddenCauses:
     """The finding that no graph without a link fits a premise.
 
-    Each graph that fits has all the `links`, and all of one of the `alternatives` if any are given.
-    No alternative has a link to spare, and the smallest come first.
+    Each graph that fits has all the `links`, and where those are not enough, all of some further
+    set. `alternatives` lists such sets, smallest first. None has a link to spare.
     """
 
     links: tuple[Pair, ...]

@@ -141,7 +141,7 @@ def _alternatives(
         if not found:
             raise
         return _smallest_first(found), False
-    return _smallest_first(found), not pending
+    return _smallest_first(found), len(found) <= MAX_ALTERNATIVES
 
 
 def _smallest_first(sets: list[list[Arrow]]) -> list[list[Arrow]]:
