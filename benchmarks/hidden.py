@@ -3,11 +3,10 @@
 Each problem is a seeded random DAG with 2.5 neighbours a variable, and a link on a random pair for
 every five variables.
 
-The first table goes from Corr2Cause's text, with one separating set a pair, to a verdict on
-"cause". That text says "closed system", so hidden causes are allowed on the `Premise` that is read
-from it. FCI gets no text and no hypothesis. The graph itself answers its tests, and the time that
-they take is not counted. Times are medians. A run of FCI that takes too long is stopped, and the
-figure is then a lower bound. Where it ends, its PAG is compared with ours.
+The first table goes from a closed premise's text, with one separating set a pair, to `ask`'s
+verdict on "cause". FCI gets no text and no hypothesis. The graph itself answers its tests, and the
+time that they take is not counted. Times are medians. A run of FCI that takes too long is stopped,
+and the figure is then a lower bound. Where it ends, its PAG is compared with ours.
 
 The second table starts from closed `Premise` objects, alone and with some true knowledge, and asks
 each relation of pairs that are at most two edges apart, since the marks settle most others at once.
@@ -30,15 +29,14 @@ from benchmarks.graphs import random_claim, random_dag
 from benchmarks.peers import Test
 from benchmarks.solver import half_of_everything, many_tests, mostly_arrows, some_tests
 from benchmarks.timing import duration, print_table, ratio, timed
-from pcsubq import Claim, Graph, LimitError, Premise, Relation, Verdict
+from pcsubq import Claim, Graph, LimitError, Premise, Relation, Verdict, ask
 from pcsubq.causal.assumptions import Assumptions
-from pcsubq.causal.engine.analysis import FittingGraphs, analyse, fits_of_graph
+from pcsubq.causal.engine.analysis import analyse, fits_of_graph
 from pcsubq.causal.graphs.graph import Mark, MarkedEdge, Marks
 from pcsubq.causal.graphs.numbering import Numbering
 from pcsubq.causal.graphs.oracle import admg_of, premise_of
 from pcsubq.causal.graphs.pdag import mask
 from pcsubq.causal.graphs.separation import connected
-from pcsubq.language.reader import read_hypothesis, read_premise
 from pcsubq.language.writer import write_claim, write_premise
 
 HIDDEN = Assumptions(hidden_causes=True)
@@ -127,10 +125,8 @@ def time_fci(graph: Graph) -> tuple[float, set[MarkedEdge] | None]:
     return seconds - testing, pag
 
 
-def from_text(text: str, hypothesis: str) -> tuple[FittingGraphs, Verdict]:
-    reading = read_premise(text)
-    fits = analyse(replace(reading.premise, assumptions=HIDDEN))
-    return fits, fits.verdict(read_hypothesis(hypothesis, reading))
+def from_text(text: str, hypothesis: str) -> Verdict:
+    return ask(text, hypothesis, hidden_causes=True).verdict
 
 
 def check(graph: Graph, claim: Claim, verdict: Verdict) -> None:
@@ -143,11 +139,12 @@ def beside_fci(size: int) -> list[object]:
     for number in range(BESIDE_FCI[size]):
         graph = random_admg(rng, size, prefix=f"V{number}x")
         claim = random_claim(rng, graph, (Relation.CAUSE,))
-        text = write_premise(premise_of(graph, every_independence=False))
-        seconds, (fits, verdict) = timed(partial(from_text, text, write_claim(claim)))
+        premise = premise_of(graph, every_independence=False)
+        text = write_premise(premise)
+        seconds, verdict = timed(partial(from_text, text, write_claim(claim)))
         check(graph, claim, verdict)
         ours.append(seconds)
-        pags[graph] = both_ways(fits.marks)
+        pags[graph] = both_ways(analyse(premise).marks)
     if size > MOST_FOR_FCI:
         return [size, len(ours), duration(median(ours)), "", "", "", ""]
     theirs = {graph: time_fci(graph) for graph in pags}
