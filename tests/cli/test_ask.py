@@ -211,6 +211,27 @@ def test_the_models_conclusion_never_stands_in_for_a_missing_verdict():
     assert answer["model_label"] == 1
 
 
+def test_a_statement_that_tool_cannot_use_is_the_texts_fault():
+    text = "Regen macht Schlamm, aber nur im Sommer."
+    reply = json.dumps({"variables": ["Regen", "Schlamm"], "statements": [], "obstacles": [text]})
+    with LoopbackServer(lambda _: reply) as server:
+        arguments = "ask", text, "Macht Regen Schlamm?", *served(server), "--strategy", "tool"
+        done, as_json = pcsubq(*arguments), pcsubq(*arguments, "--json")
+    assert (done.returncode, as_json.returncode) == (2, 2)
+    assert f'can\'t be used: "{text}"' in done.stderr
+    assert text in json.loads(as_json.stdout)["error"]["message"]
+
+
+def test_pcs_steps_are_graded_without_hidden_causes_and_the_answer_says_so():
+    with LoopbackServer(flawless_reply) as server:
+        answer = ask_json(COLLIDER, ASKED, "--hidden-causes", *served(server))
+        printed = " ".join(ask(COLLIDER, ASKED, "--hidden-causes", *served(server)).split())
+    assert (answer["verdict"], answer["model_label"]) == ("sometimes", 1)
+    assert all(step["correct"] for step in answer["steps"])
+    assert "graded as if the premise ruled out hidden causes" in printed
+    assert "Without hidden causes, as PC assumes, it is always (1)." in printed
+
+
 def test_an_exact_answer_loads_nothing_heavy():
     environment = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
     imports = pcsubq("ask", COLLIDER, ASKED, "--steps", env=environment).stderr

@@ -48,3 +48,10 @@ def test_a_guess_gives_a_direction_and_never_an_edge():
     answer = with_beliefs(believing("AB", "BC", "AC"), premise, "A directly causes C.")
     assert fates(answer)["AC"] == "KEPT"
     assert answer.common_sense.findings.verdict == "sometimes"
+
+
+def test_a_guess_does_not_rule_out_a_hidden_cause():
+    findings = with_beliefs(
+        believing("AB"), "A correlates with B.", "A causes B."
+    ).common_sense.findings
+    assert (findings.verdict, findings.verdict_without_hidden_causes) == ("sometimes", "always")

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from pcsubq import Randomised
 from pcsubq.chains.options import Options
 from pcsubq.chains.result import Status
 from pcsubq.models.protocol import Reply
@@ -146,3 +147,50 @@ def test_a_reading_that_loops_is_repaired_and_one_at_the_users_limit_is_not():
     assert model.requests[1].schema == model.requests[0].schema
     outcome, model = ask(Reply(endless, cut_off=True))
     assert (outcome.status, len(model.requests)) == (Status.CUT_OFF, 1)
+
+
+TRIAL = "A coin chose the dose. Dose goes with sleep. Mood was never recorded. {}"
+DOSE = json.dumps({"kind": "common_cause", "x": "mood", "y": "sleep"})
+
+
+def read_trial(last, **changes):
+    form = {
+        "variables": ["dose", "sleep", "mood"],
+        "statements": [entry("Dose goes with sleep.", "dependent", "dose", "sleep")],
+        "roles": [
+            {"quote": "A coin chose the dose.", "kind": "randomised", "x": "dose"},
+            {"quote": "Mood was never recorded.", "kind": "unobserved", "x": "mood"},
+        ],
+    }
+    model = Scripted(json.dumps(form | changes), DOSE)
+    return run("tool", TRIAL.format(last), "Are mood and sleep tangled?", model), model
+
+
+def test_roles_links_and_the_words_on_hidden_causes_are_read():
+    last = "Something acts on both mood and sleep."
+    outcome, _ = read_trial(last, statements=[
+        entry("Dose goes with sleep.", "dependent", "dose", "sleep"),
+        entry(last, "link", "mood", "sleep"),
+    ])  # fmt: skip
+    premise = outcome.reading.analysed.premise
+    assert (outcome.verdict, premise.unobserved) == ("always", ("mood",))
+    assert Randomised("dose") in premise.statements
+
+    for key, last in ("allows_hidden", "Causes may lurk."), ("rules_out_hidden", "None is hidden."):
+        outcome, _ = read_trial(last, **{key: last})
+        assert outcome.reading.analysed.hidden_causes == (key == "allows_hidden")
+
+
+@pytest.mark.parametrize(
+    ("last", "changes", "complaint"),
+    [
+        ("Thanks.", {"rules_out_hidden": "Thanks."}, "do not rule out"),
+        ("Not all may be hidden.", {"rules_out_hidden": "Not all may be hidden."}, "not rule out"),
+        ("", {"rules_out_hidden": "Nothing is hidden."}, "not in the text"),
+        ("None hidden.", {"allows_hidden": "None", "rules_out_hidden": "None hidden"}, "Only one"),
+        ("", {"roles": [{"quote": "A coin", "kind": "randomised", "x": "coin"}]}, "not one of"),
+    ],
+)
+def test_hidden_causes_are_ruled_out_only_by_words_that_do_so(last, changes, complaint):
+    _, model = read_trial(last, **changes)
+    assert complaint in model.requests[1].prompt.rpartition("was rejected")[2]

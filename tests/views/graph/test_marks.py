@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+from functools import partial
 from xml.etree import ElementTree
 
 import pytest
@@ -14,11 +15,17 @@ from tests.views.graph.test_picture import SVG, assert_clean
 MIXED = Graph("ABC", [("A", "B")], links=[("A", "B")], possible_links=[("B", "C")])
 CIRCLES = [MarkedEdge("B", "C", PARTLY_DIRECTED), MarkedEdge("C", "D", NONDIRECTED)]
 PAG = Graph("ABCDE", [("A", "B")], links=[("D", "E")], edges=CIRCLES, ancestral=True)
+DOTTED = [edge._replace(marks=edge.marks._replace(certain=False)) for edge in PAG.edges]
+OPEN_PAG = Graph("ABCDE", edges=DOTTED, ancestral=True)
 
 
 @pytest.mark.parametrize(
     ("graph", "terminal", "dagitty", "polygons"),
-    [(MIXED, "-> <-> <.>", "-> <-> <->", 5), (PAG, "--> o-> o-o <-->", "-> @-> @-@ <->", 7)],
+    [
+        (MIXED, "-> <-> <.>", "-> <-> <->", 5),
+        (PAG, "--> o-> o-o <-->", "-> @-> @-@ <->", 7),
+        (OPEN_PAG, "..> o.> o.o <..>", "-> @-> @-@ <->", 7),
+    ],
 )
 def test_marks(graph, terminal, dagitty, polygons):
     assert [line.split()[1] for line in edge_lines(graph)] == terminal.split()
@@ -33,7 +40,16 @@ def test_marks(graph, terminal, dagitty, polygons):
     "write", [pcsubq.to_svg, pcsubq.to_dot, pcsubq.to_mermaid, pcsubq.to_dagitty]
 )
 def test_a_pags_arrow_never_looks_like_a_direct_cause(write):
-    assert write(Graph("AB", [("A", "B")])) != write(Graph("AB", [("A", "B")], ancestral=True))
+    for edge in {"directed": [("A", "B")]}, {"links": [("A", "B")]}:
+        assert write(Graph("AB", **edge)) != write(Graph("AB", **edge, ancestral=True))
+
+
+@pytest.mark.parametrize(
+    "write", [partial(pcsubq.to_svg, key=True), pcsubq.to_dot, pcsubq.to_mermaid]
+)
+def test_marks_and_links_come_with_a_legend(write):
+    assert "neither causes the other" in write(PAG)
+    assert "hidden common cause" in write(MIXED)
 
 
 @pytest.mark.skipif(not shutil.which("dot"), reason="needs Graphviz")
