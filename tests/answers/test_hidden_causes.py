@@ -1,6 +1,7 @@
 """Hidden common causes as users meet them: through text, data and the command."""
 
 import json
+from itertools import pairwise
 
 import pytest
 
@@ -80,7 +81,8 @@ def test_a_correlation_and_a_denial_prove_no_cause():
     ],
 )
 def test_a_trial_needs_no_caveat(hypothesis, summary):
-    answer = pcsubq.ask("We randomised treatment. It is correlated with recovery.", hypothesis)
+    trial = "Treatment was randomly assigned. Treatment is correlated with recovery."
+    answer = pcsubq.ask(trial, hypothesis)
     assert answer.summary.lower().startswith(summary.lower())
     assert "unmeasured" not in answer.summary
 
@@ -147,8 +149,10 @@ def test_facts_that_only_a_hidden_cause_explains_are_a_finding():
 
 
 def test_a_finding_lists_the_alternatives():
-    answer = pcsubq.ask(f"Variables: genotype, marker, disease, diet. {MARKER}")
-    assert "of marker and disease; or of " in answer.to_dict()["notes"][0]
+    facts = "A correlates with B. A does not cause B. B does not cause A. C does not cause A."
+    note, confounded, _ = pcsubq.ask(facts).to_dict()["notes"]
+    assert note == "Every graph that fits has a hidden cause of A and B; or of A and C."
+    assert confounded == "Either way, A and B have a common cause."
 
 
 def test_a_clash_says_whether_hidden_causes_would_mend_it():
@@ -157,6 +161,16 @@ def test_a_clash_says_whether_hidden_causes_would_mend_it():
             pcsubq.ask(text, hidden_causes=False)
         assert caught.value.to_dict()["hidden_causes_would_fit"] is mends
         assert ("`hidden_causes=True`" in str(caught.value)) is mends
+
+
+def test_both_example_graphs_outlast_the_other_lists_on_a_screen():
+    facts = (
+        "Stress and diet are independent. Both are correlated with blood pressure. "
+        "Stress is linked to stroke, but not after controlling for blood pressure."
+    )
+    printed = str(pcsubq.ask(facts, "Does diet cause stroke?"))
+    assert "marks a cut" in printed
+    assert "<- (hidden cause) ->" in " ".join(printed.split())
 
 
 def test_pairs_have_both_readings():
@@ -168,7 +182,7 @@ def test_pairs_have_both_readings():
 
 def test_a_large_closed_premise_is_proved_from_its_marks():
     names = [f"X{number}" for number in range(12)]
-    arrows = [("X0", "X2"), *zip(names[1:], names[2:], strict=False)]
+    arrows = [("X0", "X2"), *pairwise(names[1:])]
     premise = pcsubq.premise_from_dag(Graph(names, arrows, links=[("X5", "X9")]))
     answer = pcsubq.ask(premise, "X2 causes X4.")
     assert answer.explanation[-1].endswith("X2 causes X3, which causes X4.")
@@ -179,12 +193,13 @@ def test_a_large_closed_premise_is_proved_from_its_marks():
 def test_past_a_limit_the_other_reading_is_not_used():
     names = [f"X{number}" for number in range(40)]
     tests = [
-        {"x": x, "y": y, "given": [names[-1]], "independent": True}
-        for x in names[:11]
-        for y in names[11:31]
+        {"x": x, "y": y, "given": names[place : place + 2], "independent": True}
+        for place in range(20, 38)
+        for x, y in zip(names[:10], names[10:20], strict=True)
     ]
+    facts, claim = {"variables": names, "statements": tests}, Claim(Relation.CAUSE, "X0", "X10")
     with pytest.raises(LimitError, match="too large"):
-        pcsubq.ask({"variables": names, "statements": tests}, Claim(Relation.CAUSE, "X0", "X11"))
+        pcsubq.ask(facts, claim)
 
 
 def test_the_command_takes_either_reading_and_saves_both_graphs(tmp_path):

@@ -88,7 +88,7 @@ def test_the_message_quotes_sentences_and_names_the_silent_pairs():
         '  "A is independent of C."',
         '  "B is independent of D."',
         "The premise is closed and gives no independence for these pairs, "
-        "so each is directly linked:",
+        "so each stays dependent whatever is held fixed:",
         "  A – B",
         "  B – C",
         "  C – D",

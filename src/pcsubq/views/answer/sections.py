@@ -30,6 +30,7 @@ class Section:
     lines: Iterable[str] = ()
     tone: str = ""  # green, yellow or red
     joint: str | None = None  # for a list that may be squeezed to fit: what parts its items then
+    share: int = 1  # of the screen, beside the other such lists, if they must be cut
 
 
 class Sections:
@@ -87,7 +88,7 @@ class Sections:
         for title, edges in self._graphs(findings).items():
             yield Section(f"{title}{whose}", edges, joint=", ")
         if findings.hypothesis:
-            yield Section("Why", self._cut(findings.explanation), joint="\n")
+            yield Section("Why", self._cut(findings.explanation), joint="\n", share=3)
         else:
             # In a large graph, one pair can take a good part of a second.
             is_large = len(findings.analysed.premise.variables) > MOST_PAIRED

@@ -66,8 +66,11 @@ def _height(blocks: list[Block]) -> int:
 
 def _cut(blocks: list[Block], width: int) -> list[Block]:
     """Take lines from the longest list until all fits. The verdict and its notes stay whole."""
-    lists = [body for section, _, body in blocks if section.joint]
-    while _height(blocks) > SCREEN_LINES and len(longest := max(lists, key=len, default=[])) > 1:
+    while _height(blocks) > SCREEN_LINES:
+        lists = [(section, body) for section, _, body in blocks if section.joint and len(body) > 1]
+        if not lists:
+            break
+        _, longest = max(lists, key=lambda each: len(each[1]) / each[0].share)
         longest.pop()
         last = longest[-1]
         if len(last) + len(CUT) >= width:

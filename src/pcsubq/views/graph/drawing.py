@@ -114,7 +114,8 @@ def _curve(graph: Graph, marks: Marks, through: tuple[Point, ...], name: str = "
             x, y = through[place]
             back = copysign(1, through[-1 - place][1] - y)
             corners = tuple((x + side, y + back * along) for along, side in shape.corners)
-            ends.append(End(corners, shape.filled))
+            # A PAG's arrowheads are hollow, so that they differ from an arrow's without colour too.
+            ends.append(End(corners, shape.filled and not graph.ancestral))
             points[place] = (x, y + back * ARROW)
     controls = [points[0]]
     for (x1, y1), (x2, y2) in pairwise(points):

@@ -69,8 +69,9 @@ def to_dot(graph: Graph) -> str:
 def _dot_style(graph: Graph, marks: Marks) -> str:
     at_a, at_b, certain = marks
     settings = []
-    if at_a is not Mark.TAIL:
-        settings = ["dir=both", f"arrowtail={_DOT_ENDS[at_a]}", f"arrowhead={_DOT_ENDS[at_b]}"]
+    if at_a is not Mark.TAIL or graph.ancestral:
+        ends = _DOT_ENDS | {Mark.ARROW: "empty"} if graph.ancestral else _DOT_ENDS
+        settings = ["dir=both", f"arrowtail={ends[at_a]}", f"arrowhead={ends[at_b]}"]
     elif at_b is Mark.TAIL:
         settings = ["dir=none"]
     if not certain:
