@@ -21,7 +21,7 @@ STORY = (
 
 
 def verdict(premise, hypothesis, **options):
-    reading = read_premise(premise, **options)
+    reading = read_premise(premise, **options, hidden_causes=False)
     return analyse(reading.premise).verdict(read_hypothesis(hypothesis, reading))
 
 
@@ -91,7 +91,7 @@ def test_only_what_a_model_might_read_is_called_unreadable():
     with pytest.raises(Unreadable, match=r'"A dances with B\.".*Forms that work'):
         read_premise("A is correlated with B. A dances with B.")
     with pytest.raises(InputError, match="assumption") as raised:
-        read_premise("A is correlated with B. They have a hidden common cause.")
+        read_premise("A is correlated with B. They form a feedback loop.")
     assert not isinstance(raised.value, Unreadable)
 
 
