@@ -9,7 +9,7 @@ from zlib import crc32
 from pcsubq.causal.engine.analysis import analyse
 from pcsubq.causal.graphs.oracle import premise_of
 from pcsubq.causal.statements import Claim
-from pcsubq.evaluation.generate.problem import named_dag, random_edges
+from pcsubq.evaluation.generate.problem import named_graph, random_edges
 from pcsubq.evaluation.generate.recipe import BENCHMARK_RELATIONS
 from pcsubq.language.writer import write_claim, write_premise
 from pcsubq.strategies.registry import get_strategy
@@ -32,7 +32,7 @@ def _rows(per_premise, variables, random):
     seen = set()
     while True:
         names = tuple("ABCDEF"[: random.randint(*variables)])
-        dag = named_dag(random_edges(len(names), 0.5, random), names)
+        dag = named_graph(random_edges(len(names), 0.5, random), names)
         premise = premise_of(dag, every_independence=True)
         fits, text = analyse(premise), write_premise(premise)
         claims = [Claim(r, a, b) for r in BENCHMARK_RELATIONS for a, b in permutations(names, 2)]

@@ -35,6 +35,7 @@ class Recipe:
     denials: bool = False
     names: str = "letters"
     wording: str = "v2"
+    hidden_causes: bool = False
 
     def __post_init__(self) -> None:
         if self.variables and not (

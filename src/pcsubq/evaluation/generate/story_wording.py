@@ -30,6 +30,20 @@ _CLOSINGS = (
     "These are all the relations.",
 )
 
+# By whether hidden causes are allowed.
+_READINGS = {
+    False: (
+        "There are no hidden common causes.",
+        "There are no unmeasured confounders.",
+        "Assume no hidden confounders.",
+    ),
+    True: (
+        "There may be hidden common causes.",
+        "There may be unmeasured confounders.",
+        "There may be hidden confounders.",
+    ),
+}
+
 # By whether the two are independent, and whether there is a condition.
 _STATEMENTS = {
     (False, False): (
@@ -113,9 +127,10 @@ def tell_premise(premise: Premise, random: Random) -> str:
         for statement in premise.statements
     ]
     closing = [random.choice(_CLOSINGS)] * premise.closed
+    reading = random.choice(_READINGS[premise.assumptions.hidden_causes])
     if style == "bullets":
         body = [f"- {sentence}" for sentence in body]
-    return (" " if style == "sentences" else "\n").join([opening, *body, *closing])
+    return (" " if style == "sentences" else "\n").join([opening, reading, *body, *closing])
 
 
 def tell_hypothesis(claim: Claim, random: Random) -> str:
