@@ -102,3 +102,22 @@ def test_generated_problems_with_another_solver_and_fresh_replies_each_epoch(tmp
         _, metrics = inspect_eval(tmp_path / "logs", server, *arguments)
         assert len(server.prompts) == 2 * len(set(server.prompts))
     assert metrics["accuracy"] == metrics["step_4_correct"] == 1
+
+
+def test_hidden_causes_are_generated_and_the_rows_that_flip_are_scored(tmp_path):
+    arguments = ["pcsubq/generated", "-T", "count=12", "-T", "variables=5"]
+    arguments += ["-T", "hidden_causes=true", "-T", "strategy=pc-subq-plus"]
+    with LoopbackServer(flawless_reply) as server:
+        _, metrics = inspect_eval(tmp_path / "logs", server, *arguments)
+    names = "flips_accuracy", "stays_1_accuracy", "flip_balanced"
+    assert [metrics[name] for name in names] == [0, 1, 0.5]
+
+
+def test_a_silent_file_needs_a_reading(tmp_path):
+    from pcsubq.integrations.inspect_tasks import corr2cause
+
+    premise = "A correlates with C. B correlates with C. A is independent of B."
+    path = write_lines(tmp_path / "p.jsonl", [{"premise": premise, "hypothesis": "A causes C."}])
+    with pytest.raises(pcsubq.InputError, match="doesn't say whether there may be hidden"):
+        corr2cause(str(path))
+    assert corr2cause(str(path), hidden_causes=False).dataset[0].metadata["hidden_causes"] is False

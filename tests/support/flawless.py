@@ -227,7 +227,8 @@ def transcript(question):
         kind = "dependent" if pair else "independent"
         statements.append({"quote": sentence, "kind": kind, "x": x, "y": y, "given": given})
     reading = {"variables": variables(text), "statements": statements, "complete": closing}
-    return json.dumps(reading | {"rules_out_hidden": opening, "background": [], "obstacles": []})
+    on_hidden = "rules_out_hidden" if "closed system" in opening else "allows_hidden"
+    return json.dumps(reading | {on_hidden: opening, "background": [], "obstacles": []})
 
 
 def asked(question):

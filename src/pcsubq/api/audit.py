@@ -6,6 +6,7 @@ from pcsubq.errors import InputError
 from pcsubq.evaluation.audit import Audit, audit_rows
 from pcsubq.evaluation.datasets.file import FileDataset
 from pcsubq.evaluation.datasets.named import open_dataset
+from pcsubq.evaluation.datasets.reading import settle_reading
 from pcsubq.files import check_output, replacing
 from pcsubq.views.tracking import tracked
 
@@ -15,6 +16,7 @@ def audit(
     *,
     corrected: str | Path | None = None,
     labels: str | None = None,
+    hidden_causes: bool | None = None,
     force: bool = False,
 ) -> Audit:
     """Check each label of a dataset, given by name or by path, against the exact engine.
@@ -23,6 +25,9 @@ def audit(
         dataset: A built-in dataset's name, or a file.
         corrected: A copy to write, which differs from the file in its wrong labels alone.
         labels: What a file's 0, 1 and 2 mean, as in "neutral,entailment,contradiction".
+        hidden_causes: Whether there may be hidden common causes, for every row. By default a row's
+            text or `hidden_causes` column decides. A file that is silent, and whose labels depend
+            on it, is refused.
         force: Whether to overwrite a file that is at `corrected`.
 
     >>> len(audit("sample").wrong)
@@ -37,7 +42,8 @@ def audit(
             raise InputError(
                 f"The corrected copy keeps its file's format, so end its name in {rows.path.suffix}"
             )
-    result = audit_rows(rows.name, tracked(rows, "Checking labels", len(rows)))
+    read = settle_reading(rows, hidden_causes)
+    result = audit_rows(rows.name, tracked(read, "Checking labels", len(rows)))
     if result.unlabelled == result.rows:
         raise InputError(f"{rows.name} has no labels to check. Put them in a column `label`.")
     if corrected is not None and isinstance(rows, FileDataset):

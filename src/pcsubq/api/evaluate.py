@@ -26,6 +26,7 @@ def evaluate(
     suite: str | None = None,
     limit: int | str | None = None,
     labels: str | None = None,
+    hidden_causes: bool | None = None,
     model: str | None = None,
     max_calls: int | None = None,
     max_total_tokens: int | None = None,
@@ -44,6 +45,9 @@ def evaluate(
         suite: "paper" adds the paper's whole comparison, by default on "corr2cause-v1".
         limit: Answer a stratified sample of this many rows, or of a share such as "20%".
         labels: What a file's 0, 1 and 2 mean, as in "neutral,entailment,contradiction".
+        hidden_causes: Whether there may be hidden common causes, for every row. By default a row's
+            text or `hidden_causes` column decides. A file that is silent, and whose labels depend
+            on it, is refused before any call. A resumed run keeps the reading that it had.
         model: PROVIDER/NAME, such as "ollama/qwen3".
         max_calls: Stop at this many calls, counted over all the run's resumptions.
         max_total_tokens: The same for tokens. Calls in flight can pass it.
@@ -73,7 +77,16 @@ def evaluate(
         concurrency=setup.concurrency, max_calls=max_calls, max_total_tokens=max_total_tokens
     )
     work = plan(
-        dataset, strategy, suite, limit, labels, seed, setup.prompting, has_model=bool(model)
+        dataset,
+        strategy,
+        suite,
+        limit,
+        labels,
+        seed,
+        setup.prompting,
+        has_model=bool(model),
+        hidden_causes=hidden_causes,
+        resumed=folder.manifest() if folder.manifest_file.exists() else None,
     )
     if asking := [each.name for each in work.strategies if each.needs_model]:
         if setup.model is None:
@@ -94,6 +107,7 @@ def estimate(
     suite: str | None = None,
     limit: int | str | None = None,
     labels: str | None = None,
+    hidden_causes: bool | None = None,
     model: str | None = None,
     max_calls: int | None = None,
     max_total_tokens: int | None = None,
@@ -104,7 +118,8 @@ def estimate(
     The figures are for a new run whose replies are flawless, and tokens are estimated from text.
 
     Args:
-        dataset: As in `evaluate`, and so are `strategy`, `suite`, `limit` and `labels`.
+        dataset: As in `evaluate`, and so are `strategy`, `suite`, `limit`, `labels` and
+            `hidden_causes`.
         model: Only makes "pc-subq" the default strategy.
         max_calls: Ignored, as is `max_total_tokens`, so that one set of keywords serves both.
         options: Those that shape the prompts count, such as `shots`, `samples` and `two_calls`.
@@ -120,7 +135,15 @@ def estimate(
         split_name(model)
     setup, seed = set_up(model, options), options.get("seed", 0)
     work = plan(
-        dataset, strategy, suite, limit, labels, seed, setup.prompting, has_model=bool(model)
+        dataset,
+        strategy,
+        suite,
+        limit,
+        labels,
+        seed,
+        setup.prompting,
+        has_model=bool(model),
+        hidden_causes=hidden_causes,
     )
     return Estimate(work.dataset.name, len(work.dataset), *rehearse(work.jobs()))
 

@@ -120,7 +120,10 @@ class Run:
         """
         pair = self._entry(first), (other or self)._entry(second)
         if not comparable(*pair):
-            raise InputError("Only runs on one dataset, neither teacher-forced, can be compared.")
+            raise InputError(
+                "Only runs on one dataset and under one reading, neither teacher-forced, can be "
+                "compared."
+            )
         for found in comparisons(pair, labels, against=pair[1]):
             return found
         raise InputError(f"{first} and {second} share no row that has a {labels} label.")

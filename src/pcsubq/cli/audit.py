@@ -7,7 +7,7 @@ from pathlib import Path
 
 from click import Argument
 
-from pcsubq.cli.common import FORCE, JSON, LABELS, PATH, Option, subcommand
+from pcsubq.cli.common import FORCE, HIDDEN_CAUSES, JSON, LABELS, PATH, Option, subcommand
 from pcsubq.views.text import printable
 
 
@@ -16,11 +16,17 @@ from pcsubq.views.text import printable
     Argument(["dataset"]),
     Option("--corrected", "FILE", "Write a copy with the wrong labels put right.", type=PATH),
     LABELS,
+    HIDDEN_CAUSES,
     JSON,
     FORCE,
 )
 def command(
-    dataset: str, corrected: Path | None, labels: str | None, as_json: bool, force: bool
+    dataset: str,
+    corrected: Path | None,
+    labels: str | None,
+    hidden_causes: bool | None,
+    as_json: bool,
+    force: bool,
 ) -> None:
     """List a dataset's wrong labels, each with its proof.
 
@@ -29,7 +35,9 @@ def command(
     from pcsubq.api.audit import audit
     from pcsubq.views.audit import audit_lines
 
-    result = audit(dataset, corrected=corrected, labels=labels, force=force)
+    result = audit(
+        dataset, corrected=corrected, labels=labels, hidden_causes=hidden_causes, force=force
+    )
     if as_json:
         print(json.dumps(result.to_dict()))
     else:

@@ -30,6 +30,7 @@ _STRATEGIES = (
     Option("--suite", "paper", "Run the paper's whole comparison, by default on corr2cause-v1."),
     Option("--limit", "N|N%", "Take a stratified sample, by --seed."),
     common.LABELS,
+    common.HIDDEN_CAUSES,
     Option("--dry-run", None, "Print the calls and tokens to expect, and send nothing."),
     *common.MODEL,
     *section("Strategy", Option("--strategy -s", "NAME", _STRATEGIES, multiple=True)),

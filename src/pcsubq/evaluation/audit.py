@@ -12,6 +12,7 @@ from pcsubq.causal.graphs.graph import Graph
 from pcsubq.causal.statements import Claim, Verdict
 from pcsubq.errors import InputError, LimitError
 from pcsubq.evaluation.datasets.row import Row
+from pcsubq.evaluation.scores.flips import OtherReading, other_reading
 from pcsubq.language.writer import write_claim
 
 
@@ -21,7 +22,8 @@ class WrongLabel:
     claim: Claim  # the hypothesis, as it was read
     verdict: Verdict
     proof: tuple[str, ...]
-    graph: Graph | None = None  # of a closed premise
+    other: OtherReading | None  # where the row allows hidden causes
+    graph: Graph | None = None  # of a closed premise: its CPDAG or, with hidden causes, its PAG
     holds_in: Graph | None = None
     fails_in: Graph | None = None
 
@@ -31,6 +33,8 @@ class WrongLabel:
             "read_as": write_claim(self.claim),
             "corrected_label": self.verdict.label,
             "corrected_verdict": self.verdict.value,
+            "hidden_causes": self.other is not None,
+            "verdict_without_hidden_causes": self.other.verdict if self.other else None,
             "proof": list(self.proof),
             **{name: graph.to_dict() if graph else None for name, graph in graphs.items()},
         }
@@ -93,7 +97,9 @@ def audit_rows(name: str, rows: Iterable[Row]) -> Audit:
         if row.label is None:
             unlabelled += 1
             continue
-        failure = failures((row.premise, row.closed, row.stated and row.stated[0]))
+        failure = failures(
+            (row.premise, row.closed, row.hidden_causes, row.stated and row.stated[0])
+        )
         if failure:
             undecided.append(Undecided(_compact(row), failure[0]))
             continue
@@ -110,20 +116,27 @@ def audit_rows(name: str, rows: Iterable[Row]) -> Audit:
         if row.label == verdict.label and row.verdict in (None, verdict):
             right += 1
         else:
-            wrong.append(_prove(_compact(row), problem.analysed, problem.hypothesis, verdict))
+            found = problem.analysed, problem.hypothesis, verdict, other_reading(problem)
+            wrong.append(_prove(_compact(row), *found))
     return Audit(name, right, tuple(wrong), tuple(undecided), unlabelled)
 
 
-def _prove(row: Row, analysed: AnalysedPremise, claim: Claim, verdict: Verdict) -> WrongLabel:
+def _prove(
+    row: Row, analysed: AnalysedPremise, claim: Claim, verdict: Verdict, other: OtherReading | None
+) -> WrongLabel:
     try:
         evidence = analysed.fits.evidence(claim)
-        graph = analysed.fits.graph if analysed.premise.closed else None
+        graph = None
+        if analysed.premise.closed:
+            graph = analysed.fits.graph if analysed.premise.all_observed else analysed.fits.marks
     except LimitError:
         note = "The verdict is certain, but time ran out before its proof was written down."
-        return WrongLabel(row, claim, verdict, (note,))
+        return WrongLabel(row, claim, verdict, (note,), other)
     set_aside = [f'Set aside: "{sentence}"' for sentence in analysed.reading.set_aside]
     proof = (*explain(claim, evidence), *analysed.reading.caveats, *set_aside)
-    return WrongLabel(row, claim, verdict, proof, graph, evidence.holds_in, evidence.fails_in)
+    return WrongLabel(
+        row, claim, verdict, proof, other, graph, evidence.holds_in, evidence.fails_in
+    )
 
 
 def _compact(row: Row) -> Row:

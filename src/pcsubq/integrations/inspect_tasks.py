@@ -31,8 +31,10 @@ from pcsubq.chains.options import Options
 from pcsubq.chains.result import Status, StepResult
 from pcsubq.evaluation.datasets.meaning import meaning_to_data, with_meaning
 from pcsubq.evaluation.datasets.named import open_dataset
+from pcsubq.evaluation.datasets.reading import settle_reading
 from pcsubq.evaluation.datasets.row import Row
 from pcsubq.evaluation.datasets.sampling import sample
+from pcsubq.evaluation.scores.flips import Flip, balanced, other_reading
 from pcsubq.evaluation.scores.metrics import Confusion, share_true
 from pcsubq.evaluation.scores.steps import StepScores, StepUse, score_steps
 from pcsubq.integrations.inspect_model import SharedModel
@@ -53,11 +55,15 @@ def corr2cause(
     seed: int = 0,
     samples: int = 1,
     labels: str | list[str] | None = None,
+    hidden_causes: bool | None = None,
 ) -> Task:
-    """A dataset of `pcsubq eval`, by name or by file. `limit` takes its stratified sample."""
+    """A dataset of `pcsubq eval`, by name or by file. `limit` takes its stratified sample.
+
+    `hidden_causes` is the reading for every row. By default each row's text or column decides.
+    """
     # Inspect's command line makes a list of any value that has a comma.
     labels = ",".join(map(str, labels)) if isinstance(labels, list) else labels
-    rows = sample(open_dataset(dataset, labels=labels), limit, seed)
+    rows = settle_reading(sample(open_dataset(dataset, labels=labels), limit, seed), hidden_causes)
     return Task(
         dataset=MemoryDataset([_sample_of(row) for row in rows], name=rows.name),
         solver=pcsubq_strategy(strategy, samples=samples),
@@ -73,11 +79,19 @@ def generated(
     seed: int = 0,
     stories: bool = False,
     strategy: str = "pc-subq",
+    hidden_causes: bool = False,
 ) -> Task:
     """Fresh problems, as `pcsubq generate` writes them."""
     with TemporaryDirectory() as folder:
         path = Path(folder, "generated.jsonl")
-        generate_problems(path, variables=variables, count=count, seed=seed, stories=stories)
+        generate_problems(
+            path,
+            variables=variables,
+            count=count,
+            seed=seed,
+            stories=stories,
+            hidden_causes=hidden_causes,
+        )
         made: Task = corr2cause(str(path), strategy)
     return made
 
@@ -118,11 +132,13 @@ def pcsubq_strategy(
         truth = label_in_time(
             problem.analysed.fits if problem.analysed else None, problem.hypothesis
         )
+        other = other_reading(problem)
         state.store.set(
             STORE_KEY,
             {
                 "prediction": outcome.label,
                 "corrected_label": truth,
+                "flip": other.flip if other else None,
                 "steps": [_record_of(step, state.epoch) for step in outcome.steps],
             },
         )
@@ -133,7 +149,7 @@ def pcsubq_strategy(
 
 @metric(scores="unreduced")
 def label_scores() -> Metric:
-    """The share of usable answers, and the scores against the published and corrected labels."""
+    """The share of usable answers, and the scores on each set of labels and on rows that flip."""
 
     def compute(scores: list[SampleScore]) -> dict[str, float]:
         rows = [each.score.metadata or {} for each in scores]
@@ -142,6 +158,13 @@ def label_scores() -> Metric:
             labelled = [(row[key], row["prediction"]) for row in rows if row[key] is not None]
             for name in LABEL_SCORES:
                 found[prefix + name] = getattr(Confusion.of(labelled), name)
+        for flip in Flip:
+            found[f"{flip}_accuracy"] = share_true(
+                (row["prediction"] == row["corrected_label"], 1)
+                for row in rows
+                if row.get("flip") == flip
+            )
+        found["flip_balanced"] = balanced(found["flips_accuracy"], found["stays_1_accuracy"])
         return {name: value for name, value in found.items() if value is not None}
 
     return compute

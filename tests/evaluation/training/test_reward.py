@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from pcsubq import InputError, partial_reward, reward
@@ -34,3 +36,14 @@ def test_a_rightly_empty_answer_gets_the_whole_reward():
 def test_a_step_that_is_not_there_is_refused():
     with pytest.raises(InputError, match="steps 1 to 3"):
         reward("Answer: 1", **TASK | {"strategy": "pc-subq-plus", "step": 5})
+
+
+def test_a_story_that_is_silent_on_hidden_causes_is_rewarded_as_release_0_1_0_wrote_it():
+    premise = "Consider P and Q.\nP is correlated with Q."
+    said = {"quote": "P is correlated with Q.", "kind": "dependent", "x": "P", "y": "Q"}
+    reply = {"variables": ["P", "Q"], "statements": [said], "background": ["Consider P and Q."]}
+    assert reward(json.dumps(reply), strategy="tool", step=1, premise=premise) == 1
+
+    collider = "A correlates with C. B correlates with C. A is independent of B."
+    task = {"strategy": "few-shot", "step": 1, "premise": collider, "hypothesis": "A causes C."}
+    assert reward("Answer: 1", **task) == 1

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from pcsubq.api.evaluate import evaluate
+from pcsubq.api.generate import generate
 from pcsubq.api.report import report
 from pcsubq.views.report import traces
 from tests.support.browser import CHROMIUM, chromium
@@ -150,3 +151,16 @@ def test_a_long_run_keeps_its_wrong_rows_and_says_so(visit, tmp_path, monkeypatc
     expect(page.locator("#trace-count")).to_have_text("120 of 150 rows")
     page.get_by_text("Show more").click()
     expect(page.locator("#trace-list button")).to_have_count(120)
+
+
+def test_the_rows_that_flip_have_a_chart_a_table_and_a_filter(tmp_path, visit):
+    written = generate(tmp_path / "hard.jsonl", hidden_causes=True, count=12, variables=5)
+    with LoopbackServer(flawless_reply) as server:
+        run = evaluate(written.path, tmp_path / "run", strategy="pc-subq-plus", **served(server))
+    report(run, out=tmp_path / "report.html")
+    page = visit(tmp_path / "report.html")
+    expect(page.locator("#flips svg")).to_contain_text("rows that flip")
+    expect(page.locator("#flips table")).to_contain_text(f"0.0% of {written.flips}")
+    page.select_option("#trace-filter", "Hidden causes: flips to 0")
+    expect(page.locator("#trace-list button")).to_have_count(written.flips)
+    expect(page.locator("#trace .diagnosis")).to_contain_text("PC assumes no hidden")

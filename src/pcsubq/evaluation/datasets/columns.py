@@ -81,6 +81,9 @@ class Cells:
     def closed(self) -> bool | None:
         return self._flag("closed")
 
+    def hidden_causes(self) -> bool | None:
+        return self._flag("hidden_causes")
+
     def _flag(self, name: str) -> bool | None:
         cell = self._get(name)
         try:
@@ -108,7 +111,6 @@ class Cells:
                 "statements": self._list("statements"),
                 "knowledge": [_knowledge(item) for item in self._list("knowledge")],
                 "closed": bool(self._flag("closed") or self._flag("complete")),
-                "hidden_causes": False,
             }
         )
         relation = _RELATIONS.get(str(self._get("relation")).strip().lower())

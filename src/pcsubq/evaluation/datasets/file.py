@@ -65,6 +65,7 @@ class FileDataset:
                 cells.closed(),
                 *cells.story(),
                 record.line,
+                cells.hidden_causes(),
             )
 
     def _meaning(
@@ -151,6 +152,7 @@ def _check_record(record: Record) -> tuple[int | None, Verdict | None]:
     cells = Cells(record.cells)
     cells.texts()
     cells.closed()
+    cells.hidden_causes()
     cells.stated()
     mark, verdict = cells.marks()
     if isinstance(mark, Verdict) and verdict not in (None, mark):

@@ -10,7 +10,8 @@ from pcsubq.language.data import claim_from_data, claim_to_data, premise_from_da
 
 def meaning_to_data(row: Row) -> dict[str, Any]:
     """Empty where the text says it all."""
-    data: dict[str, Any] = {} if row.closed is None else {"closed": row.closed}
+    flags = {"closed": row.closed, "hidden_causes": row.hidden_causes}
+    data: dict[str, Any] = {name: flag for name, flag in flags.items() if flag is not None}
     if row.stated:
         premise, claim = row.stated
         data["stated"] = [premise_to_data(premise), claim and claim_to_data(claim)]
@@ -20,9 +21,8 @@ def meaning_to_data(row: Row) -> dict[str, Any]:
 def with_meaning(row: Row, data: Mapping[str, Any]) -> Row:
     stated = None
     if "stated" in data:
-        premise, claim = (
-            premise_from_data({"hidden_causes": False} | data["stated"][0]),
-            data["stated"][1],
-        )
+        premise, claim = premise_from_data(data["stated"][0]), data["stated"][1]
         stated = premise, claim and claim_from_data(claim, premise)
-    return replace(row, closed=data.get("closed"), stated=stated)
+    return replace(
+        row, closed=data.get("closed"), hidden_causes=data.get("hidden_causes"), stated=stated
+    )

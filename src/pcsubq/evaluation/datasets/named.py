@@ -64,7 +64,7 @@ def _paper_stories(name: str) -> Dataset:
     from pcsubq.evaluation.datasets.paper_stories import PAPER_STORIES
 
     rows = (
-        Row(index, premise, hypothesis, label, closed=closed)
+        Row(index, premise, hypothesis, label, closed=closed, hidden_causes=False)
         for index, (premise, hypothesis, closed, label) in enumerate(PAPER_STORIES)
     )
     return ListDataset(name, rows)

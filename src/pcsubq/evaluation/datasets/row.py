@@ -2,10 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Protocol
 
 from pcsubq.answers.problem import Problem
 from pcsubq.causal.statements import Claim, Premise, Verdict
+from pcsubq.errors import InputError
+from pcsubq.language import template
+from pcsubq.language.reader import read_premise
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,16 +24,38 @@ class Row:
     story: str | None = None  # shared by the forms of one story
     form: str | None = None  # of a story: "sensible", "defiant" or "letters"
     line: int | None = None  # where it starts in its file, from 1; in Parquet, the row
+    hidden_causes: bool | None = None  # overrides what the text says
+
+    @property
+    def place(self) -> str:
+        """Its index and its line, for a message."""
+        return f"{self.index} (line {self.line})" if self.line else str(self.index)
 
     def problem(self) -> Problem:
         return Problem.read(
             self.premise,
             self.hypothesis,
             closed=self.closed,
-            hidden_causes=False,
+            # A meaning that is given as data leaves the text unread, but for this.
+            hidden_causes=self.reading() if self.stated else self.hidden_causes,
             benchmark=True,
             stated=self.stated,
         )
+
+    def reading(self) -> bool | None:
+        """Whether it allows hidden causes, by its column or else its text. None if it is silent."""
+        return reading_of(self.premise) if self.hidden_causes is None else self.hidden_causes
+
+
+@lru_cache(maxsize=64)
+def reading_of(premise: str) -> bool | None:
+    """Whether the text says that there may be hidden causes. None if it is silent or unreadable."""
+    if template.opens(premise):
+        return False  # "a closed system", which spares reading a whole benchmark twice
+    try:
+        return read_premise(premise).stated_hidden_causes
+    except InputError:
+        return None
 
 
 class Dataset(Protocol):

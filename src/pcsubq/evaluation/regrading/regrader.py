@@ -6,6 +6,7 @@ from pathlib import Path
 from pcsubq.answers.problem import Problem
 from pcsubq.errors import InputError
 from pcsubq.evaluation.datasets.named import open_dataset
+from pcsubq.evaluation.datasets.reading import under_reading
 from pcsubq.evaluation.datasets.row import Row
 from pcsubq.evaluation.regrading.as_asked import NoModel, NotStored, grade_as_asked
 from pcsubq.evaluation.regrading.recorded import RecordedReplies
@@ -28,7 +29,8 @@ class Regrader:
     def __init__(self, folder: RunFolder, store: ReplyStore) -> None:
         self._folder = folder
         self._store = store
-        model = folder.manifest().model
+        manifest = folder.manifest()
+        model, self._hidden_causes = manifest.model, manifest.hidden_causes
         self._in_process = model is not None and ModelSettings(model).in_process
 
     def regrade(self, strategies: Sequence[Strategy], dataset: Iterable[Row] | None) -> bool:
@@ -81,24 +83,31 @@ class Regrader:
         """Regrade a copy of the file, and name the strategies whose results change."""
         copy_database(file, draft)
         changed = set()
+        # The paper's stories know their own reading.
+        hidden_causes = self._hidden_causes if file == self._folder.graded_file else None
         with reading(file) as old_db, writing(draft) as new_db:
             for strategy in strategies:
                 old = ResultReader(old_db, strategy.name)
                 with ResultWriter(new_db) as writer:
                     writer.mark_as_current(strategy.name)
-                    run_blocking(self._grade(strategy, old, rows, writer))
+                    run_blocking(self._grade(strategy, old, rows, writer, hidden_causes))
                 if not old.has_results_of(ResultReader(new_db, strategy.name)):
                     changed.add(strategy.name)
         return changed
 
     async def _grade(
-        self, strategy: Strategy, old: ResultReader, rows: Iterable[Row] | None, new: ResultWriter
+        self,
+        strategy: Strategy,
+        old: ResultReader,
+        rows: Iterable[Row] | None,
+        new: ResultWriter,
+        hidden_causes: bool | None,
     ) -> None:
         model = NoModel()
         if isinstance(strategy, ChainStrategy):
             replies = RecordedReplies(strategy, old, self._look_up, cut_off=True)
             strategy = replies.strategy()
-        for row in old.rows() if rows is None else rows:
+        for row in under_reading(old.rows() if rows is None else rows, hidden_causes):
             trace = old.trace(row.index)
             if trace is None:
                 continue

@@ -34,9 +34,13 @@ _TABLES = {
     "failures": """(
         strategy TEXT, position INTEGER, message, PRIMARY KEY (strategy, position)
     ) WITHOUT ROWID""",
-    # Format 1 lacks these two. A meaning is what the dataset says of a row beside its text.
+    # Format 1 lacks the rest. A meaning is what the dataset says of a row beside its text.
     "gradings": "(strategy TEXT PRIMARY KEY, version INTEGER NOT NULL)",
     "meanings": "(position INTEGER PRIMARY KEY REFERENCES problems, meaning REFERENCES texts)",
+    # A line for each row that allows hidden causes.
+    "readings": """(
+        position INTEGER PRIMARY KEY REFERENCES problems, verdict_without_hidden_causes, flip
+    )""",
 }
 _SCHEMA = "".join(f"CREATE TABLE IF NOT EXISTS {name} {body};" for name, body in _TABLES.items())
 
@@ -108,9 +112,15 @@ def digest(text: str) -> int:
 
 
 def graph_to_json(graph: Graph) -> str:
-    return json.dumps([graph.variables, graph.directed, graph.undirected, graph.possible])
+    """Links come last, and only if there are any, so that other graphs keep their hashes."""
+    arrows = graph.directed, graph.undirected, graph.possible
+    links = (graph.links, graph.possible_links) if graph.links or graph.possible_links else ()
+    return json.dumps([graph.variables, *arrows, *links])
 
 
 def graph_from_json(text: str) -> Graph:
-    variables, *edges = json.loads(text)
-    return Graph(tuple(variables), *(tuple((a, b) for a, b in kind) for kind in edges))
+    variables, directed, undirected, possible, *more = json.loads(text)
+    links, possible_links = more or ((), ())
+    return Graph(
+        variables, directed, undirected, possible, links=links, possible_links=possible_links
+    )

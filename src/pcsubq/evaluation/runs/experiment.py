@@ -87,6 +87,7 @@ class Experiment:
             rows=len(plan.dataset),
             dataset_rows=plan.dataset_rows,
             seed=plan.seed,
+            hidden_causes=plan.dataset.hidden_causes,
             model=self.model.name if self.model else None,
             model_settings=settings,
             max_reply_tokens=self.model.max_reply_tokens if self.model else None,
@@ -181,7 +182,9 @@ class Experiment:
 
 def _work(plan: Plan, folder: RunFolder) -> list[tuple[Strategy, Dataset, Path]]:
     """Each strategy with its rows, and the file that takes its results."""
-    work = [(strategy, plan.dataset, folder.graded_file) for strategy in plan.strategies]
+    work: list[tuple[Strategy, Dataset, Path]] = [
+        (strategy, plan.dataset, folder.graded_file) for strategy in plan.strategies
+    ]
     return [*work, (*plan.stories, folder.stories_file)] if plan.stories else work
 
 

@@ -14,6 +14,12 @@ FORMAT = 2
 # Corr2Cause's labels depart from plain English on one sentence, and runs follow the benchmark.
 BENCHMARK_READING = {"A is a cause for B, but not a direct one.": "mediated"}
 
+READINGS = {
+    False: "no hidden common causes",
+    True: "hidden common causes allowed",
+    None: "hidden common causes allowed in some rows",
+}
+
 
 @dataclass(frozen=True, slots=True)
 class StrategyRecord:
@@ -38,6 +44,8 @@ class Manifest:
     max_reply_tokens: int | None
     options: dict[str, Any]
     strategies: dict[str, StrategyRecord]
+    # For every row, or None where they differ. A run from before this was recorded had none.
+    hidden_causes: bool | None = False
     benchmark_reading: dict[str, str] = field(default_factory=BENCHMARK_READING.copy)
     pcsubq: str = __version__
 
@@ -107,6 +115,7 @@ class Manifest:
             "the number of rows": self.rows,
             "labels": self.labels,
             "seed": self.seed,
+            "the reading": READINGS[self.hidden_causes],
             **self.options,
         }
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from pcsubq.chains.options import Options
 from pcsubq.errors import InputError
 from pcsubq.evaluation.datasets.named import open_dataset
+from pcsubq.evaluation.datasets.reading import UnderReading, settle_reading
 from pcsubq.evaluation.datasets.row import Dataset
 from pcsubq.evaluation.datasets.sampling import sample
 from pcsubq.evaluation.runs.manifest import FORMAT, Manifest, StrategyRecord
@@ -31,7 +32,7 @@ PAPER_STRATEGIES = (
 
 @dataclass(frozen=True, slots=True)
 class Plan:
-    dataset: Dataset
+    dataset: UnderReading
     dataset_rows: int  # before sampling
     labels: str | None
     seed: int
@@ -40,7 +41,9 @@ class Plan:
     stories: tuple[Strategy, Dataset] | None  # the paper's two, which are shown but not scored
 
     def jobs(self) -> list[tuple[Strategy, Dataset]]:
-        jobs = [(strategy, self.dataset) for strategy in self.strategies]
+        jobs: list[tuple[Strategy, Dataset]] = [
+            (strategy, self.dataset) for strategy in self.strategies
+        ]
         return [*jobs, self.stories] if self.stories else jobs
 
     def with_prompts_of(self, run: Manifest) -> "Plan":
@@ -78,8 +81,13 @@ def plan(
     options: Options,
     *,
     has_model: bool,
+    hidden_causes: bool | None,
+    resumed: Manifest | None = None,
 ) -> Plan:
-    """Find the strategies and check every row, so that no mistake shows only after a call."""
+    """Find the strategies and check every row, so that no mistake shows only after a call.
+
+    A run that is `resumed` keeps the reading that it recorded, unless `hidden_causes` names one.
+    """
     if suite not in (None, "paper"):
         raise InputError(f"There is no suite named {suite!r}. The one suite is `paper`.")
     if dataset is None and suite is None:
@@ -88,7 +96,12 @@ def plan(
     strategies = _strategies(names or [default_strategy(has_model=has_model)], options)
     whole = open_dataset(PAPER_DATASET if dataset is None else dataset, labels=labels)
     stories = (get_strategy("pc-subq", options), open_dataset("paper-stories")) if suite else None
-    return Plan(sample(whole, limit, seed), len(whole), labels, seed, options, strategies, stories)
+    rows = sample(whole, limit, seed)
+    if hidden_causes is None and resumed and resumed.dataset_sha256 == whole.sha256:
+        read = UnderReading(rows, resumed.hidden_causes)
+    else:
+        read = settle_reading(rows, hidden_causes)
+    return Plan(read, len(whole), labels, seed, options, strategies, stories)
 
 
 def strategy_names(strategy: str | Sequence[str]) -> list[str]:

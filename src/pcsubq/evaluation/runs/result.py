@@ -29,6 +29,9 @@ class Result:
     story: str | None
     form: str | None
     first_slip: int | None
+    hidden_causes: bool  # whether the exact verdict allows for them; if not, the next two are None
+    verdict_without_hidden_causes: str | None
+    flip: str | None  # flips, stays_1, stays_0 or no_dag
 
     @property
     def reference(self) -> int | None:

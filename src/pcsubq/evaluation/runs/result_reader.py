@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from functools import lru_cache
 from itertools import zip_longest
@@ -18,9 +18,13 @@ from pcsubq.evaluation.runs.result import NEEDS_CALLS, Result, Trace
 from pcsubq.evaluation.scores.rules import GRADING
 from pcsubq.evaluation.scores.steps import StepUse
 
-_ROWS = "FROM results JOIN problems USING (position) WHERE strategy = ?"
+_ROWS = (
+    "FROM results JOIN problems USING (position) LEFT JOIN readings USING (position) "
+    "WHERE strategy = ?"
+)
 _SCORED = f"{_ROWS} AND results.status != '{NEEDS_CALLS}'"
-_RESULT = ", ".join("position" if f.name == "index" else f.name for f in fields(Result))
+_COLUMNS = {"index": "position", "hidden_causes": "readings.position IS NOT NULL"}
+_RESULT = ", ".join(_COLUMNS.get(field.name, field.name) for field in fields(Result))
 _TRACE = f"{_RESULT}, premise, hypothesis, step_ids, graph, true_graph, error, note"
 _WRONG = "(prediction IS NULL OR prediction != coalesce(corrected_label, label, prediction))"
 _STEPS = "json_each(step_ids) AS used JOIN steps ON steps.id = used.value"
@@ -33,6 +37,12 @@ SELECT texts.json, uses.rows, first_slips, lost FROM (
     FROM results, {_STEPS} WHERE strategy = ? GROUP BY 1
 ) AS uses JOIN texts USING (id)
 """
+
+
+def _result(line: Sequence[Any]) -> Result:
+    result = Result(*line)
+    result.hidden_causes = bool(result.hidden_causes)  # SQLite has only numbers
+    return result
 
 
 class ResultReader:
@@ -52,7 +62,7 @@ class ResultReader:
         return 1 if any(lines.fetchone() for lines in begun) else GRADING
 
     def results(self) -> Iterator[Result]:
-        return (Result(*line) for line in self._query(f"SELECT {_RESULT} {_ROWS} ORDER BY 2"))
+        return map(_result, self._query(f"SELECT {_RESULT} {_ROWS} ORDER BY 2"))
 
     def rows(self) -> Iterator[Row]:
         """The rows that have results, as their dataset gave them."""
@@ -138,7 +148,7 @@ class ResultReader:
     def _trace(self, line: tuple[Any, ...]) -> Trace:
         *result, premise, hypothesis, steps, graph, true_graph, error, note = line
         return Trace(
-            Result(*result),
+            _result(result),
             self._value(premise),
             hypothesis,
             tuple(map(self._value, json.loads(steps or "[]"))),

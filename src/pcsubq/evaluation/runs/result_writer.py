@@ -16,6 +16,7 @@ from pcsubq.evaluation.datasets.meaning import meaning_to_data
 from pcsubq.evaluation.datasets.row import Row
 from pcsubq.evaluation.runs.database import digest, graph_to_json
 from pcsubq.evaluation.runs.result import NEEDS_CALLS
+from pcsubq.evaluation.scores.flips import other_reading
 from pcsubq.evaluation.scores.rules import GRADING
 from pcsubq.models.protocol import Reply
 from pcsubq.strategies.causal_steps import GraphStep
@@ -144,6 +145,8 @@ class ResultWriter:
         premise, verdict = self._premise(row.premise), problem.verdict
         if meaning := meaning_to_data(row):
             self._batch["meanings"].append((row.index, self._value(meaning)))
+        if other := other_reading(problem):
+            self._batch["readings"].append((row.index, *other))
         self._batch["problems"].append(
             (
                 row.index,

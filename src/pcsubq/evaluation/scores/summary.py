@@ -11,6 +11,7 @@ from pcsubq.chains.result import Lapse, Status
 from pcsubq.evaluation.runs.manifest import Manifest
 from pcsubq.evaluation.runs.result_reader import ResultReader
 from pcsubq.evaluation.scores.bootstrap import Interval, intervals
+from pcsubq.evaluation.scores.flips import Flip, balanced
 from pcsubq.evaluation.scores.graph_scores import GraphScores, score_graphs
 from pcsubq.evaluation.scores.metrics import Confusion, share, share_true
 from pcsubq.evaluation.scores.rules import GRADING, RULES, Rules
@@ -44,6 +45,15 @@ class LabelScores(Metrics):
     by_relation: dict[str, Metrics]
     by_variables: dict[int, Metrics]
     by_form: dict[str, Metrics]
+    by_flip: dict[str, Metrics]  # the rows that allow hidden causes, by `Flip`
+
+    def accuracy_where(self, flip: Flip) -> float | None:
+        return self.by_flip[flip].accuracy if flip in self.by_flip else None
+
+    @property
+    def flip_balanced(self) -> float | None:
+        """The mean accuracy on the rows that flip and those that stay 1."""
+        return balanced(self.accuracy_where(Flip.FLIPS), self.accuracy_where(Flip.STAYS_1))
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,6 +115,7 @@ class _Kind(NamedTuple):
     relation: str | None
     variables: int | None
     form: str | None
+    flip: str | None
     first_slip: int | None
     fails_in_form: bool
     rows: int
@@ -214,6 +225,7 @@ def _against(labels: str, records: ResultReader, kinds: list[_Kind], rules: Rule
         by_relation=by("relation"),
         by_variables=by("variables"),
         by_form=by("form"),
+        by_flip=by("flip"),
     )
 
 

@@ -91,6 +91,7 @@ def _said(completion: Completion) -> str:
 def _worked(
     strategy: str, step: int, premise: str, hypothesis: str | None
 ) -> tuple[Worked, Values]:
+    # No trace allows hidden causes, though the stories that release 0.1.0 wrote don't say so.
     problem = Problem.read(premise, hypothesis, hidden_causes=False, benchmark=True)
     if problem.error:
         raise problem.error

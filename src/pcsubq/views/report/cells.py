@@ -5,10 +5,17 @@ from dataclasses import dataclass, replace
 
 from pcsubq.evaluation.scores.bootstrap import Difference, Interval
 from pcsubq.evaluation.scores.comparison import Comparison
+from pcsubq.evaluation.scores.flips import Flip
 from pcsubq.evaluation.scores.rules import LEAST_PREMISES
 from pcsubq.evaluation.scores.summary import Metrics
 
 UNDEFINED = "–"
+FLIP_NAMES = {
+    Flip.FLIPS: "Flip to 0",
+    Flip.STAYS_1: "Stay 1",
+    Flip.STAYS_0: "Stay 0",
+    Flip.NO_DAG: "No DAG fits",
+}
 
 Line = tuple[str, ...]
 

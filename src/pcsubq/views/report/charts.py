@@ -11,6 +11,7 @@ from matplotlib import style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from pcsubq.evaluation.scores.flips import Flip
 from pcsubq.evaluation.scores.summary import LabelScores, Metrics, Scores
 from pcsubq.views.report.cells import relation_name
 from pcsubq.views.text import printable
@@ -20,6 +21,10 @@ BLUE, PALE_BLUE, ORANGE, GREY, GREEN = "#2f63c8", "#a9bfe8", "#d9622b", "#9aa3b2
 PURPLE = "#8a63c2"
 LABEL_COLOURS = {"published": PALE_BLUE, "corrected": BLUE}
 FORM_COLOURS = {"sensible": GREEN, "defiant": ORANGE, "letters": GREY}
+FLIP_PANELS = {
+    Flip.FLIPS: ("Accuracy on rows that flip to 0", ORANGE),
+    Flip.STAYS_1: ("Accuracy on rows that stay 1", BLUE),
+}
 METRICS = {"f1": "F1", "accuracy": "Accuracy"}
 WIDTH = 10.5  # inches
 LINE = 0.17  # the height of a line of text
@@ -127,6 +132,21 @@ def form_chart(scores: Mapping[str, LabelScores]) -> str:
                 axes.bar_label(bars, list(map(_short, values)), padding=4, size=8.5)
             _frame(axes, title, len(names))
         return _finished(figure, panels, names)
+
+
+def flip_chart(scores: Mapping[str, LabelScores]) -> str:
+    """Each name's accuracy on the rows that PC finds certain: those that flip, and the rest."""
+    names = [_wrapped(name, 36) for name in scores]
+    row = max(0.34, LINE * max(name.count("\n") + 1 for name in names) + 0.1)
+    with _styled():
+        figure, panels = _figure(row * len(names), _width_of(names), columns=2)
+        for axes, (flip, (title, colour)) in zip(panels, FLIP_PANELS.items(), strict=True):
+            values = [each.accuracy_where(flip) for each in scores.values()]
+            bars = axes.barh(range(len(names)), [v or 0 for v in values], 0.68, color=colour)
+            axes.bar_label(bars, list(map(_short, values)), padding=4, size=8.5)
+            _frame(axes, title, len(names))
+        panels[0].set_yticks(range(len(names)), names)
+        return _svg(figure)
 
 
 def breakdown_chart(scores: LabelScores) -> str:

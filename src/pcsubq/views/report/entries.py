@@ -8,6 +8,7 @@ from itertools import combinations
 from pcsubq.evaluation.runs.folder import RunFolder
 from pcsubq.evaluation.runs.manifest import Manifest
 from pcsubq.evaluation.scores.comparison import Answers, Comparison, compare, labelled_answers
+from pcsubq.evaluation.scores.flips import Flip
 from pcsubq.evaluation.scores.rules import RULES
 from pcsubq.evaluation.scores.summary import LABELS, Scores
 
@@ -81,13 +82,22 @@ def chains(entries: Iterable[Entry]) -> list[Entry]:
     return [entry for entry in entries if len(entry.scores.steps) > 1]
 
 
+def flipping(entries: Iterable[Entry]) -> list[Entry]:
+    """The entries with rows whose label depends on hidden causes."""
+    telling = {Flip.FLIPS, Flip.NO_DAG}
+    return [entry for entry in entries if not telling.isdisjoint(entry.scores.corrected.by_flip)]
+
+
 def best(entries: Sequence[Entry], labels: str) -> Entry:
     """The entry with the highest F1, among those that a model answered if there are any."""
     return max(entries, key=lambda e: (bool(e.scores.model), e.scores.against(labels).f1 or 0))
 
 
 def comparable(first: Entry, second: Entry) -> bool:
-    datasets = {(entry.manifest.dataset_sha256, entry.manifest.labels) for entry in (first, second)}
+    datasets = {
+        (run.dataset_sha256, run.labels, run.hidden_causes)
+        for run in (first.manifest, second.manifest)
+    }
     return len(datasets) == 1 and len(ordinary((first, second))) == 2
 
 

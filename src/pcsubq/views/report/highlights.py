@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from pcsubq.evaluation.scores.flips import Flip
 from pcsubq.views.report.entries import Entry, best, chains, label_sets, ordinary
 
 
@@ -25,6 +26,12 @@ def highlights(entries: Sequence[Entry]) -> Iterator[Highlight]:
             if scores.f1_interval:
                 meaning += " (95%: {:.2f} to {:.2f})".format(*scores.f1_interval)
             yield Highlight(f"F1 {scores.f1:.2f}", meaning)
+        flips = leader.scores.corrected.by_flip.get(Flip.FLIPS)
+        if flips and flips.accuracy is not None:
+            meaning = f"right for {leader.name} on the {flips.rows:,} rows that hidden causes flip"
+            if (kept := leader.scores.corrected.accuracy_where(Flip.STAYS_1)) is not None:
+                meaning += f", and {kept:.0%} on those that stay 1"
+            yield Highlight(f"{flips.accuracy:.0%}", meaning)
     for chain in chains(entries)[:1]:
         step = max(chain.scores.steps, key=lambda step: step.first_slip_rows)
         if step.first_slips:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
 
+from pcsubq.evaluation.scores.flips import Flip
 from pcsubq.evaluation.scores.steps import flat_lapses
 from pcsubq.views.report.cells import Table
 from pcsubq.views.report.document import Document
@@ -93,6 +94,9 @@ def flat_scores(entries: Sequence[Entry]) -> list[dict[str, Any]]:
                 scores[f"usable_{name}"] = scores["usable_only"][name]
             del scores["usable_only"]
             record |= {f"{labels}_{name}": value for name, value in scores.items()}
+        if (corrected := entry.scores.corrected).by_flip:
+            record |= {f"{flip}_accuracy": corrected.accuracy_where(flip) for flip in Flip}
+            record["flip_balanced"] = corrected.flip_balanced
         graph = record.pop("graph") or {}
         for name in ("exact_match", "hamming_distance", "skeleton_f1", "arrows_f1"):
             record[f"graph_{name}"] = graph.get(name)

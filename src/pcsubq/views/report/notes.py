@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from textwrap import shorten
 
-from pcsubq.evaluation.runs.manifest import Manifest
+from pcsubq.evaluation.runs.manifest import READINGS, Manifest
 from pcsubq.evaluation.scores.rules import GRADING
 from pcsubq.views.report.entries import Entry, short_paths
 
@@ -29,6 +29,8 @@ def _describe(manifest: Manifest) -> str:
     if manifest.rows < manifest.dataset_rows:
         rows = f"a sample of {manifest.rows:,} of the {manifest.dataset_rows:,} rows"
     parts = [f"{rows} of {manifest.dataset}", manifest.model]
+    if manifest.hidden_causes is not False:
+        parts.insert(1, READINGS[manifest.hidden_causes])
     settings = {
         "seed": manifest.seed or None,
         "temperature": manifest.model_settings.get("temperature"),

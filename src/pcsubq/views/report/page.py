@@ -14,7 +14,7 @@ from pcsubq import __version__
 from pcsubq.evaluation.scores.graph_scores import hamming_distance
 from pcsubq.views.graph.picture import to_svg
 from pcsubq.views.report import charts, document, notes, tables, traces
-from pcsubq.views.report.entries import Entry, chains, comparisons, label_sets, ordinary
+from pcsubq.views.report.entries import Entry, chains, comparisons, flipping, label_sets, ordinary
 from pcsubq.views.report.highlights import highlights
 from pcsubq.views.text import printable
 
@@ -44,6 +44,7 @@ class Packed:
 def to_page(entries: Sequence[Entry]) -> str:
     script = files("pcsubq.views.report").joinpath("templates/page.js").read_text(encoding="utf-8")
     told = {e.name: e.scores.corrected for e in ordinary(entries) if e.scores.corrected.by_form}
+    flipped = {entry.name: entry.scores.corrected for entry in flipping(ordinary(entries))}
     return _TEMPLATES.get_template("page.html").render(
         version=__version__,
         descriptions=notes.descriptions(entries),
@@ -56,6 +57,7 @@ def to_page(entries: Sequence[Entry]) -> str:
         perturbation_charts=list(_perturbation_charts(entries)),
         slip_charts={entry: charts.slip_chart(entry.scores) for entry in chains(entries)},
         form_chart=charts.form_chart(told) if told else None,
+        flip_chart=charts.flip_chart(flipped) if flipped else None,
         breakdown_charts={entry: _breakdown_chart(entry) for entry in entries},
         paired=[
             tables.paired(comparisons(entries, labels), labels) for labels in label_sets(entries)

@@ -6,10 +6,12 @@ from itertools import groupby
 
 from pcsubq.chains.result import Lapse
 from pcsubq.evaluation.scores.comparison import FORMS, Comparison, story_gaps
+from pcsubq.evaluation.scores.flips import Flip
 from pcsubq.evaluation.scores.rules import GRADING
-from pcsubq.evaluation.scores.summary import LabelScores, Scores
+from pcsubq.evaluation.scores.summary import LabelScores, Metrics, Scores
 from pcsubq.models.usage import Usage
 from pcsubq.views.report.cells import (
+    FLIP_NAMES,
     UNDEFINED,
     Line,
     Table,
@@ -25,7 +27,7 @@ from pcsubq.views.report.cells import (
     with_interval,
     without_idle,
 )
-from pcsubq.views.report.entries import Entry, label_sets, ordinary
+from pcsubq.views.report.entries import Entry, flipping, label_sets, ordinary
 
 LAPSES = {Lapse.FORM: "Again: form", Lapse.LOOP: "Again: loop", Lapse.DEFAULT_LIMIT: "Again: long"}
 
@@ -34,6 +36,7 @@ def summary_tables(entries: Sequence[Entry]) -> list[Table]:
     """The tables that a run ends with. Those with nothing to say are left out."""
     tables = [
         *scores(entries),
+        flips(entries),
         regraded(entries),
         usable(entries),
         lapses(entries),
@@ -80,6 +83,33 @@ def _score_cells(score: LabelScores) -> Line:
         with_interval(score.accuracy, score.accuracy_interval),
         number(score.verdict_accuracy),
     )
+
+
+def flips(entries: Sequence[Entry]) -> Table:
+    """Accuracy on the rows that allow hidden causes, by what their label is without them."""
+    lines = [
+        (
+            entry.name,
+            *(_accuracy_and_rows(entry.scores.corrected.by_flip.get(flip)) for flip in FLIP_NAMES),
+            percent(entry.scores.corrected.flip_balanced),
+        )
+        for entry in flipping(entries)
+    ]
+    columns = ("Strategy", *FLIP_NAMES.values(), "Balanced")
+    table = without_idle(Table("Rows that hidden causes flip", columns, lines), *columns[2:])
+    note = joined(
+        "Accuracy, and the number of rows. A row flips if its label would be 1 without hidden "
+        "causes, and is 0 with them.",
+        "Only a hidden cause explains a premise that no DAG fits."
+        * (FLIP_NAMES[Flip.NO_DAG] in table.columns),
+        "Balanced is the mean of the first two: answering 0 throughout gets 50%, as does answering "
+        "as PC would." * ("Balanced" in table.columns),
+    )
+    return replace(table, note=note)
+
+
+def _accuracy_and_rows(metrics: Metrics | None) -> str:
+    return f"{percent(metrics.accuracy)} of {metrics.rows:,}" if metrics else UNDEFINED
 
 
 def regraded(entries: Sequence[Entry]) -> Table:

@@ -32,6 +32,13 @@ const LAPSES = {
   default_limit: "its reply passed the default length",
 };
 
+const FLIPS = {
+  flips: "Hidden causes: flips to 0",
+  stays_1: "Hidden causes: stays 1",
+  stays_0: "Hidden causes: stays 0",
+  no_dag: "Hidden causes: no DAG fits",
+};
+
 function resultTag(row) {
   if (row.status === "needs_calls") return make("span.tag.form", "needs new calls");
   if (row.prediction === null) return make("span.tag.form", words(row.status));
@@ -73,6 +80,8 @@ function diagnosis(row, steps) {
   const lapse = steps.find((step) => step.status !== "answered");
   if (lapse) return `No step slips, but step ${lapse.number} has no usable answer.`;
   const limit = row.wrong && steps.every((step) => step.follows);
+  if (limit && row.flip === "flips")
+    return "Every step follows, but PC assumes no hidden common causes, and this row allows them.";
   return limit && "Every step follows, so the wrong answer is the procedure's limit.";
 }
 
@@ -135,6 +144,7 @@ function drawGraph(caption, graph, other, lacking) {
 
 function drawTrace(row, { texts, steps, graphs }, title) {
   const shown = (label, verdict) => label !== null && `${label}${verdict ? ` (${verdict})` : ""}`;
+  const other = row.verdict_without_hidden_causes;
   const facts = {
     Premise: texts[row.premise],
     Hypothesis: row.hypothesis,
@@ -143,6 +153,7 @@ function drawTrace(row, { texts, steps, graphs }, title) {
     Answer: shown(row.prediction, row.model_verdict) || `none: ${row.note ?? words(row.status)}`,
     "Published label": shown(row.label, row.published_verdict),
     "Corrected label": shown(row.corrected_label, row.verdict) || `none: ${row.error}`,
+    "Without hidden causes": row.flip && (row.flip === "no_dag" ? "no graph fits" : shown(Number(other === "always"), other)),
   };
   const own = row.steps.map((step) => steps[step]);
   const cause = diagnosis(row, own);
@@ -160,7 +171,7 @@ function drawTrace(row, { texts, steps, graphs }, title) {
       make(
         "div.pair.graphs",
         drawGraph("The model's graph", found, truth, "Not in the true graph"),
-        truth && drawGraph("The true graph", truth, found, "Not in the model's"),
+        truth && drawGraph(`The true graph${row.hidden_causes ? ", if nothing is hidden" : ""}`, truth, found, "Not in the model's"),
       ),
     ...own.map((step) => drawStep(step, row, texts)),
   ].filter(Boolean);
@@ -182,6 +193,9 @@ function filtersFor({ rows, steps }) {
     ...(values("status").includes("needs_calls")
       ? [["Needs new calls", (row) => row.status === "needs_calls"]]
       : []),
+    ...values("flip")
+      .sort()
+      .map((flip) => [FLIPS[flip], (row) => row.flip === flip]),
     ["Published label is wrong", (row) => row.label === 1 - (row.corrected_label ?? NaN)],
     ["No exact verdict", (row) => row.verdict === null],
     ...values("first_slip")
@@ -200,6 +214,7 @@ function listRow(row) {
       "span.line",
       make("strong", `Row ${row.index}`),
       row.first_slip !== null && make("span.tag", `slip at ${row.first_slip}`),
+      row.flip === "flips" && make("span.tag", "flips"),
       resultTag(row),
     ),
     row.hypothesis.slice(0, 200),
