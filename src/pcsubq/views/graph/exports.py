@@ -95,12 +95,13 @@ def to_mermaid(graph: Graph) -> str:
     lines += [f'  {node}["{_mermaid_label(name)}"]' for name, node in ids.items()]
     lines += [f"  {ids[a]} {_mermaid_link(graph, marks)} {ids[b]}" for a, b, marks in graph.edges]
     if graph.ancestral and graph.edges:
-        lines.append(f"  linkStyle default stroke:{style_of(graph, DIRECTED).colour}")
-    if key := key_of(graph):
-        lines += [
-            f'  key["{_mermaid_label(chr(10).join(key))}"]',
-            "  style key fill:none,stroke:none",
-        ]
+        numbers = ",".join(map(str, range(len(graph.edges))))
+        lines.append(f"  linkStyle {numbers} stroke:{style_of(graph, DIRECTED).colour}")
+    for number, line in enumerate(key_of(graph)):
+        node = f"key{number}"
+        lines += [f'  {node}["{_mermaid_label(line)}"]', f"  style {node} fill:none,stroke:none"]
+        if number:
+            lines.append(f"  key{number - 1} ~~~ {node}")  # An unseen link stacks the two.
     return "\n".join([*lines, ""])
 
 

@@ -77,7 +77,7 @@ def key_of(graph: Graph) -> list[str]:
     if not (graph.ancestral or graph.links or graph.possible_links):
         return []
     kinds = dict.fromkeys(edge.marks for edge in graph.edges)
-    return [f"A {sign_of(graph, marks)} B: {style_of(graph, marks).meaning}" for marks in kinds]
+    return [f"{sign_of(graph, marks)} {style_of(graph, marks).meaning}" for marks in kinds]
 
 
 def edge_name(graph: Graph, edge: MarkedEdge) -> str:
