@@ -48,6 +48,8 @@ def claims_of(
         for a, b in pairs:
             cause, effect = (a, b) if "inert" in flags else (b, a)
             yield Claim(relation, cause, effect, True, source)
+            if "unlinked" in flags:  # What has no cause has no hidden one either.
+                yield Link(a, b, True, source)
         return
     if "in_pag" in flags and "drawn" in flags:
         if negated or "denied" in flags:

@@ -27,6 +27,7 @@ _PREDICATE = (STATING - {"repeat"}) | {
     *("only_indirect", "reverse", "either_way", "signed", "strength", "significance", "gone"),
     "attested",
     "randomised",
+    "unlinked",
 }
 
 
