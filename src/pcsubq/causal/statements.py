@@ -7,6 +7,7 @@ A statement also records where it came from. Equality ignores that, since it com
 but a premise keeps two statements that agree as two: each is a finding of its own.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum
 from functools import cached_property
@@ -275,7 +276,7 @@ class Premise:
     """
 
     variables: tuple[str, ...]
-    statements: tuple[Statement, ...]
+    statements: Sequence[Statement]
     closed: bool = False
     assumptions: Assumptions = DEFAULT_ASSUMPTIONS
     unobserved: tuple[str, ...] = ()

@@ -78,7 +78,7 @@ def _as_stated(text: str, start: int) -> Reading:
     opening = template.read_start(text, start)
     if opening and not opening.rest:
         hidden = opening.hidden_causes
-        premise = Premise(opening.variables, tuple(opening.statements), True, _ASSUMPTIONS[hidden])
+        premise = Premise(opening.variables, opening.statements, True, _ASSUMPTIONS[hidden])
         return Reading(premise, templated=not hidden, stated_hidden_causes=hidden)
 
     # The benchmark's own premises never load the grammar.

@@ -6,14 +6,19 @@ from the first one that doesn't fit.
 """
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
+from pcsubq.causal.graphs.numbered import NumberedStatements, Test
 from pcsubq.causal.statements import Claim, Dependence, Independence, Relation, Statement
 from pcsubq.language.doubts.errors import unreadable
 from pcsubq.language.relations import BENCHMARK_WORDINGS
 
 _CORRELATES = " correlates with "
+_INDEPENDENT = " is independent of "
+_GIVEN = " are independent given "
 _NOT_A_DIRECT_ONE = "{a} is a cause for {b}, but not a direct one."
 
 # Corr2Cause's opening, and ours for a complete list of facts that allows hidden common causes.
@@ -37,7 +42,7 @@ class Start(NamedTuple):
     """The part of a premise that follows the template, and the text that is left."""
 
     variables: tuple[str, ...]
-    statements: list[Statement]
+    statements: Sequence[Statement]
     rest: str
     hidden_causes: bool
 
@@ -55,17 +60,18 @@ def read_start(text: str, start: int = 0) -> Start | None:
     variables = _declared(listed, int(opening["count"]), body)
     if variables is None:
         return None
-    known = frozenset(variables)
-    if len(known) < len(variables):
+    if len(set(variables)) < len(variables):
         end = closure.start() + 1
         raise unreadable(text[:end], "it lists one variable twice.", (start, start + end))
     hidden_causes = not opening["closed"]
     sentences = f"{body} ".split(". ")
-    statements = _statements(sentences[:-1], known, start + len(text) - len(body))
-    if len(statements) + 1 == len(sentences) and not sentences[-1].strip():
-        return Start(variables, statements, "", hidden_causes)
-    del statements[-1:]  # The grammar reads this one again, since the next may refer back to it.
-    return Start(variables, statements, ". ".join(sentences[len(statements) :])[:-1], hidden_causes)
+    tests = _tests(sentences[:-1], variables)
+    rest = ""
+    if len(tests) + 1 < len(sentences) or sentences[-1].strip():
+        del tests[-1:]  # The grammar reads this one again, since the next may refer back to it.
+        rest = ". ".join(sentences[len(tests) :])[:-1]
+    told = partial(_statements, variables, tests, sentences, start + len(text) - len(body))
+    return Start(variables, NumberedStatements(variables, tests, told), rest, hidden_causes)
 
 
 def opens(text: str) -> bool:
@@ -113,39 +119,55 @@ def _stands_alone(name: str, body: str) -> bool:
     return any(place in text for place in places)
 
 
-def _statements(sentences: Iterable[str], known: frozenset[str], start: int) -> list[Statement]:
-    """The statements, up to the first sentence that doesn't fit. This loop is kept quick."""
+def _tests(sentences: Iterable[str], variables: tuple[str, ...]) -> list[Test]:
+    """What the sentences say, up to the first that doesn't fit. This loop is kept quick."""
+    numbers = {name: number for number, name in enumerate(variables)}
+    conditions: dict[str, int] = {}
+    tests: list[Test] = []
+    verb, x, y = _CORRELATES, 0, 0
+    last_pair: str | None = None
     # A name with "and" in it can make a list of names mean two things.
-    lists_are_clear = not any(" and " in name for name in known)
-    conditions: dict[str, tuple[str, ...]] = {}
-    statements: list[Statement] = []
-    kind: type[Independence | Dependence] = Dependence
-    given: tuple[str, ...] = ()
-    verb, x, y, last_pair = _CORRELATES, "", "", ""
-    for sentence in sentences:
-        # Sentences of one form come together, so the last one's form is tried first.
-        if not given:
-            x, _, y = sentence.partition(verb)
-        if given or x not in known or y not in known:
-            pair, is_conditional, condition = sentence.partition(" are independent given ")
+    lists_are_clear = not any(" and " in name for name in variables)
+    with suppress(KeyError):  # a name that was not declared
+        for sentence in sentences:
+            pair, is_conditional, condition = sentence.partition(_GIVEN)
             if not is_conditional:
-                given, verb = (), _CORRELATES if _CORRELATES in pair else " is independent of "
-                x, _, y = pair.removeprefix("However, ").partition(verb)
-                kind = Dependence if verb == _CORRELATES else Independence
-            else:
-                if not given or pair != last_pair:
-                    x, _, y = pair.removeprefix("However, ").partition(" and ")
-                kind, last_pair, given = Independence, pair, conditions.get(condition, ())
-                if not given:
-                    given = tuple(condition.replace(" and ", ", ").split(", "))
-                    if not lists_are_clear or len(known.intersection(given)) < len(given):
-                        break
-                    conditions[condition] = given
-            if x not in known or y not in known or x in given or y in given:
+                first, found, second = pair.partition(verb)
+                if not found or first not in numbers:
+                    verb = _CORRELATES if _CORRELATES in pair else _INDEPENDENT
+                    first, _, second = pair.removeprefix("However, ").partition(verb)
+                x, y, last_pair = numbers[first], numbers[second], None
+                if x == y:
+                    break
+                tests.append((x, y, 0, verb is _INDEPENDENT))
+                continue
+            if pair != last_pair:
+                first, _, second = pair.removeprefix("However, ").partition(" and ")
+                x, y, last_pair = numbers[first], numbers[second], pair
+            if not (given := conditions.get(condition, 0)):
+                names = _listed(condition)
+                for name in names:
+                    given |= 1 << numbers[name]
+                if not lists_are_clear or given.bit_count() < len(names):
+                    break
+                conditions[condition] = given
+            if x == y or (given >> x | given >> y) & 1:
                 break
-        if x == y:
-            break
+            tests.append((x, y, given, True))
+    return tests
+
+
+def _listed(names: str) -> list[str]:
+    return names.replace(" and ", ", ").split(", ")
+
+
+def _statements(
+    variables: tuple[str, ...], tests: list[Test], sentences: list[str], start: int
+) -> Iterator[Statement]:
+    for (x, y, _, independent), sentence in zip(tests, sentences, strict=False):
+        condition = sentence.partition(_GIVEN)[2]
+        given = tuple(_listed(condition)) if condition else ()
         end = start + len(sentence) + 1
-        statements.append(kind(x, y, given, sentence + ".", (start, end)))
+        kind = Independence if independent else Dependence
+        yield kind(variables[x], variables[y], given, f"{sentence}.", (start, end))
         start = end + 1
-    return statements

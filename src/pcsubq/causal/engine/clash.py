@@ -48,7 +48,9 @@ def find_clash(premise: Premise) -> Clash:
     try:
         return _closed_clash(premise, sentences, Deadline(SHRINK_SECONDS))
     except LimitError:
-        return Clash(premise.statements, _silent(_observed(premise), premise.statements), False)
+        return Clash(
+            tuple(premise.statements), _silent(_observed(premise), premise.statements), False
+        )
 
 
 def _plain_denial(premise: Premise, sentences: list[Sentence]) -> list[Sentence]:

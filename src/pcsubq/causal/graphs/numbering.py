@@ -1,11 +1,13 @@
 """Turns names into node numbers, and refuses what makes no sense on the way."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import StrEnum, auto
 from typing import NamedTuple
 
 from pcsubq.causal.graphs.graph import Graph, GraphKind, Mark, Pair
+from pcsubq.causal.graphs.numbered import NumberedStatements
+from pcsubq.causal.graphs.numbered import Test as Test
 from pcsubq.causal.graphs.pdag import Arrow, Pdag
 from pcsubq.causal.limits import MAX_VARIABLES
 from pcsubq.causal.questions import Question, decidable
@@ -22,8 +24,6 @@ from pcsubq.causal.statements import (
     Relation,
     Statement,
 )
-
-Test = tuple[int, int, int, bool]  # x, y, the mask of the given nodes, and whether independent
 
 
 class Tie(StrEnum):
@@ -119,7 +119,13 @@ class Numbering:
     def pairs(self, arrows: Iterable[Arrow]) -> tuple[Pair, ...]:
         return tuple(map(self.pair, arrows))
 
-    def statements(self, statements: tuple[Statement, ...]) -> Part:
+    def statements(self, statements: Sequence[Statement]) -> Part:
+        if (
+            type(statements) is NumberedStatements
+            and statements.variables == self.names
+            and not self.unobserved
+        ):
+            return Part(statements.tests.copy(), [])
         tests: list[Test] = []
         goals: list[Goal] = []
         numbers = self._numbers

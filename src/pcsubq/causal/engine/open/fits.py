@@ -36,7 +36,7 @@ def open_fits(premise: Premise, seconds: float) -> SearchedFittingGraphs | None:
         if not (drawn.acyclic and search.fits(drawn, deadline)):
             return None
         return SearchedFittingGraphs(
-            DrawnSearch(numbering, drawn, premise.statements), drawn, seconds
+            DrawnSearch(numbering, drawn, tuple(premise.statements)), drawn, seconds
         )
     if refusal := excess(premise):
         raise refusal
