@@ -44,14 +44,19 @@ class Row:
 
     def reading(self) -> bool | None:
         """Whether it allows hidden causes, by its column or else its text. None if it is silent."""
-        return reading_of(self.premise) if self.hidden_causes is None else self.hidden_causes
+        if self.hidden_causes is not None:
+            return self.hidden_causes
+        return _reading_of(self.premise, self.closed)
 
 
 @lru_cache(maxsize=64)
-def reading_of(premise: str) -> bool | None:
+def _reading_of(premise: str, closed: bool | None) -> bool | None:
     """Whether the text says that there may be hidden causes. None if it is silent or unreadable."""
     if template.opens(premise):
         return False  # "a closed system", which spares reading a whole benchmark twice
+    # A silent row is next decided without hidden causes, and this analysis is kept for that.
+    if analysed := Problem.read(premise, None, closed=closed, hidden_causes=False).analysed:
+        return analysed.reading.stated_hidden_causes
     try:
         return read_premise(premise).stated_hidden_causes
     except InputError:
