@@ -8,9 +8,9 @@ import pytest
 
 from pcsubq import Chain, InputError, Step
 from pcsubq.answers.problem import Problem
-from pcsubq.chains.form import longest_json
 from pcsubq.chains.result import Status, first_slip
 from pcsubq.models.protocol import Reply
+from pcsubq.models.schemas import longest_json
 from tests.strategies.helpers import grades, premise_text, run, run_all, saying
 from tests.support.flawless import Flawless, last_question
 from tests.support.scripted import Scripted

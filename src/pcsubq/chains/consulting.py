@@ -4,10 +4,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from pcsubq.chains.form import Values, longest_json
+from pcsubq.chains.form import Values
 from pcsubq.chains.replies.parts import own_part, split_reply, without_repeats
 from pcsubq.chains.result import Exchange, Lapse, Status
 from pcsubq.models.protocol import Model, Reply, Request
+from pcsubq.models.schemas import longest_json
 
 if TYPE_CHECKING:
     from pcsubq.chains.step import Step

@@ -1,6 +1,5 @@
 """The form of a step's answer: how to ask for it, how to read it, and how to hold a model to it."""
 
-import json
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, Generic, TypeVar
@@ -59,17 +58,3 @@ def one_of(choices: Sequence[str]) -> Schema:
 
 def list_of(item: Schema, most: int | None) -> Schema:
     return {"type": "array", "items": item} | ({} if most is None else {"maxItems": most})
-
-
-def longest_json(schema: Mapping[str, Any]) -> int | None:
-    """The most characters that JSON under this schema can have, if there is a most."""
-    if "enum" in schema:
-        return max(len(json.dumps(choice)) for choice in schema["enum"])
-    if "maxItems" in schema:
-        item = longest_json(schema["items"])
-        return None if item is None else int(2 + schema["maxItems"] * (item + 2))
-    if "properties" in schema:
-        sizes = {key: longest_json(value) for key, value in schema["properties"].items()}
-        if None not in sizes.values():
-            return 2 + sum(len(json.dumps(key)) + (size or 0) + 4 for key, size in sizes.items())
-    return None

@@ -170,6 +170,16 @@ def test_a_loop_is_cut_off_early_unless_it_may_end_or_the_user_set_a_limit(folde
     assert not write(model, line * 3 + "<end>", Request(line * 9)).cut_off
 
 
+def test_a_loop_under_a_schema_is_cut_off_only_if_the_schema_would_let_it_run_on(folder):
+    model, items = loaded(folder), ["is C independent of D?"] * 40
+    endless = {"type": "array", "items": {"enum": items[:1]}}
+    looping, whole = (
+        write(model, json.dumps(items), Request("?", schema=schema, expected_length=2000))
+        for schema in (endless, endless | {"maxItems": 40})
+    )
+    assert (looping.ran_away, whole.cut_off) == ("loop", False)
+
+
 def test_a_long_prompt_fails_alone(folder):
     (error, reply), _ = ask_all(local(folder), ["z" * 2000, "short"])
     assert type(error) is errors.PromptTooLong and "1,024" in str(error)

@@ -14,6 +14,7 @@ from pcsubq.models.local.constraint import Constraint
 from pcsubq.models.local.loading import Loaded
 from pcsubq.models.loops import ends_in_loop
 from pcsubq.models.protocol import ModelSettings, Reply, Request, Runaway
+from pcsubq.models.schemas import longest_json
 from pcsubq.models.thinking import split_thinking
 
 FLAWLESS_REPLIES = 3  # the default limit, in lengths of a flawless reply
@@ -43,8 +44,9 @@ class Writer:
         self.last_position = min(self.prompt_length + limit, model.context)
         self._limit_is_ours = not settings.max_reply_tokens and self.last_position < model.context
         # Sampling can leave a loop, a limit that the user has set is kept to the letter, and a
-        # schema may call for many items that are alike.
-        self._ends_loops = not (settings.temperature or settings.max_reply_tokens or request.schema)
+        # finite schema ends the reply by itself.
+        is_finite = request.schema and longest_json(request.schema)
+        self._ends_loops = not (settings.temperature or settings.max_reply_tokens or is_finite)
 
         self._model = model
         self._is_complete = request.is_complete
