@@ -6,7 +6,7 @@ import json
 import jsonschema
 import pytest
 
-from pcsubq import Chain, InputError, Step
+from pcsubq import Chain, InputError, Step, ask
 from pcsubq.answers.problem import Problem
 from pcsubq.chains.result import Status, first_slip
 from pcsubq.models.protocol import Reply
@@ -14,6 +14,7 @@ from pcsubq.models.schemas import longest_json
 from tests.strategies.helpers import grades, premise_text, run, run_all, saying
 from tests.support.flawless import Flawless, last_question
 from tests.support.scripted import Scripted
+from tests.support.server import LoopbackServer
 
 PREMISE = premise_text("AC BC CD")
 ASKED = "A directly affects C."
@@ -53,6 +54,13 @@ def test_a_chain_of_nothing_but_second_calls_reaches_the_right_end(strategy):
         assert first.request.schema is None
         jsonschema.validate(json.loads(second.reply.text), second.request.schema)
         assert len(second.reply.text) <= longest_json(second.request.schema)
+
+
+def test_ask_says_that_a_step_was_asked_again():
+    with LoopbackServer(lambda prompt: "1" if is_second(prompt) else "Hard to say.") as server:
+        answer = ask(PREMISE, ASKED, "server/m", strategy="zero-shot", base_url=server.url)
+    assert "Asked again, since the reply could not be read in full." in str(answer)
+    assert server.requests[1].body["response_format"]["json_schema"]["strict"]
 
 
 def test_a_wrong_answer_in_good_form_is_not_asked_again():

@@ -7,7 +7,7 @@ from itertools import islice
 from pcsubq.answers.exact import MOST_PAIRED, ExactAnswer
 from pcsubq.causal.graphs.graph import Graph
 from pcsubq.causal.statements import Shape, Verdict
-from pcsubq.chains.result import Status, StepResult
+from pcsubq.chains.result import Lapse, Status, StepResult
 from pcsubq.language.relations import MEANINGS
 from pcsubq.language.writer import join_names, write_statement, write_unobserved
 from pcsubq.strategies.answer import AnswerData, CommonSense
@@ -132,6 +132,8 @@ class Sections:
     def _step(self, step: StepResult, title: str, tone: str = "") -> Section:
         said = [line for line in step.reasoning.splitlines() if line.strip()]
         lines = [f"| {line}" for line in self._cut(said, MOST_REASONING_LINES)]
+        if step.asked_again:
+            lines.append(f"Asked again, since the reply {_LAPSES[step.asked_again]}.")
         if step.status is not Status.CUT_OFF:
             first, *more = self._short(step.answer).splitlines() or [""]
             lines += (
@@ -192,6 +194,13 @@ def _differences(step: StepResult) -> list[str]:
         return [f"Should be{against}: {step.missing[0]}"]
     lists = {"Missing": step.missing, "Extra": step.extra}
     return [f"{name}{against}: {', '.join(parts)}" for name, parts in lists.items() if parts]
+
+
+_LAPSES = {
+    Lapse.FORM: "could not be read in full",
+    Lapse.LOOP: "went round a loop",
+    Lapse.DEFAULT_LIMIT: "ran on too long",
+}
 
 
 def _mark(step: StepResult) -> tuple[str, str]:
