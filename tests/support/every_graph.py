@@ -115,6 +115,23 @@ class EveryGraph:
                     for k in range(1, len(path))
                 )
 
+    def _through(self, relation, a, b, k):
+        """As `_related`, where k is the third variable."""
+        cut = [
+            (path[: path.index(k) + 1], path[path.index(k) :])
+            for path in self.paths(a, b)
+            if k in path
+        ]
+        if relation in (Relation.COMMON_CHILD, Relation.COMMON_PARENT):
+            cut = [((a, k), (k, b))]
+        if relation in (Relation.COMMON_CHILD, Relation.COMMON_EFFECT):
+            return union(self.directed(left, right[::-1]) for left, right in cut)
+        if relation in (Relation.COMMON_PARENT, Relation.COMMON_CAUSE):
+            return union(self.directed(left[::-1], right) for left, right in cut)
+        bypassed = union(self.directed(path) for path in self.paths(a, b) if k not in path)
+        mediated = union(self.directed(*halves) for halves in cut)
+        return mediated if relation is Relation.MEDIATED else mediated & ~bypassed
+
     def _separated(self, x, y, given):
         return self.everything & ~union(self._open(path, given) for path in self.paths(x, y))
 
@@ -155,7 +172,9 @@ class EveryGraph:
             ):
                 graphs &= {Mark.TAIL: causes, Mark.ARROW: ~causes, Mark.CIRCLE: -1}[mark]
             return graphs
-        if isinstance(statement, Claim):
+        if isinstance(statement, Claim) and statement.third:
+            graphs, denied = self._through(statement.relation, *statement.names), statement.negated
+        elif isinstance(statement, Claim):
             graphs = self.related(statement.relation, statement.a, statement.b)
             denied = statement.negated
         elif isinstance(statement, Link):

@@ -126,7 +126,7 @@ class ExactAnswer:
     def notes(self) -> list[str]:
         """What the verdict rests on, beyond the assumptions of every answer."""
         notes = [*self._on_hidden_causes(), *self.analysed.reading.caveats]
-        if self.analysed.premise.closed:
+        if self.analysed.premise.closed or self.analysed.premise.graph:
             return notes
         notes.append("The premise is open: nothing is assumed about what it leaves unsaid.")
         if self.verdict is Verdict.SOMETIMES:  # Closing a premise only takes graphs away.

@@ -60,11 +60,17 @@ def narrate_cases(claim: Claim, case: Case, depth: int = 0) -> Iterator[str]:
 def describe_leaf(claim: Claim, leaf: Case) -> str:
     if leaf.ruled_out_by:
         return f'that goes against "{quotations([leaf.ruled_out_by])[0]}"'
+    if claim.third and not (leaf.holds or leaf.paths):
+        return (
+            f"{claim.third} can't be {RELATIONS[claim.relation].role.format(a=claim.a, b=claim.b)}"
+        )
     if not leaf.holds and leaf.paths:
-        return f"there is an arrow {show_paths(leaf.paths)}"
+        return f"there is {'a path' if claim.third else 'an arrow'} {show_paths(leaf.paths)}"
     if not leaf.holds:
         return RELATIONS[claim.relation].impossible.format(a=claim.a, b=claim.b)
     no_edge = f", and no arrow {claim.a} -> {claim.b}"
+    if claim.third:
+        no_edge = f", and no path that avoids {claim.third}"
     only = no_edge if claim.relation is Relation.ONLY_INDIRECT else ""
     return f"there is {show_paths(leaf.paths, ' and ')}{only}"
 

@@ -20,7 +20,7 @@ def headline(claim: Claim, verdict: Verdict) -> str:
     """
     if verdict is not Verdict.SOMETIMES:
         what_is_so = _clause(replace(claim, negated=claim.negated ^ (verdict is Verdict.NEVER)))
-    elif claim.negated:
+    elif claim.negated or claim.third:
         what_is_so = f"it may or may not be true that {_clause(claim)}"
     else:
         what_is_so = RELATIONS[claim.relation].unsettled.format(a=claim.a, b=claim.b)
@@ -35,5 +35,9 @@ def other_reading(verdict: Verdict, premise: Premise) -> str:
 
 def _clause(claim: Claim) -> str:
     words = RELATIONS[claim.relation]
+    if claim.third:
+        return (
+            f"{claim.third} is {'not ' * claim.negated}{words.role.format(a=claim.a, b=claim.b)}."
+        )
     pattern = words.denied if claim.negated else words.stated
     return pattern.replace("It is", "it is").format(a=claim.a, b=claim.b)

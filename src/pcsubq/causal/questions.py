@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from pcsubq.causal.refusals import Reason, Refusal
-from pcsubq.causal.statements import Claim, Dependence, Independence
+from pcsubq.causal.statements import Claim, Dependence, Independence, Shape
 from pcsubq.errors import Span
 
 
@@ -38,11 +38,11 @@ Question = Claim | Independence | Dependence | Adjustment
 
 
 def decidable(question: Question) -> Claim:
-    """The question, if it is of the one kind that the engine decides: a claim on two variables."""
+    """The question, if it is of the one kind that the engine decides: a causal claim."""
     if isinstance(question, Adjustment):
         raise Refusal(Reason.ASKS_FOR_A_SET, question)
     if not isinstance(question, Claim):
         raise Refusal(Reason.ASKS_ABOUT_INDEPENDENCE, question)
-    if question.third is not None:
+    if question.third is not None and question.relation.shape is Shape.ARROW:
         raise Refusal(Reason.THIRD_VARIABLE, question, name=question.third)
     return question

@@ -14,7 +14,7 @@ from functools import cached_property
 from typing import ClassVar, Final
 
 from pcsubq.causal.assumptions import DEFAULT_ASSUMPTIONS, Assumptions
-from pcsubq.causal.graphs.graph import Mark
+from pcsubq.causal.graphs.graph import Graph, Mark
 from pcsubq.errors import Span
 
 
@@ -143,7 +143,7 @@ class Claim:
         span: Where that sentence starts and ends in the text that was read.
         figures: The estimates, intervals or p-values that came with it, as they were written.
         third: The variable that is the mediator, common cause or common effect. Left out, any
-            variable will do. The engine refuses a claim that names one.
+            variable will do. With `ONLY_INDIRECT`, every path from a to b passes through it.
 
     >>> Claim(Relation.CAUSE, "mud", "rain", negated=True).names
     ('mud', 'rain')
@@ -269,6 +269,8 @@ class Premise:
         assumptions: What is taken for granted. Only `hidden_causes` can be changed.
         unobserved: Those of the variables that were not measured. They are nodes like any other,
             and knowledge can name them, but they are in no dependence, independence or `PagEdge`.
+        graph: The whole graph, if that is known: a DAG with any links, or a CPDAG or a PAG that
+            stands for its class. A statement that it contradicts is a clash, and `closed` is moot.
 
     >>> premise = Premise(("rain", "mud"), (Dependence("rain", "mud"),))
     >>> premise.closed, premise.assumptions.hidden_causes
@@ -280,6 +282,7 @@ class Premise:
     closed: bool = False
     assumptions: Assumptions = DEFAULT_ASSUMPTIONS
     unobserved: tuple[str, ...] = ()
+    graph: Graph | None = None
 
     @property
     def all_observed(self) -> bool:

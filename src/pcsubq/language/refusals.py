@@ -43,7 +43,9 @@ _MESSAGES = {
         "graph (a PAG), whose edges are ->, o->, o-o and <->."
     ),
     Reason.ASSUMPTION_GIVEN_UP: GIVES_UP,
-    Reason.THIRD_VARIABLE: f'{{subject}} names a third variable, "{{name}}". {_ASK_A_CLAIM}',
+    Reason.THIRD_VARIABLE: (
+        '{subject} names a third variable, "{name}", in a relation that has only two.'
+    ),
     Reason.ASKS_ABOUT_INDEPENDENCE: f"{{subject}} asks about an independence. {_ASK_A_CLAIM}",
     Reason.ASKS_FOR_A_SET: f"{{subject}} asks about a set to adjust for. {_ASK_A_CLAIM}",
     Reason.TOO_MANY_VARIABLES: "There are {count:,} variables; the limit is {limit}.",

@@ -43,7 +43,7 @@ RELATIONS = {
         stated="{a} causes {b} through a mediator.",
         denied="{a} does not cause {b} through any mediator.",
         unsettled="{a} may or may not cause {b} through a mediator.",
-        role="a mediator of the effect of {a} on {b}",
+        role="a mediator between {a} and {b}",
         v1="{a} influences {b} through some mediator(s).",
         v2="{a} causes something else which causes {b}.",
     ),
@@ -53,7 +53,7 @@ RELATIONS = {
         stated="{a} causes {b}, but only indirectly.",
         denied="It is not the case that {a} causes {b} only indirectly.",
         unsettled="{a} may or may not be a purely indirect cause of {b}.",
-        role="a full mediator of the effect of {a} on {b}",
+        role="a full mediator between {a} and {b}",
     ),
     Relation.COMMON_EFFECT: RelationWords(
         meaning="directed paths from {a} and from {b} end at a third variable, and share only that",
@@ -91,6 +91,16 @@ RELATIONS = {
         unsettled="{a} and {b} may or may not have a common parent.",
         role="a common parent of {a} and {b}",
     ),
+}
+
+# What each relation means where it names its third variable, `{k}`.
+MEANINGS_WITH_A_THIRD = {
+    Relation.MEDIATED: "a directed path leads from {a} through {k} to {b}",
+    Relation.ONLY_INDIRECT: "directed paths lead from {a} to {b}, and all pass through {k}",
+    Relation.COMMON_EFFECT: "directed paths from {a} and from {b} end at {k}, and share only that",
+    Relation.COMMON_CAUSE: "directed paths to {a} and to {b} start at {k}, and share only that",
+    Relation.COMMON_CHILD: "{a} and {b} both have an arrow to {k}",
+    Relation.COMMON_PARENT: "{k} has arrows to both {a} and {b}",
 }
 
 MEANINGS = {relation: words.meaning for relation, words in RELATIONS.items()}

@@ -102,7 +102,7 @@ def test_an_assumption_that_the_engine_needs(change, words):
 @pytest.mark.parametrize(
     ("question", "message"),
     [
-        (Claim(Relation.MEDIATED, "A", "B", third="C"), 'names a third variable, "C"'),
+        (Claim(Relation.CAUSE, "A", "B", third="C"), 'names a third variable, "C"'),
         (Independence("A", "B", ("C",)), "asks about an independence"),
         (Adjustment("A", "B"), "asks about a set"),
     ],
@@ -113,9 +113,9 @@ def test_a_question_that_the_engine_does_not_decide(closed, question, message):
 
 
 @pytest.mark.parametrize("closed", [True, False])
-def test_a_third_variable_in_knowledge_is_not_taken_for_any_variable(closed):
+def test_a_third_variable_in_a_relation_of_two_is_refused(closed):
     with pytest.raises(InputError, match="third variable"):
-        analyse(sufficient(letters(4), (Claim(Relation.MEDIATED, "A", "B", third="C"),), closed))
+        analyse(sufficient(letters(4), (Claim(Relation.CAUSE, "A", "B", third="C"),), closed))
 
 
 def test_a_refusal_is_data():

@@ -33,6 +33,10 @@ def analyse(premise: Premise, *, seconds: float = DEFAULT_SECONDS) -> FittingGra
         made = (Assumption.NO_HIDDEN_CAUSES, *premise.assumptions.made)
         given_up = next(assumption for assumption in Assumption if assumption not in made)
         raise Refusal(Reason.ASSUMPTION_GIVEN_UP, assumption=given_up)
+    if premise.graph is not None:
+        from pcsubq.causal.engine.whole import spelt_out
+
+        premise = spelt_out(premise, premise.graph)
     fits = fitting_graphs(premise, seconds)
     if fits is None:
         raise Contradiction(partial(_find_clash, premise), premise.assumptions)

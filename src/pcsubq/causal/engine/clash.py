@@ -60,7 +60,7 @@ def _plain_denial(premise: Premise, sentences: list[Sentence]) -> list[Sentence]
         for statement in sentence:
             matter: object
             if isinstance(statement, Claim):
-                matter, stance = (statement.relation, statement.a, statement.b), statement.negated
+                matter, stance = (statement.relation, *statement.names), statement.negated
             elif isinstance(statement, Link):
                 if not (statement.negated or premise.assumptions.hidden_causes):
                     return [sentence]
@@ -147,7 +147,7 @@ def _observed(premise: Premise) -> list[str]:
 
 
 def _is_local_claim(claim: Statement, premise: Premise) -> bool:
-    if not isinstance(claim, Claim):
+    if not isinstance(claim, Claim) or claim.third is not None:
         return False
     if claim.negated:
         return premise.all_observed or claim.relation is Relation.CAUSE

@@ -8,7 +8,7 @@ from typing import Any, Protocol, TypeVar
 
 from pcsubq.causal.engine.evidence import Evidence, HiddenCauses
 from pcsubq.causal.graphs.graph import Graph, Mark, MarkedEdge, Marks
-from pcsubq.causal.graphs.numbering import Goal, Numbering, Tie
+from pcsubq.causal.graphs.numbering import Goal, Kind, Numbering, Tie
 from pcsubq.causal.graphs.pdag import Arrow
 from pcsubq.causal.limits import Deadline
 from pcsubq.causal.questions import Question
@@ -39,7 +39,7 @@ class FittingGraphs(ABC):
         self._numbering = numbering
         self._seconds = seconds
         self._examples = deque([example], maxlen=_REMEMBERED_GRAPHS)
-        self._verdicts: dict[tuple[Relation | Tie, int, int], Verdict] = {}
+        self._verdicts: dict[tuple[Kind, int, int], Verdict] = {}
         self._summaries: dict[str, Any] = {}
         self._lock = Lock()
 

@@ -22,6 +22,7 @@ from pcsubq.causal.statements import (
     Premise,
     Randomised,
     Relation,
+    Shape,
     Statement,
 )
 
@@ -34,10 +35,28 @@ class Tie(StrEnum):
     INSEPARABLE = auto()  # no set of observed nodes separates them
 
 
+class Through(NamedTuple):
+    """A relation whose mediator, common cause or common effect is the node `third`."""
+
+    relation: Relation
+    third: int
+
+    @property
+    def shape(self) -> Shape:
+        return self.relation.shape
+
+    @property
+    def symmetric(self) -> bool:
+        return self.relation.symmetric
+
+
+Kind = Relation | Tie | Through
+
+
 class Goal(NamedTuple):
     """A claim on numbered nodes: the relation is `wanted` to hold, or to fail."""
 
-    relation: Relation | Tie
+    relation: Kind
     a: int
     b: int
     wanted: bool = True
@@ -88,7 +107,12 @@ class Numbering:
             return Goal(Tie.LINK, *self._ends(question), not question.negated)
         claim = decidable(question)
         a, b = self._ends(claim)
-        return Goal(claim.relation, a, b, not claim.negated)
+        if claim.third is None:
+            return Goal(claim.relation, a, b, not claim.negated)
+        if (third := self._numbers.get(claim.third)) in (None, a, b):
+            raise self._misuse(claim.names, claim)
+        assert third is not None
+        return Goal(Through(claim.relation, third), a, b, not claim.negated)
 
     def goals(self, known: Knowledge) -> list[Goal]:
         """All that a piece of knowledge says."""
@@ -109,9 +133,11 @@ class Numbering:
         ]
 
     def claim(self, goal: Goal) -> Claim:
-        return Claim(
-            Relation(goal.relation), self.names[goal.a], self.names[goal.b], not goal.wanted
-        )
+        relation, a, b, wanted = goal
+        if isinstance(relation, Through):
+            third = self.names[relation.third]
+            return Claim(relation.relation, *self.pair((a, b)), not wanted, third=third)
+        return Claim(Relation(relation), *self.pair((a, b)), not wanted)
 
     def pair(self, arrow: Arrow) -> Pair:
         return self.names[arrow[0]], self.names[arrow[1]]

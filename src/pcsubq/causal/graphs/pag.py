@@ -14,8 +14,9 @@ from collections.abc import Iterator
 from pcsubq.causal.graphs.admg import Admg
 from pcsubq.causal.graphs.graph import Graph, Mark, MarkedEdge, Marks
 from pcsubq.causal.graphs.pdag import Arrow, Pdag, first, mask, members
-from pcsubq.causal.graphs.relations import Route, Trail, unshielded_paths, unwind
+from pcsubq.causal.graphs.relations import Trail, unshielded_paths, unwind
 from pcsubq.causal.graphs.separation import closure
+from pcsubq.causal.graphs.through import Route
 
 End = tuple[int, int, bool]  # a mark: a node, its neighbour, and whether it causes that neighbour
 

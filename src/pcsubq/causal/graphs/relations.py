@@ -14,11 +14,11 @@ from itertools import pairwise
 from typing import NamedTuple, Optional
 
 from pcsubq.causal.graphs.meek import close
-from pcsubq.causal.graphs.numbering import Goal, Tie
+from pcsubq.causal.graphs.numbering import Goal, Through, Tie
 from pcsubq.causal.graphs.pdag import Arrow, Pdag, first, members
-from pcsubq.causal.statements import Relation
+from pcsubq.causal.graphs.through import Route, routes_through, shortest_path
+from pcsubq.causal.statements import Relation, Shape
 
-Route = tuple[int, ...]  # the nodes of a directed path, cause first
 Trail = tuple[int, Optional["Trail"]]  # a path's last node, and the path up to it
 
 _REMEMBERED_WALKS = 256
@@ -53,7 +53,8 @@ class Extensions:
 
     def meets(self, goal: Goal) -> bool:
         """Whether the goal is seen to be met in all the DAGs. For a single DAG, this is exact."""
-        if goal.wanted and goal.relation is not Relation.ONLY_INDIRECT:
+        relation = goal.relation
+        if goal.wanted and relation is not Relation.ONLY_INDIRECT and type(relation) is not Through:
             return bool(self._routes(goal, certain=True))
         return self.examine(goal).holds is goal.wanted
 
@@ -61,6 +62,8 @@ class Extensions:
         """What can be seen of the goal's relation without splitting into cases."""
         relation, a, b, _ = goal
         undirected = self.pdag.undirected
+        if isinstance(relation, Through):
+            return self._examine_through(relation, a, b)
         if relation is Relation.ONLY_INDIRECT:
             if self.pdag.children[a] >> b & 1:
                 return PathCheck(False, ((a, b),))
@@ -71,6 +74,30 @@ class Extensions:
         if any(undirected) and (routes := self._routes(goal, certain=False)):
             return PathCheck(None, edge=self._deciding_edge(goal, routes))
         return _IMPOSSIBLE
+
+    def _examine_through(self, through: Through, a: int, b: int) -> PathCheck:
+        """Here a path that looks possible may not be, which splitting on its edges will show."""
+        relation, third = through
+        pdag = self.pdag
+        ends = {Shape.CHAIN: (a, third, third, b), Shape.FORK: (third, a, third, b)}
+        w, x, y, z = ends.get(relation.shape, (a, third, b, third))
+        if not (self._path(w, x, 0, False) and self._path(y, z, 0, False)):
+            return _IMPOSSIBLE
+        is_full = relation is Relation.ONLY_INDIRECT
+        if is_full and (bypass := shortest_path(pdag.children, a, b, 1 << third)):
+            return PathCheck(False, (bypass,))
+        forward, backward = (
+            [arrows | lines for arrows, lines in zip(side, pdag.undirected, strict=True)]
+            for side in (pdag.children, pdag.parents)
+        )
+        if routes := routes_through(relation, a, third, b, pdag.children, pdag.parents):
+            if not (is_full and (bypass := shortest_path(forward, a, b, 1 << third))):
+                return PathCheck(True, routes)
+            routes = (bypass[::-1],)
+        elif not (routes := routes_through(relation, a, third, b, forward, backward)):
+            return _IMPOSSIBLE
+        edges = (edge for route in routes for edge in pairwise(route))
+        return PathCheck(None, edge=next(e for e in edges if pdag.undirected[e[0]] >> e[1] & 1))
 
     def _deciding_edge(self, goal: Goal, routes: tuple[Route, ...]) -> Arrow:
         """The undirected edge that does most to settle whether these paths are there."""
@@ -89,6 +116,7 @@ class Extensions:
     def _routes(self, goal: Goal, *, certain: bool) -> tuple[Route, ...]:
         """The relation's paths, over arrows alone if `certain`; nothing if there are none."""
         relation, a, b, _ = goal
+        assert not isinstance(relation, Through)
         match relation:
             case Relation.CAUSE | Relation.ONLY_INDIRECT:
                 return self._path(a, b, 0, certain)

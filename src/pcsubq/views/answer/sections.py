@@ -8,7 +8,7 @@ from pcsubq.answers.exact import MOST_PAIRED, ExactAnswer
 from pcsubq.causal.graphs.graph import Graph
 from pcsubq.causal.statements import Shape, Verdict
 from pcsubq.chains.result import Lapse, Status, StepResult
-from pcsubq.language.relations import MEANINGS
+from pcsubq.language.relations import MEANINGS, MEANINGS_WITH_A_THIRD
 from pcsubq.language.writer import join_names, write_statement, write_unobserved
 from pcsubq.strategies.answer import AnswerData, CommonSense
 from pcsubq.views.graph.legend import edge_lines
@@ -95,7 +95,8 @@ class Sections:
             pairs = self._cut(map(str, findings.pairs()), 3 if is_large else MOST_LINES)
             yield Section("What follows for each pair", pairs, joint="\n")
         premise = findings.analysed.premise
-        title = f"Premise, as read ({'closed' if premise.closed else 'open'})"
+        kind = "a whole graph" if premise.graph else "closed" if premise.closed else "open"
+        title = f"Premise, as read ({kind})"
         lines = self._cut(_statements(findings, quoted=bool(whose)))
         variables = self._short(
             f"Variables: {join_names(premise.variables)}.", MOST_NAME_CHARACTERS
@@ -174,8 +175,9 @@ class Sections:
 def _as_read(findings: ExactAnswer) -> list[str]:
     if (claim := findings.hypothesis) is None:
         return []
-    meaning = MEANINGS[claim.relation].format(a=claim.a, b=claim.b)
-    if findings.analysed.hidden_causes and claim.relation.shape is Shape.FORK:
+    meanings = MEANINGS_WITH_A_THIRD if claim.third else MEANINGS
+    meaning = meanings[claim.relation].format(a=claim.a, b=claim.b, k=claim.third)
+    if findings.analysed.hidden_causes and not claim.third and claim.relation.shape is Shape.FORK:
         meaning += " (it may be a hidden one)"
     return [f"Hypothesis, as read: {'it is false that ' * claim.negated}{meaning}."]
 

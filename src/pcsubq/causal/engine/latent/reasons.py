@@ -17,7 +17,7 @@ from pcsubq.causal.graphs.fci import Step
 from pcsubq.causal.graphs.numbering import Goal, Tie
 from pcsubq.causal.graphs.pag import End, Pag
 from pcsubq.causal.graphs.pdag import Arrow
-from pcsubq.causal.graphs.relations import Route
+from pcsubq.causal.graphs.through import Route
 from pcsubq.causal.limits import MAX_QUOTED_VARIABLES, SHRINK_SECONDS, Deadline, is_small
 from pcsubq.causal.refusals import PastLimit
 from pcsubq.causal.statements import Independence, Relation, Shape

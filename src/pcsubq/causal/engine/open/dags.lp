@@ -156,3 +156,32 @@ holds(inseparable, a, b) :- arrow(a, b).
 holds(inseparable, a, b) :- induced(a, b, V), link(V, b).
 holds(inseparable, a, b) :- induced(a, b, V), arrow(b, V).
 holds(inseparable, a, b) :- induced(a, b, V), arrow(V, b), unobserved(V).
+
+% The relations whose third variable is named, as k.
+
+#program mediated_by(a, b, k).
+holds(mediated_by(k), a, b) :- cause(a, k), cause(k, b).
+
+#program only_indirect_by(a, b, k).
+bypass(a, b, k, a).
+bypass(a, b, k, W) :- bypass(a, b, k, V), arrow(V, W), W != k, W != a.
+holds(only_indirect_by(k), a, b) :- cause(a, k), cause(k, b), not bypass(a, b, k, b).
+
+#program common_child_by(a, b, k).
+holds(common_child_by(k), a, b) :- arrow(a, k), arrow(b, k).
+
+#program common_parent_by(a, b, k).
+holds(common_parent_by(k), a, b) :- arrow(k, a), arrow(k, b).
+
+% Paths to a and to b share only k unless some other node, C, lies on all of them (Menger's theorem).
+#program common_cause_by(a, b, k).
+below(a, b, k, C, k) :- node(C), C != k.
+below(a, b, k, C, W) :- below(a, b, k, C, V), arrow(V, W), W != C, W != k.
+holds(common_cause_by(k), a, b) :- cause(k, a), cause(k, b), not cut_below(a, b, k).
+cut_below(a, b, k) :- node(C), C != k, not below(a, b, k, C, a), not below(a, b, k, C, b).
+
+#program common_effect_by(a, b, k).
+above(a, b, k, C, k) :- node(C), C != k.
+above(a, b, k, C, W) :- above(a, b, k, C, V), arrow(W, V), W != C, W != k.
+holds(common_effect_by(k), a, b) :- cause(a, k), cause(b, k), not cut_above(a, b, k).
+cut_above(a, b, k) :- node(C), C != k, not above(a, b, k, C, a), not above(a, b, k, C, b).

@@ -7,9 +7,9 @@ far quicker than asking the solver. A guess proves nothing until it is checked.
 from collections.abc import Iterator
 
 from pcsubq.causal.graphs.admg import Admg
-from pcsubq.causal.graphs.numbering import Goal, Tie
+from pcsubq.causal.graphs.numbering import Goal, Through, Tie
 from pcsubq.causal.graphs.pdag import Arrow
-from pcsubq.causal.statements import Relation, Shape
+from pcsubq.causal.statements import Shape
 
 
 def edits(graph: Admg, goal: Goal, *, hidden_causes: bool) -> Iterator[Admg]:
@@ -29,9 +29,10 @@ def edits(graph: Admg, goal: Goal, *, hidden_causes: bool) -> Iterator[Admg]:
 
 def _shortest_forms(goal: Goal, size: int) -> list[list[Arrow]]:
     relation, a, b, _ = goal
-    if not isinstance(relation, Relation):
+    if isinstance(relation, Tie):
         return [] if relation is Tie.LINK else [[(a, b)], [(b, a)]]
     if relation.shape is Shape.ARROW:
         return [[(a, b)]]
-    nodes = ({"a": a, "b": b, "k": k} for k in range(size) if k not in (a, b))
+    thirds = [relation.third] if isinstance(relation, Through) else range(size)
+    nodes = ({"a": a, "b": b, "k": k} for k in thirds if k not in (a, b))
     return [[(node[arrow[0]], node[arrow[1]]) for arrow in relation.shape.value] for node in nodes]

@@ -1,6 +1,7 @@
 """Asks clingo for graphs that fit some statements. The program itself is in `dags.lp`."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ from clingo import Control, Function, Number, Symbol
 
 from pcsubq.causal.engine.sentences import shrink_by_cores
 from pcsubq.causal.graphs.admg import Admg
-from pcsubq.causal.graphs.numbering import Goal, Numbering, Part, Tie
+from pcsubq.causal.graphs.numbering import Goal, Kind, Numbering, Part, Through, Tie
 from pcsubq.causal.graphs.pdag import Arrow, members
 from pcsubq.causal.limits import SHRINK_SECONDS, Deadline
 from pcsubq.causal.statements import Relation
@@ -22,7 +23,7 @@ _OPTIONS = [
 _POLL_SECONDS = 0.05  # how long Ctrl-C or a deadline may go unnoticed
 
 # The program has an atom for each of these from the start. Any other is grounded when it is asked.
-_ATOMS: dict[Relation | Tie, str] = {
+_ATOMS: dict[Kind, str] = {
     Relation.DIRECT_CAUSE: "arrow",
     Relation.CAUSE: "cause",
     Tie.LINK: "link",
@@ -65,8 +66,8 @@ class Solver:
         self._numbering = numbering
         self._parts = len(parts)
         self._control = Control(_OPTIONS)
-        self._grounded: set[tuple[Relation | Tie, int, int]] = set()
-        self._literals: dict[tuple[Relation | Tie, int, int], int] = {}
+        self._grounded: set[tuple[Kind, int, int]] = set()
+        self._literals: dict[tuple[Kind, int, int], int] = {}
         facts = [
             f"node(0..{len(numbering.names) - 1}).",
             *(f"unobserved({node})." for node in members(numbering.unobserved)),
@@ -138,9 +139,10 @@ class Solver:
 
     def _new_programs(self, goals: Iterable[Goal]) -> list[tuple[str, list[Symbol]]]:
         asked = {(relation, a, b) for relation, a, b, _ in goals if relation not in _ATOMS}
-        new = sorted(asked - self._grounded)
+        new = sorted(asked - self._grounded, key=str)
         self._grounded.update(new)
-        return [(relation.value, [Number(a), Number(b)]) for relation, a, b in new]
+        terms = ((_term(relation), Number(a), Number(b)) for relation, a, b in new)
+        return [(term.name, [a, b, *term.arguments]) for term, a, b in terms]
 
     def _literal_of(self, goal: Goal) -> int:
         relation, a, b, _ = goal
@@ -150,7 +152,7 @@ class Solver:
             if relation in _ATOMS:
                 literal = self._literal(_ATOMS[relation], *ends)
             else:
-                literal = self._literal("holds", Function(relation), *ends)
+                literal = self._literal("holds", _term(relation), *ends)
             self._literals[relation, a, b] = literal
         return literal
 
@@ -168,12 +170,20 @@ class Solver:
         return edges
 
 
+@cache
+def _term(relation: Kind) -> Symbol:
+    """The relation as the program names it: `mediated`, or `mediated_by(3)` with a third node."""
+    if isinstance(relation, Through):
+        return Function(f"{relation.relation}_by", [Number(relation.third)])
+    return Function(relation)
+
+
 def _facts(parts: Sequence[Part]) -> Iterator[str]:
     sets = {0: 0}
     starts: set[tuple[int, int]] = set()
     for part, (tests, goals) in enumerate(parts):
         for relation, a, b, wanted in goals:
-            yield f"knows({part},{relation},{a},{b},{wanted:d})."
+            yield f"knows({part},{_term(relation)},{a},{b},{wanted:d})."
         for x, y, given, independent in tests:
             if given not in sets:
                 sets[given] = len(sets)
