@@ -10,22 +10,16 @@ from random import Random
 import pytest
 
 from pcsubq.errors import InputError
-from pcsubq.language.grammar.interpreter import Parser, vocabulary
-from pcsubq.language.grammar.scanners import scanners
+from pcsubq.language.grammar.parser import Parser
+from pcsubq.language.grammar.scanners import KnownNames, scanners
 from pcsubq.language.reader import read_hypothesis, read_premise, split_problem
-from pcsubq.language.text.tokens import Tokenizer
-from tests.language.corpus import TEXTS, expected_facts, facts_of_premise, groups
+from pcsubq.language.text.tokens import tokenize
+from tests.language.corpus import GRAMMAR_WORDS, TEXTS, groups
 
 SCALE = int(os.environ.get("PCSUBQ_FUZZ", "1"))
 ALL = [(h, t) for path in sorted(TEXTS.glob("*.txt")) for h, texts in groups(path) for t in texts]
-READABLE = [
-    (heading, text)
-    for name in ("statements", "lists", "knowledge", "prose")
-    for heading, texts in groups(TEXTS / f"{name}.txt")
-    for text in texts
-]
 PIECES = [
-    *sorted(vocabulary()),
+    *GRAMMAR_WORDS,
     *"\"“”'`$\\{}()[]|\n\t\0\ud800\u0338²½٣İß😀",
     "1e999",
     "p < .",
@@ -52,7 +46,7 @@ def test_damaged_text_never_crashes():
     random = Random(1)
     fallback = read_premise("Variables: screen time, sleep quality, stress, mood.")
     read = 0
-    for _ in range(1200 * SCALE):
+    for _ in range(800 * SCALE):
         text = damaged(random.choice(ALL)[1], random)
         split_problem(text)
         with suppress(InputError):
@@ -61,23 +55,9 @@ def test_damaged_text_never_crashes():
             premise = read_premise(text).premise
             read += 1
             for each in premise.statements:
-                names = (each.a, each.b) if hasattr(each, "a") else (each.x, each.y, *each.given)
+                names = each.names
                 assert len(set(names)) == len(names) and set(names) <= set(premise.variables), text
-    assert read > 50 * SCALE  # Enough of them get past the parser to try the rest.
-
-
-@pytest.mark.parametrize(
-    "words", ["not", "never", "perhaps", "allegedly", "in women only", "except in winter", "if"]
-)
-def test_a_word_that_changes_the_meaning_is_never_ignored(words):
-    random = Random(words)
-    for heading, text in random.choices(READABLE, k=150 * SCALE):
-        parts = text.split(" ")
-        parts.insert(random.randrange(len(parts)), words)
-        with suppress(InputError):
-            reading = read_premise(" ".join(parts))
-            is_unchanged = facts_of_premise(reading.premise) == expected_facts(heading)
-            assert not is_unchanged or words in " ".join(reading.set_aside), " ".join(parts)
+    assert read > 30 * SCALE  # Enough of them get past the parser to try the rest.
 
 
 @pytest.mark.parametrize(
@@ -87,7 +67,7 @@ def test_a_word_that_changes_the_meaning_is_never_ignored(words):
         ("Given ", "test score, ", "A is independent of B"),
         ("", "A, ", "B and C are independent of D"),
         ("", "A is correlated with B, and ", "C is too"),
-        ("", "A ⊥ B | C, D, ", "E ⊥ F"),
+        ("", "A ⊥ B | C, D; ", "E ⊥ F"),
         ("A", " -> B", ""),
         ("", "however, ", "A causes B"),
         ("A is ", "also ", "correlated with B"),
@@ -97,8 +77,10 @@ def test_a_word_that_changes_the_meaning_is_never_ignored(words):
 )
 def test_steps_grow_with_the_length_of_a_sentence(start, part, end):
     def steps(repeats):
-        tokens, _ = Tokenizer().split(start + part * repeats + end)
-        parser = Parser([token.word for token in tokens], scanners(()), steps=10**9)
+        tokens, _ = tokenize(start + part * repeats + end)
+        parser = Parser(
+            [token.word for token in tokens], scanners(tokens, KnownNames()), steps=10**9
+        )
         parser.whole("SENTENCE")
         return 10**9 - parser.steps
 

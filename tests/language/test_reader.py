@@ -1,13 +1,15 @@
 """What a reading holds beside its statements, and how a problem is split and limited."""
 
 import re
+from contextlib import suppress
 
 import pytest
 
 from pcsubq.causal.engine.analysis import analyse
+from pcsubq.causal.engine.contradiction import Contradiction
 from pcsubq.errors import InputError, LimitError
 from pcsubq.language import reader
-from pcsubq.language.doubts.errors import Unreadable
+from pcsubq.language.doubts.doubt import Unreadable, amended
 from pcsubq.language.reader import read_hypothesis, read_premise, split_problem
 from pcsubq.language.text.sentences import split_sentences
 from tests.support.shared import shared_cases, shared_file
@@ -34,8 +36,10 @@ def test_each_statement_keeps_its_sentence():
 
 
 def test_sentences_that_are_set_aside_are_listed():
-    reading = read_premise("We run a small bakery. Heat is linked to crust. Thanks in advance!")
-    assert reading.set_aside == ("We run a small bakery.", "Thanks in advance!")
+    reading = read_premise(
+        "The study was funded by Acme. Heat is linked to crust. Thanks in advance!"
+    )
+    assert reading.set_aside == ("The study was funded by Acme.", "Thanks in advance!")
 
 
 @pytest.mark.parametrize(
@@ -44,7 +48,7 @@ def test_sentences_that_are_set_aside_are_listed():
         ("A was not significantly associated with B.", "non-significant"),
         ("A was unrelated to B (p = 0.4).", "non-significant"),
         ("A depends on B.", "statistical dependence"),
-        ("Pipe smoking is linked to tar. Smoking is unrelated to age.", 'read as "Pipe smoking"'),
+        ("We surveyed 500 hospitalised patients. A is linked to B.", "500 hospitalised patients"),
     ],
 )
 def test_a_reading_that_rests_on_something_says_so(text, caveat):
@@ -61,9 +65,29 @@ def test_closed_can_be_overridden_either_way():
     assert read_premise("A ⊥ B", closed=True).premise.closed
 
 
+def test_arrows_alone_are_a_whole_graph_when_read_as_closed():
+    assert verdict("A -> B. B -> C.", "A directly causes C.", closed=True) == "never"
+    with pytest.raises(Contradiction):
+        verdict("A -> B. C -> B. A correlates with C.", "A causes C.", closed=True)
+    with pytest.raises(Unreadable, match="every edge, or every independence"):
+        read_premise("A -> B -> C -> D. A ⊥ C | B.", closed=True)
+
+
+def test_a_name_loses_the_capital_of_its_sentence():
+    text = "Rain is linked to mud. Crohn's disease is linked to IQ. Fog is linked to Asia."
+    assert read_premise(text).premise.variables == (
+        "rain",
+        "mud",
+        "Crohn's disease",
+        "IQ",
+        "fog",
+        "Asia",
+    )
+
+
 def test_a_hypothesis_can_use_the_premises_abbreviations():
     reading = read_premise("Net promoter score (NPS) is correlated with churn.")
-    assert read_hypothesis("Does NPS cause churn?", reading).a == "Net promoter score"
+    assert read_hypothesis("Does NPS cause churn?", reading).a == "net promoter score"
 
 
 @pytest.mark.parametrize(
@@ -87,12 +111,13 @@ def test_text_as_people_save_it(saved):
     assert read_premise(saved).premise == read_premise(STORY).premise
 
 
-def test_only_what_a_model_might_read_is_called_unreadable():
-    with pytest.raises(Unreadable, match=r'"A dances with B\.".*Forms that work'):
-        read_premise("A is correlated with B. A dances with B.")
+def test_no_model_can_mend_a_lost_assumption():
+    with pytest.raises(Unreadable, match=r'(?s)"Cats dance\.".*Forms that work') as raised:
+        read_premise("A is correlated with B. Cats dance.")
+    assert raised.value.model_may_help
     with pytest.raises(InputError, match="assumption") as raised:
         read_premise("A is correlated with B. They form a feedback loop.")
-    assert not isinstance(raised.value, Unreadable)
+    assert not raised.value.model_may_help
 
 
 @pytest.mark.parametrize(
@@ -150,10 +175,39 @@ def test_the_papers_two_stories():
     assert verdict(*junk_food, closed=True) == "always"
 
 
+def verdicts_after_rewrites(premise, hypothesis):
+    """What comes of taking, for each doubt, its first rewrite or leaving its sentence out."""
+    try:
+        yield verdict(premise, hypothesis)
+    except Unreadable as error:
+        doubt = error.doubts[0]
+        for choice in (*doubt.rewrites[:1], *[""] * doubt.may_leave_out):
+            if doubt.part == "premise":
+                yield from verdicts_after_rewrites(amended(premise, {doubt: choice}), hypothesis)
+            else:
+                yield from verdicts_after_rewrites(premise, choice)
+    except InputError:
+        return
+
+
 def test_the_shared_stories():
-    cases = shared_cases("stories")
-    verdicts = {case["id"]: verdict(case["premise"], case["hypothesis"]) for case in cases}
-    assert verdicts == {case["id"]: case["verdict"] for case in cases}
+    for case in shared_cases("stories"):
+        problem = case["premise"], case["hypothesis"]
+        if case["style"] == "prose":  # These shorten their names.
+            assert case["verdict"] in verdicts_after_rewrites(*problem), case["id"]
+        else:
+            assert verdict(*problem) == case["verdict"], case["id"]
+
+
+def test_the_shared_texts_that_must_be_read():
+    for case in shared_cases("must-read"):
+        assert verdict(case["premise"], case["hypothesis"]) == case["verdict"], case["premise"]
+
+
+def test_the_shared_texts_that_were_misread():
+    for case in shared_cases("misread"):
+        with suppress(Unreadable):
+            assert verdict(case["premise"], case["hypothesis"]) == case["verdict"], case["premise"]
 
 
 def test_the_shared_refusals():

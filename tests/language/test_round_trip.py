@@ -3,11 +3,19 @@
 import json
 from dataclasses import replace
 
+import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from pcsubq.causal.assumptions import Assumptions
-from pcsubq.causal.graphs.graph import DIRECTED, LINK, NONDIRECTED, PARTLY_DIRECTED
+from pcsubq.causal.graphs.graph import (
+    DIRECTED,
+    LINK,
+    NONDIRECTED,
+    PARTLY_DIRECTED,
+    Graph,
+    MarkedEdge,
+)
 from pcsubq.causal.statements import (
     Claim,
     Dependence,
@@ -17,6 +25,7 @@ from pcsubq.causal.statements import (
     Premise,
     Randomised,
     Relation,
+    Shape,
 )
 from pcsubq.language.data import (
     claim_from_data,
@@ -24,16 +33,18 @@ from pcsubq.language.data import (
     premise_from_data,
     premise_to_data,
 )
-from pcsubq.language.grammar.interpreter import vocabulary
 from pcsubq.language.reader import read_hypothesis, read_premise, split_problem
 from pcsubq.language.writer import write_claim, write_premise
-from tests.language.corpus import NAMES
+from pcsubq.views.graph.exports import to_dagitty
+from tests.language.corpus import GRAMMAR_WORDS, NAMES
 
-GRAMMAR_WORDS = st.sampled_from(sorted(vocabulary()))
+ODD = ("oil price", 'the "big" one', "a -> b", "is not")
 A_NAME = st.one_of(
     st.sampled_from(NAMES),
     st.sampled_from(["A", "B", "I", "a", "X1", "X10", "X_1", "x", "X"]),
-    st.lists(GRAMMAR_WORDS | st.sampled_from(NAMES), min_size=1, max_size=3).map(" ".join),
+    st.lists(st.sampled_from(GRAMMAR_WORDS) | st.sampled_from(NAMES), min_size=1, max_size=3).map(
+        " ".join
+    ),
     st.text(min_size=1, max_size=12).filter(lambda text: text.isprintable() and text.strip()),
 )
 
@@ -43,8 +54,12 @@ def problems(draw):
     names = draw(st.lists(A_NAME, min_size=2, max_size=5, unique=True))
 
     def claim():
-        a, b, *_ = draw(st.permutations(names))
-        return Claim(draw(st.sampled_from(Relation)), a, b, draw(st.booleans()))
+        a, b, *others = draw(st.permutations(names))
+        relation, negated = draw(st.sampled_from(Relation)), draw(st.booleans())
+        # "A affects B through C" is read as two causes, which say the same.
+        can_name = relation.shape is not Shape.ARROW and (negated or relation != "mediated")
+        third = draw(st.sampled_from([None, *others * can_name]))
+        return Claim(relation, a, b, negated, third=third)
 
     def statement():
         kind = draw(st.sampled_from([Independence, Dependence, Claim, Link, PagEdge, Randomised]))
@@ -82,3 +97,20 @@ def test_through_data(problem):
     assert replace(back, statements=()) == replace(premise, statements=())
     assert set(back.statements) == set(premise.statements)
     assert claim_from_data(claim_to_data(claim), premise) == claim
+
+
+@pytest.mark.parametrize(
+    "graph",
+    [
+        Graph(ODD, directed=[ODD[:2], ODD[1:3]]),
+        Graph(ODD, directed=[ODD[:2]], links=[ODD[:2]]),
+        Graph(ODD, undirected=[ODD[:2], ODD[1:3]]),
+        Graph(ODD, edges=[MarkedEdge(*ODD[:2], NONDIRECTED)], ancestral=True),
+    ],
+    ids=lambda graph: graph.kind.value,
+)
+def test_a_whole_graph(graph):
+    premise = Premise(ODD, (), graph=graph)
+    assert read_premise(write_premise(premise)).premise.graph == graph
+    assert read_premise(to_dagitty(graph)).premise.graph == graph
+    assert premise_from_data(premise_to_data(premise)) == premise

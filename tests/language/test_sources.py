@@ -43,7 +43,7 @@ def test_two_studies_that_agree_stay_two_with_their_figures():
 
 @pytest.mark.parametrize(
     ("sentence", "kind"),
-    [("A sort of tracks B, maybe.", "unreadable"), ("There may be feedback loops.", "input")],
+    [("A sort of tracks B, maybe.", "unreadable"), ("There may be feedback loops.", "unreadable")],
 )
 def test_a_refusal_has_its_span_in_the_whole_text(sentence, kind):
     text = f"Premise: A correlates with B. {sentence}\nHypothesis: A causes B."

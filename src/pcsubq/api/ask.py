@@ -12,7 +12,7 @@ from pcsubq.api.question import HypothesisLike, PremiseLike, problem_of
 from pcsubq.causal.graphs.graph import Graph
 from pcsubq.chains.options import OnStep
 from pcsubq.errors import InputError
-from pcsubq.language.doubts.errors import Unreadable
+from pcsubq.language.doubts.doubt import Unreadable
 from pcsubq.strategies.answer import AnswerData, CommonSense
 from pcsubq.strategies.registry import default_strategy, get_strategy
 

@@ -12,7 +12,7 @@ from pcsubq import __version__
 from pcsubq.api.ask import ask
 from pcsubq.causal.assumptions import DEFAULT_ASSUMPTIONS
 from pcsubq.errors import InputError
-from pcsubq.language.doubts.errors import Unreadable
+from pcsubq.language.doubts.doubt import Unreadable
 from pcsubq.language.schema import CLAIM, PREMISE
 from pcsubq.language.writer import write_assumptions
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
+from pcsubq.causal.graphs.graph import Graph
 from pcsubq.causal.statements import (
     Claim,
     Dependence,
@@ -17,8 +18,8 @@ from pcsubq.causal.statements import (
     Statistical,
 )
 from pcsubq.errors import InputError
-from pcsubq.language.doubts.errors import quote
-from pcsubq.language.reader import Reading
+from pcsubq.language.doubts.doubt import quote
+from pcsubq.language.reader import Reading, read_premise
 from pcsubq.language.schema import (
     CLAIM,
     LINK,
@@ -30,6 +31,7 @@ from pcsubq.language.schema import (
     read_flag,
     read_names,
 )
+from pcsubq.language.writer import write_graph
 
 S = TypeVar("S", bound=Statement)
 
@@ -60,11 +62,23 @@ def reading_from_data(data: Mapping[str, Any]) -> Reading:
     statements += map(Randomised, values.get("randomised", ()))
     unobserved = values.get("unobserved", ())
     mentioned = [*(name for each in statements for name in each.names), *unobserved]
+    graph = _graph(values["graph"]) if "graph" in values else None
+    mentioned = [*(graph.variables if graph else ()), *mentioned]
     variables = values.get("variables", tuple(dict.fromkeys(mentioned)))
-    premise = _whole(Premise(variables, tuple(statements), unobserved=unobserved))
+    premise = _whole(Premise(variables, tuple(statements), unobserved=unobserved, graph=graph))
     said = values.get("hidden_causes", has_link or None)
     reading = Reading(premise, stated_hidden_causes=said)
     return reading.overridden(closed=values.get("closed"), hidden_causes=said)
+
+
+def _graph(text: str) -> Graph:
+    drawn = read_premise(text).premise
+    if drawn.graph is None or drawn.unobserved:
+        raise InputError(
+            'The premise: "graph" must be a whole graph, such as "dag { A -> B }". Name any latent '
+            'nodes under "unobserved".'
+        )
+    return drawn.graph
 
 
 def premise_from_data(data: Mapping[str, Any]) -> Premise:
@@ -131,6 +145,7 @@ def premise_to_data(premise: Premise) -> dict[str, Any]:
         "statements": [statistical_to_data(s) for s in statements if isinstance(s, Statistical)],
         "knowledge": [claim_to_data(s) for s in statements if isinstance(s, Claim)],
         **{key: entries for key, entries in rarer.items() if entries},
+        **({"graph": write_graph(premise.graph, premise.variables)} if premise.graph else {}),
         "closed": premise.closed,
         "hidden_causes": premise.assumptions.hidden_causes,
     }
@@ -143,7 +158,7 @@ def statistical_to_data(statement: Independence | Dependence) -> dict[str, Any]:
 
 def claim_to_data(claim: Claim) -> dict[str, Any]:
     data = {"relation": claim.relation.value, "a": claim.a, "b": claim.b, "negated": claim.negated}
-    return data | _origin(claim)
+    return data | ({"third": claim.third} if claim.third else {}) | _origin(claim)
 
 
 def _origin(statement: Statement) -> dict[str, Any]:

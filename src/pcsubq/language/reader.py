@@ -2,18 +2,20 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import partial
 
-from pcsubq.causal.assumptions import DEFAULT_ASSUMPTIONS, Assumptions
-from pcsubq.causal.statements import Claim, Link, Premise, Relation
+from pcsubq.causal.assumptions import Assumptions
+from pcsubq.causal.questions import Question, decidable
+from pcsubq.causal.statements import Claim, Premise, Relation
 from pcsubq.errors import InputError, LimitError
 from pcsubq.language import template
+from pcsubq.language.doubts.doubt import Unclear, Unreadable
 
 LONGEST_TEXT = 20_000_000  # characters
 LONGEST_FREE_TEXT = 1_000_000  # characters, of sentences other than Corr2Cause's
 LONGEST_HYPOTHESIS = 5_000
 
 _ASSUMPTIONS = {
-    None: DEFAULT_ASSUMPTIONS,
     True: Assumptions(hidden_causes=True),
     False: Assumptions(hidden_causes=False),
 }
@@ -35,13 +37,14 @@ class Reading:
     caveats: tuple[str, ...] = ()  # sentences that the verdict must carry
     aliases: tuple[tuple[str, str], ...] = ()  # the text's other names, each with its variable
     templated: bool = False  # whether it opens as Corr2Cause's premises do
+    lowering: tuple[tuple[str, str], ...] = ()  # causes that are said to lower their effects
     # What the text or data itself says, whatever overrides it. None if it is silent.
     stated_hidden_causes: bool | None = None
 
     def overridden(self, *, closed: bool | None, hidden_causes: bool | None) -> "Reading":
         """The reading with each setting that is not None in place of the premise's own."""
         premise = self.premise
-        if closed not in (None, premise.closed):
+        if closed not in (None, premise.closed) and premise.graph is None:
             premise = replace(premise, closed=closed)
         if hidden_causes is not None:
             premise = with_hidden_causes(premise, hidden_causes)
@@ -58,17 +61,22 @@ def with_hidden_causes(premise: Premise, allowed: bool) -> Premise:
 def read_premise(
     text: str, *, closed: bool | None = None, hidden_causes: bool | None = None, start: int = 0
 ) -> Reading:
-    """Read a premise.
+    """Read a premise, or raise `Unreadable` with every sentence that is in doubt.
 
-    It is closed if it says that it is complete, and allows hidden common causes unless it rules
-    them out. `closed` and `hidden_causes` override what it says.
+    Args:
+        text: English, notation, or a graph as another tool prints it.
+        closed: Whether it lists every independence. Left out, the text decides.
+        hidden_causes: Whether to allow for hidden common causes. Left out, the text decides.
+        start: Where the text begins in a longer one, which spans then refer to.
 
-    Spans count as if the text began at `start`, for one that was cut from a longer text.
+    >>> read_premise("Rain is linked to mud, but not to fog.").premise.variables
+    ('rain', 'mud', 'fog')
     """
-    return _as_stated(text, start).overridden(closed=closed, hidden_causes=hidden_causes)
+    reading = _as_stated(text, start, read_as_closed=bool(closed))
+    return reading.overridden(closed=closed, hidden_causes=hidden_causes)
 
 
-def _as_stated(text: str, start: int) -> Reading:
+def _as_stated(text: str, start: int, *, read_as_closed: bool) -> Reading:
     _check_length(text, LONGEST_TEXT, "premise")
     whole, text = text, _without_label(text)
     if text is not whole:
@@ -82,23 +90,58 @@ def _as_stated(text: str, start: int) -> Reading:
         return Reading(premise, templated=not hidden, stated_hidden_causes=hidden)
 
     # The benchmark's own premises never load the grammar.
-    from pcsubq.language.meaning.passage import Passage
+    from pcsubq.language.meaning.passage import Context, Passage
 
-    declared, stated, rest, said = opening or ((), [], text, None)
+    listed, stated, rest, hidden_causes = opening or ((), [], text, None)
     _check_length(rest, LONGEST_FREE_TEXT, "premise, outside Corr2Cause's template,")
-    passage = Passage(rest, declared, stated, start + len(text) - len(rest), said)
-    statements, said = tuple(passage.statements), passage.hidden_causes
-    if said is None and any(isinstance(each, Link) and not each.negated for each in statements):
-        said = True
-    names, unobserved = tuple(passage.variables.names), tuple(passage.unobserved)
-    return Reading(
-        Premise(names, statements, passage.closed, _ASSUMPTIONS[said], unobserved),
-        tuple(passage.set_aside),
-        tuple(passage.caveats),
-        tuple(passage.variables.aliases.items()),
-        templated=template.opens(text),
-        stated_hidden_causes=said,
+    start += len(text) - len(rest)
+    passage = Passage(
+        rest, start, Context(listed, stated, bool(opening), hidden_causes, read_as_closed)
     )
+    if passage.in_doubt:
+        from pcsubq.language.doubts.asking import doubts_of
+
+        raise Unreadable(doubts_of(passage, rest, start))
+    if not passage.variables.names:
+        raise InputError('The premise names no variables. State a fact: "A is correlated with B."')
+    return Reading(
+        passage.premise,
+        tuple(passage.set_aside),
+        passage.caveats,
+        tuple(passage.variables.aliases.items()),
+        template.opens(text),
+        tuple(passage.facts.lowering),
+        passage.hidden_causes,
+    )
+
+
+def read_question(text: str, reading: Reading) -> Question:
+    """Read a causal claim, or a question about an independence or about what to adjust for.
+
+    Args:
+        text: One sentence, stated or asked, about the premise's variables.
+        reading: The premise.
+
+    >>> read_question("Are A and C independent given B?", read_premise("A -> B -> C"))
+    Independence(x='A', y='C', given=('B',))
+    """
+    _check_length(text, LONGEST_HYPOTHESIS, "hypothesis")
+    sentence = _unquoted(text.strip())
+    if not sentence:
+        raise InputError('The hypothesis is empty. Ask, for instance, "Does A cause B?"')
+    names = reading.premise.variables
+    if not reading.lowering and (claim := template.read_claim(sentence, names)):
+        return claim
+
+    from pcsubq.language.meaning.hypothesis import question_in
+
+    read = partial(question_in, names=names, aliases=reading.aliases, lowering=reading.lowering)
+    try:
+        return replace(read(sentence), source=sentence)
+    except Unclear as unclear:
+        from pcsubq.language.doubts.asking import doubt_of_question
+
+        raise Unreadable([doubt_of_question(text, unclear, names, read)]) from None
 
 
 def read_hypothesis(text: str, reading: Reading, *, benchmark: bool = False) -> Claim:
@@ -107,15 +150,7 @@ def read_hypothesis(text: str, reading: Reading, *, benchmark: bool = False) -> 
     With `benchmark`, and under Corr2Cause's own premise, "A is a cause for B, but not a direct
     one." means what Corr2Cause's labels take it to mean: that some path has a mediator.
     """
-    _check_length(text, LONGEST_HYPOTHESIS, "hypothesis")
-    text = _unquoted(text.strip())
-    if not text:
-        raise InputError('The hypothesis is empty. Ask, for instance, "Does A cause B?"')
-    claim = template.read_claim(text, reading.premise.variables)
-    if claim is None:
-        from pcsubq.language.meaning.hypothesis import read_claim
-
-        claim = read_claim(text, reading.premise.variables, reading.aliases)
+    claim = decidable(read_question(text, reading))
     if benchmark and reading.templated and template.is_mislabelled(claim):
         return replace(claim, relation=Relation.MEDIATED)
     return claim

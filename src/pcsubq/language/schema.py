@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from pcsubq.causal.graphs.graph import Mark
 from pcsubq.causal.statements import Relation
 from pcsubq.errors import InputError
-from pcsubq.language.doubts.errors import quote
+from pcsubq.language.doubts.doubt import quote
 from pcsubq.language.relations import MEANINGS
 
 
@@ -74,6 +74,10 @@ def _name(value: Any, _: str, where: str) -> str:
     if not isinstance(value, str) or not value.strip() or not value.isprintable():
         raise InputError(f"{where}: a name must be a line of text, not {value!r:.80}.")
     return value
+
+
+def _name_or_none(value: Any, key: str, where: str) -> str | None:
+    return None if value is None else _name(value, key, where)
 
 
 def _list(value: Any, key: str, where: str) -> tuple[Any, ...]:
@@ -144,6 +148,9 @@ CLAIM = Schema(
     a=Key(_name, _STRING, "The cause, where the relation has one.", required=True),
     b=Key(_name, _STRING, "The effect, where the relation has one.", required=True),
     negated=Key(read_flag, _BOOLEAN, "True to deny the relation."),
+    third=Key(
+        _name_or_none, _STRING, "The mediator, common cause or common effect, if one is meant."
+    ),
     **_ORIGIN,
 )
 _PAIR = {
@@ -166,6 +173,7 @@ PREMISE = Schema(
     marks=Key(_list, _array_of(PAG_EDGE.json_schema()), "Edges of a partial ancestral graph."),
     randomised=Key(read_names, _array_of(_STRING), "Variables that were assigned at random."),
     unobserved=Key(read_names, _array_of(_STRING), "Variables that were not measured."),
+    graph=Key(_text, _STRING, "The whole graph, if it is known, as dagitty's text: dag { A -> B }"),
     hidden_causes=Key(read_flag, _BOOLEAN, "False only if no hidden common cause is possible."),
     closed=Key(read_flag, _BOOLEAN, "True only if the statements list every independence."),
 )

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from pcsubq.causal.graphs.numbered import NumberedStatements, Test
 from pcsubq.causal.statements import Claim, Dependence, Independence, Relation, Statement
-from pcsubq.language.doubts.errors import unreadable
+from pcsubq.language.doubts.doubt import Cause, Doubt, Unreadable
 from pcsubq.language.relations import BENCHMARK_WORDINGS
 
 _CORRELATES = " correlates with "
@@ -62,7 +62,9 @@ def read_start(text: str, start: int = 0) -> Start | None:
         return None
     if len(set(variables)) < len(variables):
         end = closure.start() + 1
-        raise unreadable(text[:end], "it lists one variable twice.", (start, start + end))
+        reason = "It lists one variable twice."
+        doubt = Doubt(text[:end], (start, start + end), Cause.REPEATED_NAME, reason, (), False)
+        raise Unreadable([doubt])
     hidden_causes = not opening["closed"]
     sentences = f"{body} ".split(". ")
     tests = _tests(sentences[:-1], variables)

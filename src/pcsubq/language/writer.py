@@ -6,7 +6,15 @@ from functools import lru_cache
 from typing import Literal
 
 from pcsubq.causal.assumptions import Assumption, Assumptions
-from pcsubq.causal.graphs.graph import Mark
+from pcsubq.causal.graphs.graph import (
+    DIRECTED,
+    LINK,
+    NONDIRECTED,
+    PARTLY_DIRECTED,
+    Graph,
+    GraphKind,
+    Mark,
+)
 from pcsubq.causal.questions import Adjustment, Question
 from pcsubq.causal.statements import (
     Claim,
@@ -36,7 +44,7 @@ ASSUMPTION_WORDS = {
     Assumption.NO_SELECTION: "no selection",
 }
 
-_ALWAYS_QUOTED = lexicon.RESERVED | lexicon.NOUN_OR_VERB | lexicon.HIDDEN
+_ALWAYS_QUOTED = lexicon.RESERVED | lexicon.REPORTING | lexicon.TRENDS
 _BARE_NAME = re.compile(r"[^\W_]+(?:(?:[-_/& ]|'(?=s\b)|(?<=\d)\.(?=\d))[^\W_]+)*")
 
 
@@ -49,6 +57,9 @@ def write_premise(premise: Premise) -> str:
     sentences = [write_statement(statement) for statement in premise.statements]
     sentences += map(write_unobserved, premise.unobserved)
     hidden_causes = premise.assumptions.hidden_causes
+    if premise.graph:
+        allowed = [] if hidden_causes else [HIDDEN_CAUSES[False]]
+        return " ".join([write_graph(premise.graph, premise.variables), *allowed, *sentences])
     if not premise.closed:
         return " ".join([f"The variables are {names}.", HIDDEN_CAUSES[hidden_causes], *sentences])
     for index, statement in enumerate(premise.statements):
@@ -67,6 +78,15 @@ def write_premise(premise: Premise) -> str:
         f"All the statistical relations among these {count} variables are as follows:"
     )
     return " ".join([opening, *sentences])
+
+
+def write_graph(graph: Graph, variables: Iterable[str]) -> str:
+    """A whole graph on one line, in dagitty's text."""
+    kind = {GraphKind.CPDAG: "pdag", GraphKind.PAG: "pag"}.get(graph.kind, "dag")
+    nodes = {name: '"' + name.replace('"', '\\"') + '"' for name in (*variables, *graph.variables)}
+    signs = {DIRECTED: "->", LINK: "<->", PARTLY_DIRECTED: "@->", NONDIRECTED: "@-@"}
+    edges = [f"{nodes[a]} {signs.get(marks, '--')} {nodes[b]}" for a, b, marks in graph.edges]
+    return f"{kind} {{ {'; '.join([*nodes.values(), *edges])} }}"
 
 
 def write_unobserved(name: str) -> str:
@@ -105,6 +125,11 @@ def write_claim(claim: Claim, wording: Wording = "plain") -> str:
     if wording != "plain" and not claim.negated:
         pattern = BENCHMARK_WORDINGS[wording].get(claim.relation, pattern)
     return pattern.format(a=a, b=b)
+
+
+def write_effect(claim: Claim) -> str:
+    """The claim with "affects" for "causes", which suits an effect of either sign."""
+    return re.sub(r"(?<!common) cause(s?) ", r" affect\1 ", write_claim(claim), count=1)
 
 
 def write_question(question: Question) -> str:
@@ -148,9 +173,10 @@ def write_name(name: str) -> str:
     if (
         _BARE_NAME.fullmatch(name)
         and _ALWAYS_QUOTED.isdisjoint(words)
-        and not (words[-1] in lexicon.ABBREVIATIONS or any(map(lexicon.is_adverb, words)))
-        and lexicon.PREPOSITIONS.isdisjoint((words[0], words[-1]))
-        and (words[0] not in lexicon.ARTICLES or words == ["a"])
+        and not any(map(lexicon.is_adverb, words))
+        and not (words[-1] in (*lexicon.ABBREVIATIONS, *lexicon.VAGUE) or name.isdigit())
+        and lexicon.PREPOSITIONS.isdisjoint(set(words) - {"of"} | {words[0], words[-1]})
+        and (lexicon.ARTICLES.isdisjoint(words) or words == ["a"])
     ):
         return name
     return '"' + name.replace("\\", "\\\\").replace('"', '\\"') + '"'

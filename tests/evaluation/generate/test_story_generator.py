@@ -8,7 +8,7 @@ from pcsubq.api.generate import generate
 from pcsubq.causal.statements import Claim
 from pcsubq.evaluation.datasets.named import open_dataset
 from pcsubq.evaluation.generate.story_fields import FIELDS
-from pcsubq.language.doubts.errors import Unreadable
+from pcsubq.language.doubts.doubt import Unreadable
 from pcsubq.language.reader import read_hypothesis, read_premise
 from tests.support import brute_force
 

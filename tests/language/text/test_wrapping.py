@@ -8,7 +8,7 @@ ABSTRACT = (
     "Screen time was positively associated with eye strain (β = 0.21, p < 0.001) and inversely "
     "associated with sleep quality (β = −0.18, p < 0.001). After adjustment for screen time, the "
     "association between eye strain and sleep quality was no longer significant (p = 0.41). Screen "
-    "time was measured before sleep quality."
+    "time comes before sleep quality."
 )
 
 

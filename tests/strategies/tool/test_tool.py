@@ -93,8 +93,8 @@ def test_the_reading_is_graded_against_the_grammars():
     step = run("tool", "A correlates with B.", "A causes B.", model).steps[0]
     assert (step.correct, step.missing, step.extra) == (
         False,
-        ("dependent(a, b)",),
-        ("independent(a, b)",),
+        ("dependent(A, B)",),
+        ("independent(A, B)",),
     )
 
 

@@ -1,210 +1,325 @@
-"""A sentence as clauses: what the grammar found in it, before names and pronouns are resolved."""
+"""What a sentence can say, as typed clauses.
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from functools import lru_cache
-from itertools import pairwise
-from typing import NamedTuple
+A rule in `wordings/` picks a clause's type and fills its fields. Words that fill a field which the
+type lacks, or fill one in two ways, are no reading: that is how "A causes B given C" and a double
+negation are stopped, with no rule about either.
+"""
 
-from pcsubq.errors import Span
-from pcsubq.language.doubts.errors import Unclear
-from pcsubq.language.grammar.interpreter import Marks, Match, Parser
-from pcsubq.language.grammar.lexicon import NUMBER_WORDS
-from pcsubq.language.grammar.scanners import Spans, scanners
-from pcsubq.language.text.tokens import NAME, Figure, Token
+from dataclasses import dataclass, field
+from enum import Enum, auto
 
-LONGEST_SENTENCE = 2500  # words and signs
-_STEPS_A_WORD = 1200  # Nine times what the hardest ordinary sentence takes.
+from pcsubq.causal.statements import Relation
 
 
-class Mention(NamedTuple):
-    """A name as it was typed."""
+@dataclass(frozen=True, kw_only=True)
+class Name:
+    """One mention of a variable."""
 
     text: str
-    gloss: str = ""  # what follows it in brackets
+    alias: str = ""  # "BMI" in "body mass index (BMI)"
     quoted: bool = False
+    definite: bool = False  # It comes after "the".
+    odd: bool = False  # It holds words of the grammar, which only a list of the variables allows.
+    trend: bool = False  # "higher income"
+    unobserved: bool = False  # "U (latent)"
 
 
-class Reference(NamedTuple):
-    """A word that stands for names: "it", "both", "the other four"."""
+class Pointer(Enum):
+    """A word that stands for variables which are named elsewhere."""
 
-    flags: frozenset[str]
-    number: int | None
+    IT = auto()
+    THEY = auto()
+    BOTH = auto()
+    WHICH = auto()
+    FORMER = auto()
+    LATTER = auto()
+    FIRST_TWO = auto()
+    LAST_TWO = auto()
+    EVERY = auto()  # "all three", "every pair"
+    OTHERS = auto()  # "any other variable"
+    EACH_OTHER = auto()
+    LINK = auto()  # "this association"
+    LINKS = auto()
 
 
-class Group(NamedTuple):
-    items: tuple[Mention | Reference, ...]
-    flags: frozenset[str]
-
-    @property
-    def mentions(self) -> list[Mention]:
-        return [item for item in self.items if isinstance(item, Mention)]
+class Joint(Enum):
+    AND = auto()
+    OR = auto()
+    NOR = auto()  # "neither A nor B", "nothing else"
 
 
-@dataclass
+@dataclass(frozen=True, kw_only=True)
+class Group:
+    """One side of a statement: some names, or a pointer."""
+
+    names: tuple[Name, ...] = ()
+    pointer: Pointer | None = None
+    joint: Joint | None = None
+    count: int | None = None
+    excepted: "Group | None" = None
+    none: bool = False  # "none of A, B and C", which denies its clause
+    apart: bool = False  # Each name has its own preposition: "with A and with B".
+    both: bool = False
+    as_a_set: bool = False  # "{A, B}"
+    unnamed_too: bool = False  # "nothing" covers hidden causes, and "no other variable" does not.
+
+
+class Place(Enum):
+    """Where a condition stands, which decides how many clauses it may cover."""
+
+    AFTER = auto()
+    SET_OFF = auto()  # after a comma
+    BEFORE = auto()
+    HEADING = auto()  # before a colon
+    BAR = auto()  # "| C"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Condition:
+    """What is held fixed. With no group it is nothing: "marginally", "given the empty set"."""
+
+    held: Group | None = None
+    place: Place = Place.AFTER
+    separately: bool = False  # "given each of C and D"
+    further: bool = False  # on top of what was held fixed before
+    or_not: bool = False  # "with or without adjusting for C"
+    despite: bool = False  # "regardless of C", which only a dependence can be
+
+
+class Join(Enum):
+    """How a clause is tied to the one before it in its sentence."""
+
+    AND = auto()
+    COMMA = auto()  # with or without "and"
+    BUT = auto()
+    STOP = auto()  # a semicolon
+
+
+@dataclass(frozen=True, kw_only=True)
 class Clause:
-    flags: list[str] = field(default_factory=list)
+    join: Join | None = None
+    also: bool = False
+    concluded: bool = False  # "so", "therefore"
+    tokens: range = field(default=range(0), compare=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Predication(Clause):
+    """A clause about a subject `x` and an object `y`. With no subject it goes on about the last."""
+
     x: Group | None = None
     y: Group | None = None
-    z: Group | None = None  # a mediator or common cause that is named
-    unused: Group | None = None  # what it is not conditional on: "before adjusting for C"
-    excepted: Group | None = None  # of which the opposite holds: "except A and B", "unlike B"
-    conditions: list[list[Group]] = field(default_factory=list)  # each with its `given` groups
-    places: list[Sequence[Token]] = field(default_factory=list)
-    figures: list[Figure] = field(default_factory=list)
-    opener: Sequence[Token] = ()  # words before a colon: "From the logs:"
-    # What a declaration has.
-    preamble: Sequence[Token] = ()
-    listing: Sequence[Token] = ()
-    number: int | None = None
-    noted: list[Mention] = field(default_factory=list)
-    defined: list[Mention] = field(default_factory=list)
-
-    def has(self, *flags: str) -> bool:
-        return any(flag in self.flags for flag in flags)
-
-    @property
-    def groups(self) -> list[Group]:
-        given = [group for condition in self.conditions for group in condition]
-        return [
-            group for group in (self.x, self.y, self.z, self.unused, self.excepted, *given) if group
-        ]
-
-    @property
-    def mentions(self) -> list[Mention]:
-        return [mention for group in self.groups for mention in group.mentions]
+    unlike: Group | None = None  # subjects of which the opposite holds: "A, but not B, …"
+    negated: bool = False
+    denied: bool = False  # "It is not the case that …"
+    respectively: bool = False
+    pairwise: bool = False
+    each: bool = False  # "both", "each"
+    past: bool = False
+    oblique: bool = False  # Its grammatical subject is not x: "C mediates…", "There is…".
+    goes_on: bool = False  # It has no subject of its own.
+    echoed: bool = False  # It was filled in from an `Echo`.
+    known: bool = False  # "is known to", whose denial is a gap in knowledge
 
 
-@dataclass
-class Parsed:
-    source: str
-    span: Span | None
-    tokens: Sequence[Token]
-    figures: Sequence[Figure]
-    clauses: list[Clause]  # Empty if no wording fits.
+class Sense(Enum):
+    DEPENDENT = auto()
+    INDEPENDENT = auto()
+    UNRELATED = auto()  # independent, by a word that denies, so that "B or C" means neither
+    DEPENDS_ON = auto()  # dependent, by a word that can also mean "is caused by"
 
 
-def parse(
-    rule: str, tokens: Sequence[Token], figures: Sequence[Figure], known: Spans = ()
-) -> list[Clause]:
-    """The clauses, or none if no wording fits. `known` are the places of names met elsewhere."""
-    if len(tokens) > LONGEST_SENTENCE:
-        raise Unclear(f"it has more than {LONGEST_SENTENCE:,} words. Break it into sentences.")
-    match = best_match(rule, tuple(token.word for token in tokens), known)
-    if match is None:
-        return []
-    readings = [_clauses(marks, tokens, figures) for marks in match.readings]
-    sound = [clauses for clauses in readings if _is_well_formed(clauses)]
-    if any(_stated(clauses) != _stated(sound[0]) for clauses in sound[1:]):
-        raise Unclear(
-            "it can be read in two ways. Give each statement its own sentence, with its condition "
-            'last ("A and B are independent given C and D."), and put long names in quotes.'
-        )
-    clauses = (sound or readings)[0]
-    # "…, consistent with theory" is no further item of "correlated with B, with C and with D".
-    trails_off = clauses[-1].has("elided") and not clauses[-1].has("and", "but", "opposite")
-    trails_off = trails_off and not (len(clauses) > 2 and clauses[-2].has("elided"))
-    return [] if trails_off else clauses
+class Change(Enum):
+    """How a finding under a condition compares with the one without it."""
+
+    FLIPS = auto()
+    STAYS = auto()
 
 
-def _stated(clauses: list[Clause]) -> list[Clause]:
-    return [replace(c, flags=sorted(c.flags)) for c in clauses if not c.has("remark")]
+@dataclass(frozen=True, kw_only=True)
+class Association(Predication):
+    """A dependence or an independence."""
+
+    sense: Sense = Sense.DEPENDENT
+    given: Condition | None = None
+    change: Change | None = None
+    conditional: bool = False  # It needs a condition: "partial correlation", "nothing more".
+    graded: bool = False  # It has a sign or a size, so its denial says little.
+    statistical: bool = False
+    tested: bool = False  # "significantly"
+    of_any: bool = False  # "no link among…" denies each pair.
+    unproven: bool = False  # "no evidence of"
+    value: float | None = None  # a stated correlation
+    by_figures: bool = False  # It has no words for its finding, so its figures decide.
+    printed: str = ""  # the figures of a printed test, which decide likewise
 
 
-def _is_well_formed(clauses: Sequence[Clause]) -> bool:
-    """Not so with "D are independent", cut from "… given C and D and E are independent"."""
-    if any(a.listing and b.has("same_subject") for a, b in pairwise(clauses)):
-        return False
-    return not any(
-        c.x and len(c.x.mentions) == len(c.x.items) == 1 and not c.y
-        for c in clauses
-        if c.has("dependent", "independent")
-    )
+class Sign(Enum):
+    BRINGS = auto()  # "causes": any effect, but not one that is said to lower
+    MAKES = auto()  # "leads to": the same, but its denial leaves a lowering effect open
+    RAISES = auto()
+    LOWERS = auto()
+    SIZED = auto()  # "determines", "a strong effect"
 
 
-def _clauses(marks: Marks, tokens: Sequence[Token], figures: Sequence[Figure]) -> list[Clause]:
-    clauses: list[Clause] = []
-    starts: list[int] = []
-    for label, inside in marks:
-        if label == "clause":
-            clauses.append(Clause())
-            starts.append(len(tokens))
-        else:
-            _record(clauses[-1], label, inside, tokens)
-            if figures:
-                starts[-1] = min([starts[-1], *_starts(((label, inside),))])
-    for figure in figures:
-        begun = [each for each, start in zip(clauses, starts, strict=True) if start < figure.after]
-        (begun or clauses)[-1].figures.append(figure)
-    return clauses
+@dataclass(frozen=True, kw_only=True)
+class Effect(Predication):
+    """A causal relation: from x to y, or between the two of x if it is symmetric."""
+
+    relation: Relation = Relation.CAUSE
+    backward: bool = False
+    third: Group | None = None
+    sign: Sign | None = None
+    sole: bool = False  # "the only cause"
+    both_ways: bool = False
+    presumed: bool = False  # "The effect of A on B" takes it for granted that there is one.
+    hidden: bool = False  # The common cause is a hidden one.
 
 
-@lru_cache(maxsize=4096)
-def best_match(rule: str, words: tuple[str, ...], known: Spans) -> Match | None:
-    """Sentences that differ only in their names have the same words here, and share one parse."""
-    return Parser(words, scanners(known), _STEPS_A_WORD * (len(words) + 10)).whole(rule)
+@dataclass(frozen=True, kw_only=True)
+class Order(Predication):
+    """x comes before y."""
+
+    backward: bool = False
+    of_measuring: bool = False
+    first: bool = False  # "comes first"
 
 
-def _starts(marks: Marks) -> Iterator[int]:
-    for label, inside in marks:
-        yield from [inside[0]] if label in ("words", "symbol") else _starts(inside)
+class Kind(Enum):
+    RANDOMISED = auto()
+    UNOBSERVED = auto()
 
 
-def _record(clause: Clause, label: str, inside: Marks, tokens: Sequence[Token]) -> None:
-    match label:
-        case "x" | "y" | "z" | "unused" | "excepted":
-            setattr(clause, label, _group(inside, tokens))
-        case "condition":
-            clause.conditions.append([_group(g, tokens) for key, g in inside if key == "given"])
-            clause.flags += [key for key, _ in inside if key not in ("given", "words")]
-        case "place":
-            clause.places.append(_tokens(inside, tokens))
-        case "preamble" | "listing" | "opener":
-            setattr(clause, label, _tokens(inside, tokens))
-        case "count":
-            clause.number = _number(inside, tokens)
-        case "noted":
-            clause.noted = _group(inside, tokens).mentions
-        case "defined":
-            symbol = tokens[dict(inside)["symbol"][0]].text
-            clause.defined.append(Mention(symbol, _group(inside, tokens).mentions[0].text))
-        case _:
-            clause.flags.append(label)
+@dataclass(frozen=True, kw_only=True)
+class Role(Predication):
+    """What kind of variable x is."""
+
+    kind: Kind
 
 
-def _group(marks: Marks, tokens: Sequence[Token]) -> Group:
-    items: list[Mention | Reference] = []
-    flags = {label for label, _ in marks}
-    for label, inside in marks:
-        if label == "name":
-            words = _tokens(inside, tokens)
-            gloss = text_of(_tokens(dict(inside).get("gloss", ()), tokens))
-            items.append(Mention(text_of(words), gloss, words[0].word == NAME))
-        elif label == "reference":
-            kinds = frozenset(key for key, _ in inside)
-            items.append(Reference(kinds, _number(dict(inside).get("count", ()), tokens)))
-            flags |= kinds & {"none", "distributed", "both"}
-    if len(items) > 1 and any(isinstance(i, Reference) and "none" in i.flags for i in items):
-        raise Unclear('it affirms and denies in one list. Give "nothing else" its own sentence.')
-    if "count" in flags and _number(dict(marks)["count"], tokens) != len(items):
-        raise Unclear("the number of variables that it gives is not the number that it lists.")
-    # "either", "any of them" and "which" are references with no words of their own.
-    if not items and (kinds := frozenset(flags - {"or", "none", "distributed", "each"})):
-        items.append(Reference(kinds, None))
-    return Group(tuple(items), frozenset(flags))
+@dataclass(frozen=True, kw_only=True)
+class Echo(Predication):
+    """The last clause again, with what is given here in place of its own: "but not with C"."""
+
+    given: Condition | None = None
+    alike: bool = False  # "so is C", "nor is C"
+    bare: bool = False  # It has no word to show that it is an echo: "but not C", "and B with D".
+    of_a_pair: bool = False  # "and between C and D"
+    turned: bool = False  # "not the other way round"
+    graded: bool = False
 
 
-def _tokens(marks: Marks, tokens: Sequence[Token]) -> Sequence[Token]:
-    start, end = dict(marks).get("words", (0, 0))
-    return tokens[start:end]
+class Edge(Enum):
+    ARROW = auto()
+    NO_ARROW = auto()
+    PATH = auto()
+    LINK = auto()
+    UNDIRECTED = auto()
+    CIRCLE_ARROW = auto()
+    CIRCLES = auto()
 
 
-def _number(marks: Marks, tokens: Sequence[Token]) -> int | None:
-    text = text_of(_tokens(marks, tokens)).lower()
-    if not text:
-        return None
-    return int(text) if text.isdecimal() and len(text) < 9 else NUMBER_WORDS.get(text, 0)
+@dataclass(frozen=True, kw_only=True)
+class Step:
+    """One node of a chain, with the edge that leads to it from the node before."""
+
+    to: Group
+    edge: Edge | None = None
+    backward: bool = False
 
 
-def text_of(tokens: Sequence[Token]) -> str:
-    return " ".join(token.text for token in tokens)
+@dataclass(frozen=True, kw_only=True)
+class Chain:
+    steps: tuple[Step, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Drawing(Clause):
+    """Edges in notation: "A -> B <- C"."""
+
+    chains: tuple[Chain, ...]
+    denied: bool = False
+    labelled: bool = False  # It says itself whether its edges are there or not.
+    ancestral: bool = False  # "In the PAG, …"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Timeline(Clause):
+    """Groups of variables from earliest to latest, or the one group of a numbered tier."""
+
+    stages: tuple[Group, ...]
+    tier: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Listing(Clause):
+    """The variables, or if `partial`, some of them."""
+
+    names: tuple[Name, ...]
+    count: int | None = None
+    partial: bool = False
+    sufficient: bool = False  # "a closed system"
+    population: str = ""
+
+
+class Complete(Enum):
+    """What a text can say that it gives in full."""
+
+    INDEPENDENCES = auto()
+    RELATIONS = auto()
+    TEMPLATE = auto()  # Corr2Cause's own sentence, which means every independence
+    EMPTY = auto()  # "There are no independences."
+    LIST = auto()  # "This list is complete."
+    DAG = auto()
+    CPDAG = auto()
+    PAG = auto()
+    NOT = auto()  # "This list may be incomplete."
+
+
+@dataclass(frozen=True, kw_only=True)
+class Closure(Clause):
+    of: Complete
+    among: Listing | None = None
+    count: int | None = None  # of the variables
+    loose: bool = False  # "links", which may be edges or correlations
+
+
+@dataclass(frozen=True, kw_only=True)
+class OtherPairs(Clause):
+    """The pairs that the text says nothing of are all dependent, or all independent."""
+
+    independent: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Setting(Clause):
+    """What holds for the whole text."""
+
+    hidden_causes: bool = False
+    sufficient: bool = False
+    level: float | None = None
+    population: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Aside(Clause):
+    """A routine sentence, which states nothing. Its free `words` must name no variable."""
+
+    words: tuple[str, ...] = ()
+    about: Group | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Adjusting(Clause):
+    """A question about what to adjust for, to estimate the effect of x on y."""
+
+    x: Group
+    y: Group
+    candidate: Condition | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Parse:
+    """One reading of a whole sentence."""
+
+    clauses: tuple[Clause, ...] = ()

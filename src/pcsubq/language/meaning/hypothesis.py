@@ -1,57 +1,78 @@
-"""A hypothesis in any wording, as one causal claim."""
+"""A hypothesis or another question: one clause about the premise's variables."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 
+from pcsubq.causal.questions import Adjustment, Question
 from pcsubq.causal.statements import Claim
-from pcsubq.language.doubts import advice, guards
-from pcsubq.language.doubts.errors import Unclear, quoting
-from pcsubq.language.grammar.clauses import parse
-from pcsubq.language.meaning.references import Said
-from pcsubq.language.meaning.statements import Interpreter
-from pcsubq.language.names.known import KnownNames
-from pcsubq.language.names.spelling import spell
+from pcsubq.language.doubts.doubt import Cause, Unclear, quote
+from pcsubq.language.grammar.clauses import Adjusting, Association, Drawing, Effect, Sign
+from pcsubq.language.grammar.scanners import KnownNames
+from pcsubq.language.meaning.associations import Associations
+from pcsubq.language.meaning.drawings import Drawings
+from pcsubq.language.meaning.effects import SIGNED, effects_of
+from pcsubq.language.meaning.layout import parse
+from pcsubq.language.meaning.predications import sayings
+from pcsubq.language.meaning.references import Discourse, Pair
+from pcsubq.language.meaning.settings import Settings
 from pcsubq.language.names.variables import Variables
-from pcsubq.language.text.tokens import Tokenizer
+from pcsubq.language.text.sentences import Sentence
+from pcsubq.language.writer import write_claim, write_effect, write_name
 
-# A hypothesis with one of these asks for something that is no relation in a graph.
-_NOT_ASKABLE = (
-    "earlier",
-    "in_order",
-    "uncaused",
-    "inert",
-    "mutual",
-    "dependent",
-    "independent",
-    "unobserved",
-)
+_ONE_RELATION = "A hypothesis is one causal relation between two variables."
 
 
-def read_claim(text: str, names: Sequence[str], aliases: Iterable[tuple[str, str]]) -> Claim:
-    with quoting(text):
-        tokens, figures = Tokenizer(names).split(text)
-        clauses = parse("HYPOTHESIS", tokens, figures, KnownNames(names).spans(tokens))
-        if not clauses:
-            said = spell(text.rstrip(".?")).core
-            named = sum(spell(name).core <= said for name in names)
-            raise Unclear(advice.why_not_a_hypothesis(tokens, named))
-        clause = clauses[0]
-        if len(clauses) > 1 or clause.has(*_NOT_ASKABLE, "either_way"):
-            raise Unclear(advice.not_one_causal_claim())
-        if clause.has("signed"):
-            raise Unclear(
-                'a causal graph does not tell the sign or size of an effect. Ask "Does A cause B?"'
-            )
-        variables = Variables(names, aliases)
-        for mention in clause.mentions:
-            if mention.gloss:
-                guards.check_name(mention._replace(quoted=True), text, is_settled=True)
-        interpreter = Interpreter(variables)
-        if len(names) == 2:
-            interpreter.discourse.remember(Said(tuple(names)))  # "Do they have a common cause?"
-        interpreter.read(clause, 1, text)
-        claim, *others = interpreter.statements
-        if others and clause.z:
-            raise Unclear(f"it names a third variable, but {advice.not_one_causal_claim()}")
-        if others or not isinstance(claim, Claim):
-            raise Unclear(advice.not_one_causal_claim())
-        return claim
+def question_in(
+    text: str, names: Sequence[str], aliases: Sequence[Pair], lowering: Collection[Pair]
+) -> Question:
+    """Raises `Unclear`. `lowering` has the effects that the premise says are lowering ones."""
+    variables = Variables(names, aliases)
+    sentence = parse(Sentence(text, (0, len(text))), KnownNames(variables.names), "QUESTION")
+    if sentence.unclear or not sentence.clauses or sentence.figures:
+        raise sentence.unclear or Unclear(Cause.NOT_ONE_QUESTION, _ONE_RELATION)
+    variables.check(sentence.clauses, text)
+    (clause,) = sentence.clauses
+    discourse, settings = Discourse(variables), Settings()
+    found: Sequence[object] = ()
+    match clause:
+        case Adjusting():
+            (a,), (b,) = discourse.named(clause.x), discourse.named(clause.y)
+            candidate = discourse.named(clause.candidate.held) if clause.candidate else None
+            return Adjustment(a, b, candidate)
+        case Drawing():
+            found = list(Drawings(discourse, settings).statements(clause, sentence))
+        case Association():
+            associations = Associations(discourse, settings.level)
+            found = [
+                statement
+                for said in sayings(clause, discourse, variables.names)
+                for statement in associations.statements(said, ())
+            ]
+        case Effect() if not clause.sole:
+            found = [
+                claim
+                for said in sayings(clause, discourse, variables.names)
+                for claim in effects_of(said, discourse)
+            ]
+    if len(found) != 1 or not isinstance(question := found[0], Question):
+        claims = [write_claim(each) for each in found if isinstance(each, Claim)]
+        raise Unclear(Cause.NOT_ONE_QUESTION, _ONE_RELATION, *claims)
+    if isinstance(clause, Effect) and isinstance(question, Claim):
+        _check_sign(clause, question, lowering)
+    return question
+
+
+def _check_sign(clause: Effect, claim: Claim, lowering: Collection[Pair]) -> None:
+    plain = write_effect(claim)
+    if clause.sign in SIGNED:
+        reason = "It asks about a sign or a size, and a causal graph has neither."
+        raise Unclear(Cause.SIGN_OR_SIZE, reason, plain)
+    if clause.sign in (Sign.BRINGS, Sign.MAKES) and not claim.relation.symmetric:
+        for a, b in lowering:
+            if a != claim.b and b != claim.a:  # It may lie on the way from one to the other.
+                raise Unclear(
+                    Cause.SIGN_OR_SIZE,
+                    f"The premise says that {quote(a)} lowers {quote(b)}. A causal graph has no "
+                    f"signs, so it can only say whether {write_name(claim.a)} affects "
+                    f"{write_name(claim.b)}.",
+                    plain,
+                )

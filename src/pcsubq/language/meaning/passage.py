@@ -1,213 +1,217 @@
-"""A whole text, in three passes: parse each sentence, settle the names, draw the statements."""
+"""A whole text: its sentences are parsed, then its names settled, then its facts gathered."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import combinations, pairwise
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 
-from pcsubq.causal.statements import Independence, Statement, Statistical
-from pcsubq.errors import Span
-from pcsubq.language.doubts import advice, guards
-from pcsubq.language.doubts.asides import can_set_aside, is_about_the_work
-from pcsubq.language.doubts.assumptions import check_assumptions, check_studied
-from pcsubq.language.doubts.errors import Tangled, Unclear, quote, quoting, unreadable
-from pcsubq.language.grammar.clauses import Clause, Parsed, parse, text_of
-from pcsubq.language.meaning.references import Said
-from pcsubq.language.meaning.statements import STATING, Interpreter
-from pcsubq.language.names.declarations import declared_in
-from pcsubq.language.names.known import KnownNames
-from pcsubq.language.names.naming import settle_names
+from pcsubq.causal.assumptions import Assumptions
+from pcsubq.causal.graphs.graph import Graph
+from pcsubq.causal.statements import Link, Premise, Statement
+from pcsubq.language.doubts.assumptions import check_unselected
+from pcsubq.language.doubts.doubt import Cause, Unclear, quote
+from pcsubq.language.grammar.clauses import (
+    Aside,
+    Closure,
+    Complete,
+    Listing,
+    OtherPairs,
+    Setting,
+)
+from pcsubq.language.grammar.scanners import KnownNames
+from pcsubq.language.meaning import closure
+from pcsubq.language.meaning.facts import Facts
+from pcsubq.language.meaning.layout import Parsed, parsed_sentences
+from pcsubq.language.meaning.references import Dangling
+from pcsubq.language.meaning.settings import Settings
+from pcsubq.language.names.mentions import names_in
+from pcsubq.language.names.spelling import stem, stems
 from pcsubq.language.names.variables import Variables
-from pcsubq.language.text.headings import with_headings_applied
-from pcsubq.language.text.sentences import Sentence, sentences_of
-from pcsubq.language.text.tokens import Token, Tokenizer
+
+
+@dataclass(frozen=True)
+class Context:
+    """What is known before a text is read: from Corr2Cause's template, and from the caller."""
+
+    listed: Sequence[str] = ()
+    stated: Sequence[Statement] = ()
+    templated: bool = False
+    hidden_causes: bool | None = None
+    read_as_closed: bool = False
 
 
 class Passage:
-    """The reading of `text`, which may continue one that has `declared` and `stated` things.
+    """The reading of a text. It stands only if no sentence is `in_doubt`."""
 
-    Spans count as if the text began at `start`.
-    """
-
-    def __init__(
-        self,
-        text: str,
-        declared: Sequence[str] = (),
-        stated: Sequence[Statement] = (),
-        start: int = 0,
-        hidden_causes: bool | None = None,
-    ):
-        self.variables = Variables(declared)
+    def __init__(self, text: str, start: int, context: Context) -> None:
+        self.context = context
+        self.variables = Variables(context.listed)
+        self.settings = Settings(context.hidden_causes)
+        self.sentences = self._parse(text, start)
         self.set_aside: list[str] = []
-        self.closed = bool(declared)  # Only Corr2Cause's template comes with its variables.
-        self._text = text
-        self._tokenizer = Tokenizer(declared)
-        self._interpreter = Interpreter(self.variables, stated)
-        sentences = list(self._parse(list(sentences_of(text, self._tokenizer.whole_names, start))))
-        self._reconsider(sentences)
-        settle_names(sentences, self.variables)
-        self.unobserved: dict[str, None] = {}
-        self.hidden_causes = hidden_causes  # what the text says of them, if anything
-        clauses = [clause for sentence in sentences for clause in sentence.clauses]
-        if any(clause.has("circle") and not clause.has("in_pag") for clause in clauses):
-            for clause in clauses:  # Only a PAG has circles, so the other edges are a PAG's too.
-                clause.flags.append("in_pag")
-        for number, sentence in enumerate(sentences):
-            with quoting(sentence.source, sentence.span):
-                self._interpret(sentence, number)
-        with quoting(text):
-            if not self.variables.names:
-                raise Unclear(advice.nothing_stated())
-            self.statements = self._interpreter.conclude()
-        for sentence in sentences:
-            with quoting(sentence.source, sentence.span):
-                for clause in sentence.clauses:
-                    if clause.has("closed"):
-                        self._close(clause)
-        for sentence in sentences:
-            if self.closed and any(clause.has("open") for clause in sentence.clauses):
-                raise unreadable(
-                    sentence.source, "the text also says that its list is complete.", sentence.span
-                )
-        self.caveats = [*self._interpreter.caveats] + [
-            f"{quote(short)} was read as {quote(name)}."
-            for short, name in self.variables.guesses.items()
+        self.population = ""
+        self.complete = {Complete.INDEPENDENCES} if context.templated else set()
+
+        self._each(self._list_variables)
+        self._each(lambda sentence: self.variables.add_aliases(sentence.clauses))
+        self._each(self._notice_names)
+        self.variables.settle()
+        self._each(lambda sentence: self.variables.check(sentence.clauses, sentence.text))
+        self._each(lambda sentence: self.settings.read(sentence.clauses, self.variables))
+        self.facts = Facts(self.variables, self.settings, context.stated)
+        for sentence in self.sentences:
+            self._gather(sentence)
+        self.facts.statements += self.facts.time_order.claims()
+        # What is left out can be judged only once all that is said has been read.
+        if not self.in_doubt:
+            self._each(self._fill_other_pairs)
+            self._each(self._close)
+        self.graph = None if self.in_doubt else self._whole_graph()
+
+    @property
+    def in_doubt(self) -> list[Parsed]:
+        return [sentence for sentence in self.sentences if sentence.unclear]
+
+    @property
+    def hidden_causes(self) -> bool | None:
+        """Whether the text allows them, in words or by what it draws. None if it is silent."""
+        if self.settings.hidden_causes is not None:
+            return self.settings.hidden_causes
+        if any(isinstance(each, Link) and not each.negated for each in self.facts.statements):
+            return True
+        return self.graph.ancestral if self.graph else None
+
+    @property
+    def premise(self) -> Premise:
+        return Premise(
+            self.variables.names,
+            tuple(self.facts.statements),
+            Complete.INDEPENDENCES in self.complete and not self.graph,
+            Assumptions(hidden_causes=self.hidden_causes is not False),
+            tuple(self.settings.unobserved),
+            self.graph,
+        )
+
+    @property
+    def caveats(self) -> tuple[str, ...]:
+        whom = [f"The findings are about {self.population}."] if self.population else []
+        return (*self.facts.associations.caveats, *whom)
+
+    @property
+    def _observed(self) -> tuple[str, ...]:
+        return tuple(name for name in self.variables.names if name not in self.settings.unobserved)
+
+    def _parse(self, text: str, start: int) -> list[Parsed]:
+        """Parse twice if need be, since a name that one sentence lists is known to all."""
+        declared = list(self.context.listed)
+        self.known = KnownNames(declared)
+        sentences = parsed_sentences(text, start, self.known)
+        listed = [
+            name.text
+            for sentence in sentences
+            for clause in sentence.clauses
+            for name in names_in(clause)
+            if name.quoted or isinstance(clause, Listing)
         ]
+        if not any(" " in name or not name.isalnum() or KnownNames.is_odd(name) for name in listed):
+            return sentences
+        self.known = KnownNames(dict.fromkeys([*declared, *listed]))
+        lists = {s.span: s for s in sentences if s.clauses and isinstance(s.clauses[-1], Listing)}
+        return [lists.get(each.span, each) for each in parsed_sentences(text, start, self.known)]
 
-    def _parse(self, sentences: Sequence[Sentence]) -> Iterator[Parsed]:
-        for source, _, span in with_headings_applied(
-            sentences, lambda text: self._parsed(text).clauses
-        ):
-            parsed = self._parsed(source, span)
-            for clause in parsed.clauses:
-                if clause.listing:
-                    with quoting(source, span):
-                        self._declare(clause, source)
-            if parsed.tokens:
-                yield parsed
+    def _each(self, step: Callable[[Parsed], None]) -> None:
+        for sentence in self.sentences:
+            if not sentence.unclear:
+                with _noting_doubt(sentence):
+                    step(sentence)
 
-    def _parsed(self, source: str, span: Span | None = None) -> Parsed:
-        tokens, figures = self._tokenizer.split(source)
-        try:
-            return Parsed(source, span, tokens, figures, parse("SENTENCE", tokens, figures))
-        except Tangled as reason:
-            raise unreadable(source, reason, span) from None
-        except Unclear:
-            return Parsed(source, span, tokens, figures, [])  # It gets a second try.
-
-    def _reconsider(self, sentences: Sequence[Parsed]) -> None:
-        """Parse again what failed, or missed a name, now that the other sentences are known."""
-        plain = [s.clauses[0] for s in sentences if s.clauses]
-        names = [m.text for clause in plain for m in clause.mentions + clause.noted]
-        known = KnownNames(self.variables.names + names)
-        for sentence in sentences:
-            tokens, spans = sentence.tokens, known.spans(sentence.tokens)
-            if any(clause.listing for clause in sentence.clauses):
-                continue
-            found = [m.text for c in sentence.clauses for m in c.mentions + c.noted]
-            typed = Counter(text_of(tokens[start:end]) for start, end in spans)
-            is_missed = any(sum(name in text for text in found) < n for name, n in typed.items())
-            if is_missed or not sentence.clauses:
-                with quoting(sentence.source, sentence.span):
-                    clauses = parse("SENTENCE", tokens, sentence.figures, spans)
-                if not any(clause.listing for clause in clauses):
-                    sentence.clauses = clauses
-
-    def _declare(self, clause: Clause, source: str) -> None:
-        clause.noted = declared_in(clause, source, self._text)
-        known = len(self.variables.names)
-        for mention in clause.noted:
-            self.variables.declare(mention)
-        if len(self.variables.names) > known:
-            self._tokenizer = Tokenizer(self.variables.names)
-
-    def _interpret(self, sentence: Parsed, number: int) -> None:
-        names, source, interpreter = self.variables.names, sentence.source, self._interpreter
-        is_on_hidden_causes = self._note_hidden_causes(sentence)
-        is_remark = all(clause.has("remark") for clause in sentence.clauses)
-        if is_remark and not (is_on_hidden_causes and sentence.clauses):
-            self._pass_over(sentence)
+    def _list_variables(self, sentence: Parsed) -> None:
         for clause in sentence.clauses:
-            guards.check_places(clause, names, source, opening=not interpreter.statements)
-            is_asked = clause.has("cause") and "question" in text_of(clause.opener).lower()
-            if clause.opener and (is_asked or not self._can_open(clause.opener, source)):
-                raise Unclear(f"it is not clear what {quote(text_of(clause.opener))} adds to it.")
-            if clause.preamble:
-                check_assumptions(text_of(clause.preamble))
-                check_studied(text_of(clause.preamble), names, source)
-            if clause.noted:
-                listed = tuple(self.variables[mention] for mention in clause.noted)
-                said = Said(listed, flags=frozenset({"listing"}), sentence=number)
-                interpreter.discourse.remember(said)
-            if clause.has("loosely_defined") and interpreter.statements and "where" not in source:
-                raise Unclear('if it says what a letter stands for, put it first: "Let X be age."')
-            if clause.has("unobserved"):
-                self._note_unobserved(clause)
-            elif clause.has(*STATING):
-                interpreter.read(clause, number, source, sentence.span)
-            elif clause.conditions or clause.has("denied", "marginal"):
-                raise Unclear(advice.why_not_a_statement(sentence.tokens))
-        denies_early = any(clause.has("denied") for clause in sentence.clauses[:-1])
-        if denies_early and any(token.word == "that" for token in sentence.tokens):
-            raise Unclear("it is not clear how much is denied. Deny one statement in a sentence.")
+            listing = clause.among if isinstance(clause, Closure) else clause
+            if isinstance(listing, Listing):
+                self.variables.add_listing(listing, sentence.text)
 
-    def _note_hidden_causes(self, sentence: Parsed) -> bool:
-        """Take in whether the sentence allows or rules out hidden causes. True if it does."""
-        flags = {flag for clause in sentence.clauses for flag in clause.flags}
-        if ("closed", "system") in pairwise(token.text.lower() for token in sentence.tokens):
-            flags.add("sufficient")
-        said = {flag == "insufficient" for flag in flags & {"sufficient", "insufficient"}}
-        if len(said | {self.hidden_causes} - {None}) > 1:
-            raise Unclear("the text both allows hidden common causes and rules them out.")
-        if said:
-            self.hidden_causes = True in said
-        return bool(said)
+    def _notice_names(self, sentence: Parsed) -> None:
+        for clause in sentence.clauses:
+            if not isinstance(clause, Aside):
+                self.variables.notice(clause, sentence.text)
 
-    def _note_unobserved(self, clause: Clause) -> None:
-        is_plain = clause.x and clause.x.flags.isdisjoint({"or", "either", "none", "reference"})
-        if not is_plain or clause.conditions or clause.has("not", "denied", "was", "changed"):
-            raise Unclear('name each variable that was not measured: "U is unobserved."')
-        discourse = self._interpreter.discourse
-        names = discourse.names(clause.x, clause)
-        self.unobserved.update(dict.fromkeys(names))
-        discourse.remember(Said(names, flags=frozenset({"listing"})))
+    def _gather(self, sentence: Parsed) -> None:
+        is_read = False
+        if not sentence.unclear:
+            with _noting_doubt(sentence):
+                for clause in sentence.clauses:
+                    if isinstance(clause, Setting | Listing) and clause.population:
+                        self._name_population(clause.population)
+                    elif isinstance(clause, Aside):
+                        self._set_aside(clause, sentence)
+                self.facts.read(sentence)
+                is_read = True
+        if not is_read:
+            self.facts.discourse.forget(broken=True)
 
-    def _pass_over(self, sentence: Parsed) -> None:
-        is_harmless = self._can_open if sentence.source.endswith(":") else self._is_aside
-        if not sentence.clauses and not is_harmless(sentence.tokens, sentence.source):
-            raise Unclear(advice.why_not_a_statement(sentence.tokens))
-        if not (sentence.clauses and sentence.source.endswith(":")):
-            self.set_aside.append(sentence.source)
+    def _name_population(self, population: str) -> None:
+        check_unselected(population, self.variables.names)
+        if self.population.split()[:1] == population.split()[:1]:
+            return
+        if self.population or len(self.facts.statements) > len(self.context.stated):
+            raise Unclear(
+                Cause.SUBGROUP,
+                f"{quote(population)} may be only a part of the data, and each statement must hold "
+                "for the whole. Name the population once, before the findings.",
+            )
+        self.population = population.replace(" ,", ",")
 
-    def _is_aside(self, tokens: Sequence[Token], source: str) -> bool:
-        check_assumptions(source)
-        forms = [*self.variables.names, *self.variables.aliases]
-        is_opening = not self._interpreter.statements
-        return can_set_aside(tokens, forms, source, is_opening=is_opening)
+    def _set_aside(self, aside: Aside, sentence: Parsed) -> None:
+        words = set(map(stem, aside.words))
+        for name in self.variables.names if words else ():
+            if stems(name) <= words:
+                raise Unclear(Cause.NO_WORDING, f"It names {quote(name)}, and fits no wording.")
+        self.set_aside.append(sentence.text)
 
-    def _can_open(self, tokens: Sequence[Token], source: str) -> bool:
-        """Whether words before a colon only say where the facts are from: "From the logs:"."""
-        # "DAG: A → B" may mean that there is no other edge.
-        is_graph = any(token.word in ("graph", "dag", "model", "network") for token in tokens)
-        is_first = not (self._interpreter.statements or is_graph)
-        return is_first and is_about_the_work(tokens) and self._is_aside(tokens, source)
+    def _fill_other_pairs(self, sentence: Parsed) -> None:
+        for clause in sentence.clauses:
+            if isinstance(clause, OtherPairs):
+                made = list(closure.other_pairs(clause, self.facts.statements, self._observed))
+                self.facts.add(made, sentence)
 
-    def _close(self, clause: Clause) -> None:
-        """Take the text at its word that it is complete, unless it may mean something less."""
-        if clause.listing and len(clause.noted) < len(self.variables.names):
-            raise Unclear("it is about only some of the variables. Say it of all, or leave it out.")
-        statistical = [each for each in self.statements if isinstance(each, Statistical)]
-        independences = sum(isinstance(each, Independence) for each in statistical)
-        if clause.has("no_independences") and independences:
-            raise Unclear('the text states some. Write "There are no other independences."')
-        if clause.has("of_independences") and independences < len(statistical):
-            raise Unclear('say of what: "These are the only independences."')
-        if clause.has("other_relations"):
-            spoken_of = {frozenset((each.x, each.y)) for each in statistical}
-            for pair in combinations(self.variables.names, 2):
-                if frozenset(pair) not in spoken_of:
-                    raise Unclear(
-                        f"it leaves open whether {quote(pair[0])} and {quote(pair[1])} are "
-                        'independent. Say so if they are, or write "There are no other '
-                        'independences."'
+    def _close(self, sentence: Parsed) -> None:
+        for clause in sentence.clauses:
+            if isinstance(clause, Closure):
+                self.complete.add(
+                    closure.completed(
+                        clause, self.facts, self._observed, len(self.settings.unobserved)
                     )
-        self.closed = True
+                )
+        if Complete.NOT in self.complete and len(self.complete) > 1:
+            self.complete.remove(Complete.NOT)
+            raise Unclear(Cause.UNCLEAR_CLOSURE, "The text says that it is complete, and also not.")
+
+    def _whole_graph(self) -> Graph | None:
+        names, kind = self.variables.names, self.settings.whole_graph
+        if kind is None and Complete.DAG in self.complete:
+            kind = Complete.DAG
+        if (
+            kind is None
+            and self.context.read_as_closed
+            and Complete.INDEPENDENCES not in self.complete
+        ):
+            with _noting_doubt(self.sentences[-1]):
+                kind = Complete.DAG if closure.is_drawn_in_full(self.facts, names) else None
+        graph = closure.whole_graph(kind, self.facts, names) if kind else None
+        if graph and self.settings.hidden_causes and not (graph.links or graph.ancestral):
+            reason = "The text allows hidden common causes, and gives a whole graph that has none."
+            allows = (
+                s for s in self.sentences if any(getattr(c, "hidden_causes", 0) for c in s.clauses)
+            )
+            next(allows, self.sentences[-1]).unclear = Unclear(Cause.UNCLEAR_GRAPH, reason)
+        return graph
+
+
+@contextmanager
+def _noting_doubt(sentence: Parsed) -> Iterator[None]:
+    try:
+        yield
+    except Unclear as unclear:
+        sentence.unclear = unclear
+    except Dangling:
+        sentence.is_waiting = True

@@ -1,201 +1,195 @@
-"""What "it", "both" and "this association" stand for. With two candidates, the answer is none."""
+"""What "it", "both", "the others" and "this association" stand for, where only one thing can."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import combinations
 
-from pcsubq.language.doubts.errors import Unclear, quote
-from pcsubq.language.grammar.clauses import Clause, Group, Mention, Reference
+from pcsubq.language.doubts.doubt import Cause, Unclear, quote
+from pcsubq.language.grammar.clauses import (
+    Association,
+    Echo,
+    Effect,
+    Group,
+    Pointer,
+    Predication,
+)
+from pcsubq.language.grammar.scanners import is_symbol
 from pcsubq.language.names.variables import Variables
+from pcsubq.language.writer import join_names
 
 Names = tuple[str, ...]
 Pair = tuple[str, str]
 
-_ORDINALS = {"first": 0, "second": 1, "third": 2, "last": -1}
-_SINGULAR = ("ss", "us", "is", "bias", " gas", "diabetes", "herpes", "measles", "mumps", "rabies")
+_BY_PLACE = {
+    Pointer.FORMER: slice(0, 1),
+    Pointer.LATTER: slice(-1, None),
+    Pointer.FIRST_TWO: slice(0, 2),
+    Pointer.LAST_TWO: slice(-2, None),
+}
+
+
+class Dangling(Exception):
+    """A clause points back at a sentence that is in doubt, so it can't be judged yet."""
 
 
 @dataclass
 class Said:
-    """A clause with its names resolved, as later clauses may refer to it."""
+    """A clause with its variables found. A list of the variables is one with no `clause`."""
 
-    x: Names
-    y: Names = ()
+    clause: Predication | None
+    xs: Names
+    ys: Names = ()
     pairs: list[Pair] = field(default_factory=list)
-    givens: list[Names] = field(default_factory=list)  # Empty if the clause has no condition.
-    flags: frozenset[str] = frozenset()
     negated: bool = False
-    independent: bool | None = None  # None if it is not a statistical statement.
+    given: Names = ()
     sentence: int = 0
-    x_flags: frozenset[str] = frozenset()
-    y_flags: frozenset[str] = frozenset()
+    in_order: Names = ()  # what "the former" was counted in, which "the latter" will be too
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether x was its subject, and its only one, so that a later clause can go on about x."""
+        clause = self.clause
+        if clause is None or clause.x is None:
+            return False
+        return not (clause.oblique or clause.unlike or clause.x.pointer is Pointer.WHICH)
 
 
 class Discourse:
-    """What has been said so far."""
+    """The clauses so far, as far as a later one can point back at them."""
 
     def __init__(self, variables: Variables) -> None:
         self.variables = variables
-        self.recent: list[Said] = []  # the clauses of this sentence and of the one before
-        self.met: dict[str, None] = dict.fromkeys(variables.names)
-        self._list: Names = ()  # what "the first" and "the last" count along
+        self.said: list[Said] = []
+        self.sentence = 0
+        self.is_broken = False  # whether the last sentence is in doubt
+        self.in_order: Names = ()
+
+    def add(self, said: Said) -> None:
+        said.sentence, said.in_order, self.in_order = self.sentence, self.in_order, ()
+        self.said = [each for each in self.said[-20:] if each.sentence >= self.sentence - 2]
+        self.said.append(said)
+        self.is_broken = False
+
+    def forget(self, *, broken: bool = False) -> None:
+        self.said, self.is_broken = [], broken
+
+    @property
+    def in_this_sentence(self) -> list[Said]:
+        return [said for said in self.said if said.sentence == self.sentence and said.clause]
 
     @property
     def last(self) -> Said:
-        if not self.recent:
-            raise Unclear("it refers back, but no statement comes just before it.")
-        return self.recent[-1]
+        if self.is_broken:
+            raise Dangling
+        if not self.said:
+            raise Unclear(Cause.UNCLEAR_REFERENCE, "It refers back to nothing. Name the variables.")
+        return self.said[-1]
 
-    def remember(self, said: Said) -> None:
-        newest = {said.sentence, *(each.sentence for each in self.recent[-1:])}
-        self.recent = [each for each in self.recent[-20:] if each.sentence in newest] + [said]
-        self.met.update(dict.fromkeys(said.x + said.y + sum(said.givens, ())))
-        if "listing" in said.flags:
-            self._list = said.x
-        elif "ordinal" not in said.flags:
-            self._list = ()
+    def named(self, group: Group | None) -> Names:
+        return tuple(map(self.variables.of, group.names)) if group else ()
 
-    def names(self, group: Group | None, clause: Clause, beside: Names = ()) -> Names:
-        """The group's variables. `beside` are those that the clause is known to have elsewhere."""
-        names: list[str] = []
-        for item in group.items if group else ():
-            if isinstance(item, Mention):
-                names.append(self.variables[item])
-                continue
-            taken = {*beside, *(self.variables[mention] for mention in clause.mentions)}
-            found = self._resolve(item, taken, clause, group)
-            if not item.flags.isdisjoint((*_ORDINALS, "former", "latter")):
-                clause.flags.append("ordinal")
-            is_each_other = "others" in item.flags and not found and len(beside) > 1
-            if not is_each_other and (item.number not in (None, len(found)) or not found):
-                raise Unclear(_NAME_THEM)
-            names += found
-        return tuple(names)
+    def names(self, group: Group, clause: Predication, taken: Names, everyone: Names) -> Names:
+        """The variables of a group, none of which a pointer finds among those `taken` already."""
+        match group.pointer:
+            case None:
+                found = self.named(group)
+            case Pointer.EVERY:
+                found = everyone
+            case Pointer.OTHERS:
+                found = tuple(name for name in everyone if name not in taken)
+            case Pointer.WHICH:
+                found = self._just_named(clause)
+            case Pointer.IT | Pointer.THEY | Pointer.BOTH:
+                found = self._antecedent(group, clause, taken)
+            case pointer:
+                found = self._by_place(pointer, group)
+        if group.count not in (None, len(found)) and group.pointer not in _BY_PLACE:
+            reason = (
+                f"It speaks of {group.count}, where there are {len(found)}: {join_names(found)}."
+            )
+            raise Unclear(Cause.WRONG_COUNT, reason)
+        return found
 
-    def links(self, clause: Clause, given: Names) -> list[Said]:
-        """The statements that "this association" or "these correlations" point to."""
-        wanted = clause.has("independent")
-        sentence = [each for each in self.recent if each.sentence == self.last.sentence]
-        found = {
-            frozenset(pair): Said(pair, pairs=[pair], givens=each.givens)
-            for each in sentence
-            for pair in each.pairs
-            if each.independent is wanted and set(pair).isdisjoint(given)
+    def linked_pairs(self, pointer: Pointer, partner: Names) -> list[Pair]:
+        """The pairs that "this association" or "these links" are between."""
+        last = self.last
+        recent = [last] if last.sentence == self.sentence else self.said
+        pairs = {
+            frozenset(pair): pair
+            for said in recent
+            if said.sentence == last.sentence
+            for pair in said.pairs
+            if set(partner) <= set(pair)
         }
-        if clause.has("last_link") and len(self.last.pairs) == 1:
-            found = {pair: said for pair, said in found.items() if pair == {*self.last.pairs[0]}}
-        if not found or (len(found) > 1) != clause.has("same_links"):
-            raise Unclear(
-                "it is not clear which association is meant. Name the pair: "
-                '"The association between A and B vanishes given C."'
-            )
-        return list(found.values())
+        if not pairs or self._has_two_topics or (len(pairs) > 1) != (pointer is Pointer.LINKS):
+            raise Unclear(Cause.UNCLEAR_REFERENCE, "It does not say which association is meant.")
+        return list(pairs.values())
 
-    def _resolve(
-        self, word: Reference, taken: set[str], clause: Clause, group: Group | None
-    ) -> Names:
-        is_subject, is_given = group is clause.x, group is not clause.x and group is not clause.y
-        kinds = word.flags
-        if "others" in kinds:
-            others = tuple(name for name in self._everything() if name not in taken)
-            # In "A is linked to B. The others are…", A and B may or may not be among them.
-            just_named = {name for said in self.recent[-1:] for p in said.pairs for name in p}
-            is_open = is_subject and not word.number and "none" not in kinds
-            return () if is_open and not just_named.isdisjoint(others) else others
-        if "all" in kinds:
-            return self._everything()
-        if ordinal := kinds.intersection(_ORDINALS):
-            return self._counted(_ORDINALS[min(ordinal)], word.number)
-        if (
-            "them" in kinds
-            and word.number == len(self.met)
-            and (word.number > 2 or not self.recent)
-        ):
-            return self._everything() if word.number == len(self.variables.names) else (*self.met,)
+    @property
+    def _has_two_topics(self) -> bool:
+        """Whether the last two sentences have no variable in common, so either may be meant."""
+        if len(self.said) < 2 or self.last.sentence == self.sentence:
+            return False
+        before, last = self.said[-2:]
+        return bool(before.clause) and {*before.xs, *before.ys}.isdisjoint(last.xs + last.ys)
+
+    def _just_named(self, clause: Predication) -> Names:
+        """What "which" stands for, unless that may be the whole of the clause before it."""
         last = self.last
-        both_sides = last.x + last.y
-        if not kinds.isdisjoint(("former", "latter")):
-            if "ordinal" not in last.flags or len(self._list) != 2:
-                self._list = _only([s for s in (last.x, last.y, both_sides) if len(s) == 2])
-            return (self._list["latter" in kinds],)
-        if "object" in kinds and "listing" in last.flags:
-            return last.x
-        if "object" in kinds:
-            return last.y if not last.givens and (len(last.y) == 1 or not clause.y) else ()
-        if "objects" in kinds:
-            return last.y if not last.givens else ()
-        if "it" in kinds:
-            if not is_subject and clause.x == group and clause.has("dependent", "independent"):
-                return ()  # "It is independent of it."
-            return self._it(taken, is_subject)
-        if "them" in kinds and not word.number and "distributed" not in kinds:
-            if len(last.x) == 1 and is_subject and clause.y and _is_plural(last.x[0]):
-                # "Prices rise with X. Given X, they…" can only be the prices.
-                is_clear = not taken.isdisjoint(last.y) or clause.has("also")
-                return last.x if is_clear and last.x[0] not in taken else ()
-            if len(last.x) == 1 == len(last.y) and clause.y and _is_plural(last.y[0]):
-                return ()
-        if "listed" in kinds:  # "The two risk factors" are two that were named side by side.
-            return _only([side for side in (last.x, last.y) if len(side) == 2])
-        size = 2 if "both" in kinds else word.number
-        candidates = [last.x, last.y]
-        if is_given and any(last.givens):  # "…given C and D, but not given either alone"
-            candidates.append(tuple(dict.fromkeys(sum(last.givens, ()))))
-        if len(last.x) == 1 == len(last.y) or size == len(both_sides):
-            candidates += [both_sides, *self._in_parallel(clause)]
-        fitting = [c for c in candidates if len(c) == (size or max(2, len(c)))]
-        if is_subject and not clause.y and last.y and len(both_sides) > 2 and not size:
-            # "They are independent given D" after "A and B are correlated with C": which pairs?
-            is_clear = (
-                clause.has("each_other") or not clause.conditions or bool(taken & {*both_sides})
-            )
-            fitting = fitting if is_clear else []
-        return _only([names for names in fitting if taken.isdisjoint(names)])
+        is_alike = type(last.clause) is type(clause) and not getattr(last.clause, "backward", False)
+        is_whole_list = len(last.ys) == 1 or not clause.y or clause.y.pointer is Pointer.EACH_OTHER
+        if not (last.ys and last.is_plain and is_alike and is_whole_list) or last.given:
+            raise Unclear(Cause.UNCLEAR_REFERENCE, 'It is not clear what "which" stands for.')
+        if last.negated and isinstance(clause, Effect):
+            raise Unclear(Cause.UNCLEAR_REFERENCE, 'Its "which" may stand for the denial itself.')
+        return last.ys
 
-    def _in_parallel(self, clause: Clause) -> list[Names]:
-        """After "A is linked to C. B is linked to C.", "both" may as well be A and B."""
-        last, before = self.last, self.recent[-2:][0]
-        goes_on = clause.has("comma", "but", "and") and before.sentence != last.sentence
-        if goes_on or before is last or len(before.x + before.y) != 2 or not last.y:
-            return []
-        differing = tuple({*before.x, *before.y} ^ {*last.x, *last.y})
-        return [differing] if before.x == last.x or before.y == last.y else []
-
-    def _it(self, taken: set[str], is_subject: bool) -> Names:
+    def _by_place(self, pointer: Pointer, group: Group) -> Names:
         last = self.last
-        if is_subject and len(last.x) == 1 and last.x[0] not in taken:
-            is_other = _is_plural(last.x[0]) and last.y and not _is_plural(last.y[0])
-            return () if is_other and taken.isdisjoint(last.y) else last.x
-        return _only([s for s in (last.x, last.y) if len(s) == 1 and taken.isdisjoint(s)])
+        names = last.in_order or last.xs + last.ys
+        has_more = last.given or getattr(last.clause, "third", None)
+        if len(names) != (group.count or len(names)) or len(names) < 2 or has_more:
+            raise Unclear(Cause.UNCLEAR_REFERENCE, "It is not clear which list it counts in.")
+        self.in_order = names
+        return names[_BY_PLACE[pointer]]
 
-    def _counted(self, index: int, number: int | None) -> Names:
-        names = self._list or self.last.x + self.last.y
-        if not self._list and (len(names) != 2 or self.variables.is_complete):
-            return ()
-        if number:
-            return names[:number] if index == 0 else names[-number:]
-        return names[index : index + 1 or None]
+    def _antecedent(self, group: Group, clause: Predication, taken: Names) -> Names:
+        last = self.last
+        third = self.named(getattr(last.clause, "third", None))
+        singles: list[Names] = [
+            each for each in (last.xs, last.ys, last.given, third) if len(each) == 1
+        ]
+        options = singles if group.pointer is Pointer.IT else self._groups(clause)
+        if group.pointer is not Pointer.IT and len(last.given) > 1:
+            options.append(last.given)
+        if group.pointer is Pointer.THEY and clause.y and not clause.each:
+            options += [each for each in singles if not is_symbol(each[0])]  # "mice", "staff"
+        free = {frozenset(each): each for each in options if set(each).isdisjoint(taken)}
+        # "A is linked to B. It is also linked to C." goes on about its subject.
+        goes_on = isinstance(clause, Echo) or (
+            clause.also and isinstance(clause, Association) and isinstance(last.clause, Association)
+        )
+        is_subject = group.pointer is Pointer.IT and group is clause.x and last.is_plain
+        if is_subject and goes_on and last.xs in free.values():
+            return last.xs
+        if len(free) == 1:
+            return next(iter(free.values()))
+        choices = " or ".join(quote(join_names(each)) for each in free.values())
+        reason = (
+            f"Its pronoun could stand for {choices}." if free else "Its pronoun fits no variable."
+        )
+        raise Unclear(Cause.UNCLEAR_REFERENCE, reason)
 
-    def _everything(self) -> Names:
-        return tuple(self.variables.names)
-
-
-_NAME_THEM = (
-    'it is not clear what a word such as "it", "they" or "both" stands for. Name the variables.'
-)
-
-
-def _only(candidates: Sequence[Names]) -> Names:
-    if len(set(candidates)) != 1:
-        raise Unclear(_NAME_THEM)
-    return candidates[0]
-
-
-def _is_plural(name: str) -> bool:
-    head = name.split(" of ")[0]
-    return len(head) > 3 and head.endswith("s") and not head.lower().endswith(_SINGULAR)
-
-
-def check_distinct(names: Names) -> None:
-    if len(set(names)) < len(names):
-        repeated = next(name for name in names if names.count(name) > 1)
-        raise Unclear(f"it has the variable {quote(repeated)} twice in one statement.")
+    def _groups(self, clause: Predication) -> list[Names]:
+        last = self.last
+        groups = [side for side in (last.xs, last.ys) if len(side) > 1]
+        # After "A and B are linked to C", "they are independent given D" may be about those links.
+        if not groups or (last.ys and not clause.y and getattr(clause, "given", None)):
+            groups.append(last.xs + last.ys)
+        # After "A is linked to C. B is linked to C.", "both" may be A and B.
+        for before, after in combinations(self.said[-2:], 2):
+            one, other = before.xs + before.ys, after.xs + after.ys
+            if len(one) == len(other) == 2 and (one[0] == other[0]) != (one[1] == other[1]):
+                groups.append(tuple(sorted({*one} ^ {*other})))
+            elif self._has_two_topics:
+                groups.append(one)
+        return groups

@@ -1,37 +1,44 @@
-"""Order in time. The later doesn't cause the earlier, however many steps lie between them."""
+"""Order in time, which says that nothing causes what comes before it."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import product
 
 from pcsubq.causal.statements import Claim, Relation
-from pcsubq.language.doubts.errors import Unclear, quote
+from pcsubq.language.doubts.doubt import Cause, Unclear, quote
+from pcsubq.language.meaning.layout import Parsed
+from pcsubq.language.meaning.references import Names, Pair
 
 
-class Timeline:
+class TimeOrder:
     def __init__(self) -> None:
-        self._later: dict[str, dict[str, str]] = {}  # what follows each, and the sentence for it
+        self._later: dict[str, set[str]] = defaultdict(set)
+        self._earlier: dict[str, set[str]] = defaultdict(set)
+        self._tiers: list[tuple[int, Names]] = []
+        self._sources: dict[Pair, Parsed] = {}
 
-    def note(self, pairs: Iterable[tuple[str, str]], source: str) -> None:
+    def add(self, pairs: Iterable[Pair], sentence: Parsed) -> None:
+        """Put the first of each pair before the second, and so before all that follows it."""
         for first, second in pairs:
-            self._later.setdefault(first, {})[second] = source
+            if first == second or first in self._later[second]:
+                reason = f"It would put {quote(first)} before itself in time."
+                raise Unclear(Cause.REPEATED_NAME, reason)
+            if second not in self._later[first]:
+                before = [first, *sorted(self._earlier[first])]
+                for a, b in product(before, [second, *sorted(self._later[second])]):
+                    self._later[a].add(b)
+                    self._earlier[b].add(a)
+                    self._sources.setdefault((a, b), sentence)
+            self._sources[first, second] = sentence
 
-    def implied(self) -> list[Claim]:
-        """What follows from two steps in time and more: A before B, and B before C."""
-        claims = []
-        for start, following in self._later.items():
-            reached = dict(following)
-            for name in (queue := list(reached)):
-                for end, source in self._later.get(name, {}).items():
-                    if end == start:
-                        raise Unclear(f"it puts {quote(start)} before itself in time.")
-                    if end not in reached:
-                        reached[end] = _one_after(reached[name], source)
-                        queue.append(end)
-                        claims.append(Claim(Relation.CAUSE, end, start, True, reached[end]))
-        return claims
+    def add_tier(self, tier: int, names: Names, sentence: Parsed) -> None:
+        for other, others in self._tiers:
+            if other != tier:
+                self.add(
+                    product(others, names) if other < tier else product(names, others), sentence
+                )
+        self._tiers.append((tier, names))
 
-
-def _one_after(sentences: str, sentence: str) -> str:
-    """The source of a longer chain. Past a few lines, nobody would read it."""
-    if sentences.endswith((sentence, "…")):
-        return sentences
-    return f"{sentences} {sentence if len(sentences) < 500 else '…'}"
+    def claims(self) -> Iterator[Claim]:
+        for (earlier, later), sentence in self._sources.items():
+            yield Claim(Relation.CAUSE, later, earlier, True, sentence.text, sentence.span)

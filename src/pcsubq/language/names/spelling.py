@@ -1,119 +1,162 @@
-"""How two names compare as strings: the same, one a short form of the other, or a likely slip."""
+"""How two names compare as strings: one name spelt two ways, or two that might be meant as one."""
 
 import re
 import unicodedata
 from functools import lru_cache
-from typing import NamedTuple
 
 from pcsubq.language.grammar import lexicon
 
-_SOFT = lexicon.EMPTY_IN_A_NAME | lexicon.DIRECTIONS
-_NEVER_DROPPED = lexicon.CONTRASTS | lexicon.LEVELS
-_SYNONYM = {word: min(words) for words in lexicon.NEAR_SYNONYMS for word in words}
-_IRREGULAR = {"children": "child", "people": "person", "mice": "mouse", "indices": "index"}
-_IRREGULAR |= {"teeth": "tooth", "feet": "foot", "larvae": "larva", "criteria": "criterion"}
+_NOT_PLURALS = lexicon.words_of("""
+    news means goods arms customs damages savings glasses species series economics physics politics
+    ethics statistics diabetes measles aids lens spirits woods manners interests works grounds
+    returns conditions premises quarters minutes letters papers forces sands waters
+""")
+_SPANS = lexicon.words_of("time year month week day hour")
+_IRREGULAR = {"children": "child", "people": "person", "mice": "mouse", "teeth": "tooth"}
 _ENDING = re.compile(
-    r"(?<=\w{3})(?:ization|ational|ations?|ivity|ition|ments?|ness|ance|ence|ancy|ency|ated|ity"
-    r"|ing|ion|ant|ent|ive|ous|ful|ate|ed|er|or|al|ic|e|y)$"
+    r"(?<=\w{3})(?:i[sz]ation|ational|ation|ivity|ition|ment|ness|ance|ence|ancy|ency|ated|ity"
+    r"|ing|ion|ant|ent|ive|ous|ful|ate|ed|er|or|al|ic|e|y|s)$"
 )
 
-
-class Spelling(NamedTuple):
-    words: tuple[str, ...]  # without case, accents, articles or plurals, and "of" turned round
-    key: str  # equal for two spellings of one name
-    core: frozenset[str]  # the words that carry meaning
-    stems: frozenset[str]
-    head: tuple[str, ...]  # the words before any preposition: "distance" in "distance to college"
+# These say how a thing is measured or how much there is of it. "Alcohol use" and "alcohol intake"
+# may well be one variable, and so may "high stress" and "low stress".
+_MEASURES = lexicon.TRENDS | lexicon.words_of("""
+    level amount degree number status value exposure intake use usage consumption drinking dose
+    duration time hour length score rate count frequency concentration index risk odds prevalence
+    incidence severity daily weekly total average mean high low good poor bad heavy light severe
+    mild long short
+""")
 
 
 @lru_cache(maxsize=8192)
-def spell(name: str) -> Spelling:
-    letters = unicodedata.normalize("NFKD", name.replace("’", "'"))
-    text = "".join(letter for letter in letters if not unicodedata.combining(letter)).casefold()
-    typed = re.split(r"\s+|[-_](?=\w{3})|(?<=\w{3})[-_](?=\w)", text.strip())
-    if len(typed) > 1 and typed[0] in lexicon.ARTICLES:
-        del typed[0]
-    parts = " ".join(word for word in typed if word != "the" or len(typed) == 1).split(" of ")
-    words = tuple(_singular(word) for part in reversed(parts) for word in part.split())
-    content = [word for word in words if word not in lexicon.PREPOSITIONS] or words
-    core = frozenset(content) - _SOFT or frozenset(content)
-    cut = next((i for i, word in enumerate(words) if i and word in lexicon.LOOSELY_JOINING), None)
-    key = re.sub(r"(?<=[^\W\d])[-_](?=\w)", "", "".join(map(_either_number, words)))
-    return Spelling(words, key, core, frozenset(map(stem, core)), words[:cut])
-
-
 def name_key(name: str) -> str:
-    """A key that is equal for names that differ only in case, article or number."""
-    return spell(name).key
+    """A key that two spellings share only if they are surely one name.
+
+    They may differ by an article, a regular plural, spaces, hyphens or underscores, "of" turned
+    round, and ordinary capitals.
+
+    >>> name_key("The price of oil") == name_key("oil_prices"), name_key("AIDS") == name_key("aid")
+    (True, False)
+    """
+    words = _words(name)
+    return "".join(word if word.isupper() and len(words) == 1 else _plain(word) for word in words)
 
 
-def _singular(word: str) -> str:
-    word = re.sub(r"'s$|(?<=s)'$", "", word)
-    if len(word) < 4 or not word.isalpha():
-        return word
-    if word.endswith("ies"):
-        word = f"{word[:-3]}y"
-    elif word.endswith(("sses", "xes", "shes", "tches")):
-        word = word[:-2]
-    elif not word.endswith(("ss", "us", "sis")):
-        word = word.removesuffix("s")
-    word = re.sub(r"(?<=\w{3})our(?=$|hood|al)", "or", re.sub(r"ie$", "y", word))
-    return _IRREGULAR.get(word) or re.sub(r"(?<=\w{3})is(?=e[dr]?$|ation$|ing$)", "iz", word)
-
-
-def _either_number(word: str) -> str:
-    """One form for "virus(es)", "diagnosis/es" and "leaf/ves", whose singular can't be told."""
-    if word.endswith(("use", "oe")) and len(word) > 4:
-        return word[:-1]
-    return re.sub(r"(?<=\w{3})sis$", "se", re.sub(r"(?<=[ae]l|ea|oa|li|wi)fe?$", "ve", word))
+def is_plural(name: str) -> bool:
+    last = (_words(name) or [""])[-1].lower()
+    return _singular(last) != last
 
 
 def stem(word: str) -> str:
-    return _ENDING.sub("", _SYNONYM.get(word, word))
-
-
-def is_short_for(short: Spelling, full: Spelling) -> bool:
-    """Whether "smoking" can stand for "cigarette smoking". "Income" can't for "parental income"."""
-    dropped = full.core - short.core
-    nouns = [word for word in full.head if word in short.core or word not in lexicon.MEASURES]
-    return (
-        short.core < full.core
-        and not short.core.isdisjoint(nouns[-1:])
-        and not short.core <= lexicon.CONTRASTS - {"family", "history", "growth"}
-        and dropped.isdisjoint(_NEVER_DROPPED)
+    letters = unicodedata.normalize("NFKD", word.lower())
+    word = _singular("".join(each for each in letters if not unicodedata.combining(each)))
+    return _ENDING.sub(
+        "", _IRREGULAR.get(word, word).replace("our", "or").replace("ae", "e").replace("oe", "e")
     )
 
 
-def is_contrasted(plain: Spelling, marked: Spelling) -> bool:
-    """Whether `marked` is `plain` after a word that sets it apart: "income", "parental income"."""
-    extra = marked.words[: -len(plain.words)]
-    return marked.words[len(extra) :] == plain.words and not lexicon.CONTRASTS.isdisjoint(extra)
+@lru_cache(maxsize=8192)
+def stems(name: str) -> frozenset[str]:
+    """The roots of the words that carry the name's meaning."""
+    words = [
+        re.sub(r"'s?$", "", word.lower())
+        for part in _words(name)
+        for word in re.split(r"(?=[([])", part)
+        if word
+    ]
+    content = [word for word in words if word not in lexicon.PREPOSITIONS]
+    core = [word for word in content if _singular(word) not in _MEASURES and word not in _MEASURES]
+    return frozenset(map(stem, core or content or words))
 
 
-def is_acronym(letters: str, name: str) -> bool:
-    words = re.split(r"[ -]", name.lower())
-    initials = {"".join(word[:1] for word in words if word not in skip) for skip in ((), ("of",))}
-    return len(letters) > 1 and letters.isupper() and letters.lower() in initials
-
-
-def look_alike(one: Spelling, other: Spelling) -> bool:
-    """Whether two different names may well be meant as one: by a typo, or in other words."""
-    if one.stems <= other.stems or other.stems <= one.stems:
+def may_be_one(one: str, other: str) -> bool:
+    """Whether one name lies inside the other, abbreviates it, or differs from it by a slip."""
+    here, there = stems(one), stems(other)
+    if here <= there or there <= here or _abbreviates(one, other) or _abbreviates(other, one):
         return True
-    only_here, only_there = one.core - other.core, other.core - one.core
-    if len(only_here) != 1 or len(only_there) != 1:
+    spelt_here, spelt_there = (
+        {_singular(w.lower()) for w in _words(name)} for name in (one, other)
+    )
+    if spelt_here <= spelt_there or spelt_there <= spelt_here:
+        return True
+    if name_key(one).lower() == name_key(other).lower():
+        return True
+    if len(here - there) != 1 or len(there - here) != 1:
         return False
-    short, long = sorted([*only_here, *only_there], key=len)
-    if {short, long} <= lexicon.CONTRASTS:
-        return False  # "maternal" and "paternal"
-    if {short, long} <= lexicon.LEVELS or (
-        len(short) == 3 and short.isalpha() and short[0] + short[:0:-1] == long
-    ):
+    return any(
+        _is_slip(*sorted((a, b), key=len))
+        for a in spelt_here - spelt_there
+        for b in spelt_there - spelt_here
+    )
+
+
+def can_stand_for(letters: str, name: str) -> bool:
+    """Whether the letters, in brackets after the name, can be its abbreviation: "LTV", "X"."""
+    if letters in ("C", "F", "K"):  # These may be degrees.
+        return any(word[0].upper() == letters for word in name.split())
+    if len(letters) == 1 or re.fullmatch(r"[A-SU-Z]_?\d", letters):
         return True
-    if len(short) < 4 or not (short + long).isalpha():
+    rest = iter(name.lower())
+    return letters[0].lower() == name[0].lower() and all(
+        letter in rest for letter in letters.lower().removesuffix("s") if letter.isalpha()
+    )
+
+
+def _words(name: str) -> list[str]:
+    text = unicodedata.normalize("NFKC", name.replace("’", "'"))
+    text = re.sub(r"(?<!\d)_(?=\d)|(?<=\b\w)_(?=\w\b)", "", text)
+    words = [
+        word for word in re.split(r"\s+|(?<!\d)_+|_+(?!\d)|(?<=[^\W\d]{2})-(?=\w)", text) if word
+    ]
+    if len(words) > 2 or words[:1] != ["A"]:
+        words = words[1:] if words[1:] and words[0].lower() in lexicon.ARTICLES else words
+    words = [word for word in words if word != "the"] or words
+    # "Time of day" is not "daytime", nor "years of school" the "school year".
+    if words.count("of") == 1 and _singular(words[0].lower()) not in _SPANS:
+        cut = words.index("of")
+        return words[cut + 1 :] + words[:cut] or words
+    return words
+
+
+def _plain(word: str) -> str:
+    """The word without its plural or its ordinary capitals. "AIDS" keeps both."""
+    if len(word.removesuffix("s")) > 1 and word.removesuffix("s").isupper() and word.isalpha():
+        return word.removesuffix("s")
+    return _singular(word.lower()) if word.isalpha() else word[0].upper() + word[1:].lower()
+
+
+def _singular(word: str) -> str:
+    """One form for both numbers. It need not be a word: "viruse" and "virus" both give "virus"."""
+    if len(word) < 4 or word in _NOT_PLURALS:
+        return word
+    if word.endswith(("ies", "ie")):
+        return word.removesuffix("s")[:-2] + "y"
+    if word.endswith(("sses", "xes", "shes", "tches", "uses", "oes")):
+        return word[:-2]
+    if word.endswith(("use", "oe")):
+        return word[:-1]
+    return word if word.endswith(("ss", "us", "is")) else word.removesuffix("s")
+
+
+def _abbreviates(letters: str, name: str) -> bool:
+    if not (2 <= len(letters) <= 6 and letters.isupper()):
+        return False
+    if len(name) == 1:
+        return name in letters and len(letters) == 2 and letters.isalpha()  # "BC" may be B and C.
+    words = re.split(r"[ -]", name.upper())
+    initials = "".join(word[:1] for word in words if word.lower() not in lexicon.PREPOSITIONS)
+    return len(initials) > 1 and (
+        letters == initials or (can_stand_for(letters, name) and set(initials) <= set(letters))
+    )
+
+
+def _is_slip(short: str, long: str) -> bool:
+    if not (short + long).isalpha() or len(short) < 3:
         return False  # X1 and X10, or "group A" and "group B", differ on purpose.
+    if len(short) == 3:
+        return short[0] == long[0] and sorted(short) == sorted(long)
     if short[0] != long[0]:
-        return len(long) > 6 and _within(short, long, 1)
+        return len(long) > 8 and _within(short, long, 1)  # "maternal" and "paternal" are two.
     return long.startswith(short) or _within(short, long, 1 if len(short) < 8 else 2)
 
 

@@ -1,189 +1,288 @@
-"""Which variable each name stands for. One is never read as two, nor two as one, on a guess."""
+"""The variables of a text, and which of them each mention is.
 
-from collections.abc import Iterable
+Two mentions are one variable only if `name_key` says so, or the text does. Two that merely might be
+one are a question back, unless the text lists both or puts both in one clause.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from itertools import combinations
 
 from pcsubq.causal.limits import MAX_VARIABLES
 from pcsubq.errors import LimitError
-from pcsubq.language.doubts.errors import Unclear, quote
-from pcsubq.language.grammar.clauses import Clause, Mention
-from pcsubq.language.grammar.lexicon import DIRECTIONS, PREPOSITIONS
-from pcsubq.language.names.spelling import (
-    is_acronym,
-    is_contrasted,
-    is_short_for,
-    look_alike,
-    spell,
+from pcsubq.language.doubts.doubt import Cause, Unclear, quote
+from pcsubq.language.grammar.clauses import (
+    Aside,
+    Association,
+    Clause,
+    Echo,
+    Effect,
+    Group,
+    Listing,
+    Name,
+    Pointer,
 )
-from pcsubq.language.writer import join_names
+from pcsubq.language.grammar.lexicon import GENERIC
+from pcsubq.language.grammar.scanners import is_symbol
+from pcsubq.language.names.mentions import (
+    Wariness,
+    check_not_vague,
+    check_nothing_shared,
+    names_in,
+    parts_of,
+    renamed,
+)
+from pcsubq.language.names.spelling import can_stand_for, may_be_one, name_key, stems
+from pcsubq.language.writer import join_names, write_name
 
-_DECLARE = 'Use one spelling throughout, or list the variables first ("Variables: A, B, C.").'
+_MOST_NAMED = 12
 
 
 class Variables:
-    """The variables of one text, and the other names that it uses for them."""
+    """Give it every listing, then every other clause; then `settle` it, and look names up."""
 
-    def __init__(self, declared: Iterable[str] = (), aliases: Iterable[tuple[str, str]] = ()):
-        self.names: list[str] = []
-        self.aliases: dict[str, str] = {}
-        self.guesses: dict[str, str] = {}  # short forms in a text that declared nothing
-        self.is_complete = False  # The text has listed its variables, so a new name is an error.
-        self._exact: dict[str, str] = {}
+    def __init__(self, listed: Iterable[str] = (), aliases: Iterable[tuple[str, str]] = ()) -> None:
+        self.listed = dict.fromkeys(listed)
+        self._given = frozenset(self.listed)
+        self.is_complete = bool(self.listed)
+        self.aliases = dict(aliases)
         self._by_key: dict[str, list[str]] = {}
-        self._apart: set[frozenset[str]] = set()
-        self._roles: dict[str, set[tuple[object, ...]]] = {}
-        for name in declared:
-            self.declare(Mention(name))
-        for alias, name in aliases:
-            self._alias(alias, name)
+        for name in self.listed:
+            self._by_key.setdefault(name_key(name), []).append(name)
+        for alias, name in self.aliases.items():
+            self._by_key.setdefault(name_key(alias), [name])
+        self._unlisted: dict[str, str] = {}  # by key
+        self._together: set[frozenset[str]] = set()
+        self._typed: set[str] = set()
+        self._uses: Counter[str] = Counter()
+        self._rivals: dict[str, list[str]] = {}
+        self._capitals: dict[str, bool] = {}  # whether a key has one where no sentence starts
 
-    def declare(self, mention: Mention) -> None:
-        self.is_complete = True
-        if mention.text not in self._exact:
-            self._add(mention.text)
-        if mention.gloss:
-            self._alias(mention.gloss, self._exact[mention.text])
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (*self.listed, *self._unlisted.values())
 
-    def define(self, symbol: Mention) -> None:
-        """Take note of "X is smoking", whichever of the two the text has declared."""
-        if known := self._spelt_alike(symbol.gloss):
-            self._alias(symbol.text, known)
-        else:
-            self._alias(symbol.gloss, self.learn(Mention(symbol.text)))
+    def add_listing(self, listing: Listing, sentence: str) -> None:
+        texts = [name.text for name in listing.names]
+        if twice := [text for text, count in Counter(texts).items() if count > 1]:
+            raise Unclear(Cause.REPEATED_NAME, f"It lists {quote(twice[0])} twice.")
+        if listing.count not in (None, len(texts)):
+            raise Unclear(
+                Cause.WRONG_COUNT,
+                f"It declares {listing.count} variables and lists {len(texts)}. "
+                'Put a name that holds "and" or a comma in double quotes.',
+            )
+        if not listing.count:
+            unsure = set(texts) - set(self.listed)
+            check_nothing_shared(Group(names=listing.names), sentence, unsure, Wariness.LOW)
+        for name in listing.names:
+            check_not_vague(name)
+        self.is_complete |= not listing.partial
+        earlier = set(self._by_key)
+        for name in listing.names:
+            if name_key(name.text) not in earlier:
+                text = self._without_opening_capital(name, sentence, texts)
+                self.listed[text] = None
+                self._by_key.setdefault(name_key(text), []).append(text)
+                self._check_size()
+            self._add_alias(name)
 
-    def notice(self, clause: Clause) -> None:
-        """Gather what a clause shows about its names, before any is learnt."""
-        keys = [spell(mention.text).key for mention in clause.mentions]
-        self._apart.update(map(frozenset, combinations(keys[:50], 2)))
-        given = frozenset(
-            spell(m.text).key for c in clause.conditions for g in c for m in g.mentions
-        )
-        sides = [spell(m.text).key for g in (clause.x, clause.y) if g for m in g.mentions]
-        if len(sides) == 2 and clause.has("dependent", "independent"):
-            for key, partner in (sides, sides[::-1]):
-                self._roles.setdefault(key, set()).add((partner, given))
+    def add_aliases(self, clauses: Sequence[Clause]) -> None:
+        for name in names_in(tuple(clauses)):
+            self._add_alias(name)
 
-    def learn(self, mention: Mention, *, must_exist: bool = False) -> str:
-        """The variable that a name stands for, which may be a new one."""
-        text = mention.text
-        name = self._spelt_alike(text) or (mention.gloss and self._spelt_alike(mention.gloss))
-        if not name and (self.is_complete or must_exist):
-            name = self.find(text, loosely=must_exist)
-        elif not name:
-            name = self._add(text) if mention.quoted else self._place(text)
-        self._alias(text, name)
-        if mention.gloss:
-            self._alias(mention.gloss, name)
-        return name
+    def notice(self, clause: Clause, sentence: str) -> None:
+        names = names_in(clause)
+        keys = [self._key(name.text) for name in names]
+        self._uses.update(set(keys))
+        self._typed.update(name.text for name in names)
+        for name, key in zip(names, keys, strict=True):
+            if key not in self._by_key:
+                self._unlisted.setdefault(key, self._spelling(name.text))
+            if not _opens(name.text, sentence):
+                self._capitals.setdefault(key, name.text[0].isupper())
+        if not self.is_complete and len(keys) <= _MOST_NAMED:
+            self._together.update(map(frozenset, combinations(keys, 2)))
+        self._check_size()
 
-    def find(self, text: str, *, loosely: bool = False) -> str:
-        """The variable that a name stands for, among those that there are."""
-        if name := self._spelt_alike(text):
-            return name
-        said = spell(text)
-        known = [(spell(form), form, name) for form, name in self._exact.items()]
-        same = {n for s, form, n in known if s.core == said.core or is_acronym(text, form)}
-        fuller = {n for s, _, n in known if said.core < s.core}
-        found = same or fuller
-        if len(found) > 1:
-            options = " or ".join(quote(name) for name in self.names if name in found)
-            raise Unclear(f"{quote(text)} could be {options}. Write the name in full.")
-        if same or (fuller and (loosely or any(is_short_for(said, s) for s, _, _ in known))):
-            return found.pop()
-        if not self.names:
-            raise Unclear(f"{quote(text)} is not a variable: none has been named yet.")
-        near = [name for s, _, name in known if look_alike(said, s)]
-        hint = f" Did you mean {quote(near[0])}?" if near else ""
-        listed = join_names(self.names[:12] + ["others"] * (len(self.names) > 12))
-        raise Unclear(f"{quote(text)} is not one of the variables, which are {listed}.{hint}")
+    def settle(self) -> None:
+        """Choose each name's spelling, and find those that may be meant as an earlier one."""
+        in_lower_case = False in self._capitals.values()
+        sure = list(self.listed)
+        for key, text in list(self._unlisted.items()):
+            if not self._capitals.get(key, not in_lower_case) and _is_ordinary(text):
+                text = self._unlisted[key] = text[0].lower() + text[1:]
+            rivals = [
+                name
+                for name in self._alike(text, sure)
+                if frozenset((key, name_key(name))) not in self._together
+            ]
+            if rivals or self.is_complete:
+                self._rivals[key] = rivals
+                del self._unlisted[key]
+            else:
+                sure.append(text)
+        for alias, name in self.aliases.items():
+            self.aliases[alias] = self.find(name) or name
 
-    def knows(self, text: str) -> bool:
-        return self._spelt_alike(text) is not None
+    def find(self, text: str) -> str | None:
+        if text in self.listed:
+            return text
+        key = self._key(text)
+        found = self._by_key.get(key) or ([self._unlisted[key]] if key in self._unlisted else [])
+        if not found and self.is_complete:
+            found = [name for name in self.listed if name.lower() == text.lower()]
+        return found[0] if len(found) == 1 else None
 
-    def __getitem__(self, mention: Mention) -> str:
-        return self._exact.get(mention.text) or self.find(mention.text)
+    def is_used_again(self, text: str) -> bool:
+        """Whether more than one clause has the name. A list of the variables counts as one."""
+        return self._uses[self._key(text)] + (text in self._given) > 1
 
-    def _spelt_alike(self, text: str) -> str | None:
-        if text in self._exact:
-            return self._exact[text]
-        names = self._by_key.get(spell(text).key, [])
-        if len(names) > 1:
-            names = [name for name in names if name[1:] == text[1:] != ""] or names
-        if len(names) > 1:
-            raise Unclear(f"{quote(text)} could be {' or '.join(map(quote, names))}.")
-        return names[0] if names else None
+    def of(self, name: Name) -> str:
+        """The variable, for a name in a sentence that has passed `check`."""
+        found = self.find(name.text)
+        assert found is not None
+        return found
 
-    def _place(self, text: str) -> str:
-        """A name that was not declared: a new variable, unless it resembles one already met."""
-        said = spell(text)
-        alike = [name for name in self.names if self._may_be_one(text, name)]
-        alike = [name for name in alike if said.core <= spell(name).core] or alike
-        doubtful = [
-            name
-            for name in alike
-            if frozenset((said.key, spell(name).key)) not in self._apart
-            and not is_contrasted(spell(name), said)
+    def check(self, clauses: Sequence[Clause], sentence: str) -> None:
+        """Raise `Unclear` unless each name in the sentence is surely one of the variables."""
+        names = names_in(tuple(clauses))
+        for name in names:
+            if self.find(name.text) not in self.listed:
+                check_not_vague(name)
+            is_lone = not self.is_used_again(name.text)
+            if name.definite and is_lone and name.text.lower() in GENERIC:
+                reason = f"{quote(f'the {name.text}')} may stand for a variable with another name."
+                raise Unclear(Cause.UNCLEAR_REFERENCE, reason)
+            is_acronym = len(name.alias) > 1 and " " in name.text
+            is_idle = name.alias not in self._typed and name.text not in self.listed
+            if name.alias and is_idle and not is_acronym:
+                reason = f"{quote(name.alias)} in brackets is not used again, and may be a remark."
+                raise Unclear(Cause.REMARK, reason)
+            if name.odd and is_lone:
+                raise Unclear(
+                    Cause.NO_WORDING,
+                    f"{quote(name.text)} may be a remark. If it is a name, quote it.",
+                )
+        unlisted = {name.text for name in names if self.find(name.text) not in self.listed}
+        for clause in clauses:
+            for group in parts_of(clause):
+                if isinstance(group, Group):
+                    check_nothing_shared(group, sentence, unlisted, _wariness(group, clause))
+        if unsure := [name.text for name in names if self.find(name.text) is None]:
+            raise self._which_is_meant(list(dict.fromkeys(unsure)), names, sentence)
+
+    def _which_is_meant(self, unsure: list[str], names: list[Name], sentence: str) -> Unclear:
+        taken = {self.find(name.text) for name in names}
+        options = {
+            text: [name for name in self._rivals_of(text) if name not in taken] for text in unsure
+        }
+        kept = {name.text: name.text for name in names}
+        new = [text for text in unsure if not options[text]]
+        drafts = [
+            _as_variables(new)
+            + renamed(
+                sentence,
+                kept | {t: each[min(i, len(each) - 1)] for t, each in options.items() if each},
+            )
+            for i in range(2)
         ]
-        if not doubtful:
-            return self._add(text if alike else _without_direction(text))
-        name = doubtful[0]
-        full = spell(name)
-        acronym = is_acronym(text, name) or is_acronym(name, text)
-        is_short = is_short_for(said, full) and len(text) > 1 and not _holds_a_clause(name)
-        fits = acronym or said.core == full.core or is_short
-        reordered = said.core == full.core and sorted(said.words) == sorted(full.words)
-        # Nobody says one thing twice, so two names in the same role are probably two variables.
-        same_role = self._roles.get(said.key, set()) & self._roles.get(full.key, set())
-        if len(alike) > 1 or not fits or reordered or same_role:
+        others = [] if self.is_complete else [each[0] for each in options.values() if each]
+        drafts.append(_as_variables([*unsure, *others]) + sentence)
+        text = unsure[0]
+        if rivals := self._rivals_of(text):
+            alike = " or ".join(map(quote, rivals[:3]))
+            reason = f"{quote(text)} may be another name for {alike}, or a variable of its own."
+            return Unclear(Cause.SIMILAR_NAMES, reason, *drafts)
+        listed = ", ".join(self.names[:_MOST_NAMED]) + ", …" * (len(self.names) > _MOST_NAMED)
+        reason = f"{quote(text)} is not one of the variables: {listed}."
+        return Unclear(Cause.UNKNOWN_NAME, reason, *drafts)
+
+    def _rivals_of(self, text: str) -> list[str]:
+        key = self._key(text)
+        return self._by_key.get(key) or self._rivals.get(key) or self._alike(text, self.names)
+
+    def _alike(self, text: str, names: Sequence[str]) -> list[str]:
+        """Those of the names that the text may be meant as, the nearest first."""
+        found = [name for name in names if may_be_one(text, name)]
+        found += [
+            variable
+            for alias, name in self.aliases.items()
+            if may_be_one(text, alias) and (variable := self.find(name)) and variable in names
+        ]
+        return sorted(dict.fromkeys(found), key=lambda name: len(stems(name) ^ stems(text)))
+
+    def _add_alias(self, name: Name) -> None:
+        if not name.alias:
+            return
+        short, long = sorted((name.alias, name.text), key=len)
+        if not can_stand_for(short, long):
             raise Unclear(
-                f"{quote(text)} is close to {quote(name)}: a typo, another name for it, or another "
-                f"variable? {_DECLARE}"
+                Cause.REMARK,
+                f"{quote(short)} may be another name for {quote(long)}, or a remark. If it is "
+                "part of a name, put the whole name in double quotes.",
             )
-        self.guesses[text] = name
-        return name
+        for alias, other in self.aliases.items():
+            is_same_alias = name_key(alias) == name_key(name.alias)
+            if is_same_alias != (name_key(other) == name_key(name.text)):
+                raise Unclear(
+                    Cause.SIMILAR_NAMES,
+                    f"The text has both {quote(f'{other} ({alias})')} and "
+                    f"{quote(f'{name.text} ({name.alias})')}. Give each its own name.",
+                )
+        self.aliases[name.alias] = name.text
 
-    @staticmethod
-    def _may_be_one(text: str, name: str) -> bool:
-        short, long = sorted((text, name), key=len)
-        is_initial = len(short) == 1 and len(long) > 3 and short == long[0].upper()
-        is_initial = is_initial and long[1:].replace(" ", "").isalpha()
-        is_run_together = len(short) == 1 and long.isalpha() and long.isupper() and short in long
-        return (
-            is_initial
-            or is_run_together
-            or is_acronym(short, long)
-            or look_alike(spell(text), spell(name))
-        )
+    def _spelling(self, text: str) -> str:
+        """The text, or the name that it is an alias of."""
+        key = name_key(text)
+        if key in self._by_key and len(self._by_key[key]) == 1:
+            return self._by_key[key][0]
+        for alias, name in self.aliases.items():
+            if name_key(alias) == key:
+                return name
+            if name_key(name) == key and name_key(alias) in self._by_key:
+                return alias
+        return text
 
-    def _add(self, name: str) -> str:
-        if len(self.names) == MAX_VARIABLES:
-            raise LimitError(
-                f"The text has more than {MAX_VARIABLES:,} variables, which is the limit."
-            )
-        self.names.append(name)
-        self._exact[name] = name
-        self._by_key.setdefault(spell(name).key, []).append(name)
-        return name
+    def _key(self, text: str) -> str:
+        return name_key(self._spelling(text))
 
-    def _alias(self, text: str, name: str) -> None:
-        if self._exact.setdefault(text, name) != name:
-            raise Unclear(
-                f"{quote(text)} is used for {quote(self._exact[text])} and {quote(name)}."
-            )
-        if text != name:
-            self.aliases[text] = name
-            self._by_key.setdefault(spell(text).key, [name])
+    def _without_opening_capital(self, name: Name, sentence: str, beside: Sequence[str]) -> str:
+        text = name.text
+        is_lone = sentence.startswith(text) and any(each[0].islower() for each in beside)
+        return text[0].lower() + text[1:] if is_lone and _is_ordinary(text) else text
 
-
-def _holds_a_clause(name: str) -> bool:
-    """Whether the first words may be a subject and its verb: "critics challenge smoking"."""
-    words = name.lower().split()
-    is_phrase = len(words) < 3 or not PREPOSITIONS.isdisjoint(words)
-    return not is_phrase and (words[0].endswith("s") or words[1].endswith(("s", "ed")))
+    def _check_size(self) -> None:
+        if len(self.listed) + len(self._unlisted) > MAX_VARIABLES:
+            raise LimitError(f"The text has more than {MAX_VARIABLES} variables, the limit.")
 
 
-def _without_direction(name: str) -> str:
-    """The variable in "higher income" is income. "Higher education" is a name of its own."""
-    first, _, rest = name.partition(" ")
-    is_fixed = rest.lower().startswith(("education", "back", "limb", "body", "bound", "of "))
-    return rest if first.lower() in DIRECTIONS and rest and not is_fixed else name
+def _wariness(group: Group, clause: Clause) -> Wariness:
+    is_a_pair = (
+        isinstance(clause, Association | Effect | Echo)
+        and group is clause.x
+        and (clause.y is None or clause.y.pointer is Pointer.EACH_OTHER)
+    )
+    if is_a_pair or isinstance(clause, Aside):
+        return Wariness.LOW
+    return Wariness.USUAL if isinstance(clause, Association | Echo) else Wariness.HIGH
+
+
+def _as_variables(names: Sequence[str]) -> str:
+    if not names:
+        return ""
+    verb = "are different variables" if len(names) > 1 else "is also a variable"
+    return (
+        f"{join_names(quote(name) if ' ' in name else write_name(name) for name in names)} {verb}. "
+    )
+
+
+def _opens(text: str, sentence: str) -> bool:
+    return sentence.lstrip("*_").startswith(text) or f": {text}" in sentence
+
+
+def _is_ordinary(text: str) -> bool:
+    """Whether its capital may be the sentence's, unlike that of "El Niño" or "Crohn's"."""
+    first, *rest = text.split()
+    is_proper = any(word.istitle() and not is_symbol(word) for word in rest)
+    return not (is_symbol(first) or "'" in first or is_proper)

@@ -17,12 +17,12 @@ _LATEX = [
     (r"\\q?quad\b|\$\$ +\$\$|\\\] *\\\[", " ; "),
     (r"\\m?kern ?-?[\d.]+ ?(?:mu|em|pt)|\\hspace\{[^{}]*\}", " "),
     (r"\\(?:left|right|[Bb]igg?[lrm]?|middle|displaystyle)\b|\\[][(),;:! ]|\$", " "),
-    (r"\\(?:text\w*|math\w+|operatorname|emph|mbox|bm|boldsymbol)\s*\{([^{}]*)\}", r"\1"),
+    (r"\\(?:text\w*|math(?:rm|it|rel|bin|op|sf|tt)|operatorname|emph|mbox)\s*\{([^{}]*)\}", r"\1"),
     (r"\\(?:cancel|centernot|not)\s*\{([^{}]*)\}", r"\\not \1"),
     (r"_\{(\w+)\}", r"_\1"),
     (r"\^\{\(?(\w+)\)?\}", r"^\1"),
     (r"; *(and|but) *;", r"; \1 "),
-    (r"_\{(\w+)([-+])(\w+)\}", r"_\1\2\3"),
+    (r"_\{(\w+) ?([-+]) ?(\w+)\}", r"_\1\2\3"),
     (r"&(?=\s*\\)|(?<=;)\s*&", " "),
     (r"(?<=\w)~(?=\w)", " "),
     (r"\\(?:nperp|nPerp|nVbar|nupmodels|(?:n|not)(?:indep\w*|perp|ci|CI)|dep)(?![a-zA-Z])", "∦"),
@@ -38,7 +38,6 @@ _LATEX = [
     (r"\\(?:[lc]?dots)\b", "…"),
     (r"\\(?:land|wedge)\b", " and "),
     (r"\\neq?\b", "≠"),
-    (r"\\notin\b", "∉"),
     (r"\\in\b", "∈"),
     (r"\\prec\b", "≺"),
     (r"\\(?:centernot|not|neg|lnot)(?![a-zA-Z])", "¬"),
@@ -55,9 +54,9 @@ _SIGNS = [
     (rf"⊥[{_STRUCK}/]|[¬!~/{_STRUCK}] *⊥|∦ *⊥|⊥ *∦", "∦"),
     (r"([⊥∦)])_(?:[dGPp]|𝒢)\b", r"\1"),
     (r"<[-–—]{1,3}>|⟷", "↔"),
-    (r"(?<!\S)[o∘](?:[-–—]{1,3}>|→)", "⇴"),
-    (r"(?:<[-–—]{1,3}|←)[o∘](?!\S)", "⬰"),
-    (r"(?<!\S)[o∘][-–—]{1,3}[o∘](?!\S)", "⧟"),
+    (r"(?<= )[o∘](?:[-–—]{1,2}>|→)|@->", "⇴"),
+    (r"(?:<[-–—]{1,2}|←)[o∘](?= )|<-@", "⬰"),
+    (r"(?<= )[o∘][-–—]{1,2}[o∘](?= )|@-@", "⧟"),
     (r"-{0,3}[/!]-{0,3}>|-{1,3}[x|]-{1,3}>|!(?:->|→)", "↛"),
     (r"<-{1,3}/-{0,3}", "↚"),
     (r"[-–—]{1,3}>|[⟶➔➝➞⭢]", "→"),
@@ -77,7 +76,7 @@ _SIGNS = [
     (r"\b[Pp]\((\w+) ?\| ?(\w+), ?([\w, ]+)\) ?= ?[Pp]\(\1 ?\| ?\3\)", r"\1 ⊥ \2 | \3"),
     (r"\b[Pp]\((\w+) ?\| ?(\w+)\) ?= ?[Pp]\(\1\)", r"\1 ⊥ \2"),
     (r"\b[Pp]\((\w+) ?\| ?(\w+), ?(\w+)\) ?= ?[Pp]\(\1 ?\| ?\2\)", r"\1 ⊥ \3 | \2"),
-    (r" (?:[•·▪]|//) ", " ; "),
+    (r" [•·▪] ", " ; "),
     (r" & |∧", " and "),
     (r"—| [-–] |-{2,3}", " — "),
 ]
@@ -86,7 +85,10 @@ _HAS_SIGNS = re.compile(r"[^\w ,.:;?'()-]|_\||--| - |o-o")
 
 
 def plain_signs(text: str) -> str:
-    """The text with ⊥ for independence, ∦ for dependence, and | → ← ↛ ↚ ⇝ ↔ for the rest."""
+    """The text with ⊥ for independence, ∦ for dependence, | for "given", and one sign an edge.
+
+    The edges are → ← ↛ ↚ ⇝ ↔ —, and a PAG's ⇴ (o->), ⬰ (<-o) and ⧟ (o-o).
+    """
     if not _HAS_SIGNS.search(text):
         return text
     text = unicodedata.normalize("NFC", text)

@@ -1,41 +1,41 @@
 """A small interpreter for the rules in `wordings/`, whose README explains how they are written.
 
-It tries every way to match. Of two that cover the same words it keeps the cheaper, and if they cost
-the same it keeps both: an ambiguous sentence is refused, never settled by the order of the rules.
-A rule is compiled when it is first needed, so that start-up costs next to nothing.
+It tries every way to match. Of two that cover the same words it keeps the one that leaves fewer of
+them to names, and if they tie it keeps both: an ambiguous sentence is never settled by the order of
+the rules. A rule is compiled when it is first needed, so that start-up costs next to nothing.
 """
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import groupby
-from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pcsubq.language.doubts.errors import Tangled
+from pcsubq.language.doubts.doubt import Cause, Unclear
+from pcsubq.language.grammar.lexicon import forms_of
 
-# What a match found, in order: (flag, ()), (label, the marks inside it) or a scanner's own.
+# What a match found, in order: each a field's name, with a value or with a `Capture`.
 Marks = tuple[tuple[str, Any], ...]
+
+
+class Capture(NamedTuple):
+    marks: Marks
+    start: int
+    end: int
 
 
 class Match(NamedTuple):
     cost: int
-    marks: Marks
-    rivals: tuple[Marks, ...] = ()  # other readings of the same words, at the same cost
-
-    @property
-    def readings(self) -> tuple[Marks, ...]:
-        return self.marks, *self.rivals
+    readings: tuple[Marks, ...]
 
 
 Matches = Mapping[int, Match]  # by the place where each ends
-Scanner = Callable[[Sequence[str], int], Matches]  # a rule that is written in Python
+Scanner = Callable[[int], Matches]  # a rule that is written in Python
 
-_MOST_RIVALS = 64
-_TANGLED = "it is too long or too tangled. Break it into shorter sentences."
-_NOTHING: Matches = {}
-_EMPTY = Match(0, ())
+NOTHING: Matches = {}
+EMPTY = Match(0, ((),))
+
+_MOST_READINGS = 64
 _PIECE = re.compile(r"'[^' ]+'|\w+:|[][(){}|!]|[^][(){}|\s]+")
 _BRACKETS = {"(": ")", "[": "]", "{": "}"}
 
@@ -49,17 +49,19 @@ class Parser:
         self._scanners = scanners
         self._found: dict[tuple[str, int], Matches] = {}
 
-    def whole(self, rule: str) -> Match | None:
+    def whole(self, rule: str) -> tuple[Marks, ...]:
+        """The best readings of the whole sentence."""
         try:
-            return self.match(rule, 0).get(len(self.words) - 1)
+            found = self.match(rule, 0).get(len(self.words) - 1)
         except RecursionError:  # brackets inside brackets, by the hundred
-            raise Tangled(_TANGLED) from None
+            raise _tangled() from None
+        return found.readings if found else ()
 
     def match(self, rule: str, at: int) -> Matches:
         found = self._found.get((rule, at))
         if found is None:
             scanner = self._scanners.get(rule)
-            found = scanner(self.words, at) if scanner else pattern_of(rule).match(self, at)
+            found = scanner(at) if scanner else pattern_of(rule).match(self, at)
             self._found[rule, at] = found
         return found
 
@@ -70,30 +72,21 @@ class Parser:
             found = pattern.match(self, middle)
             self.steps -= 1 + len(found)
             for end, second in found.items():
-                _keep_best(longer, end, first if second is _EMPTY else _joined(first, second))
+                _keep_best(longer, end, first if second is EMPTY else _joined(first, second))
         if self.steps < 0:
-            raise Tangled(_TANGLED)
+            raise _tangled()
         return longer
 
 
+def _tangled() -> Unclear:
+    return Unclear(Cause.NO_WORDING, "It is too long or too tangled. Break it into shorter ones.")
+
+
 def _joined(first: Match, second: Match) -> Match:
-    cost = first.cost + second.cost
-    if first.rivals or second.rivals:
-        return _any_of(cost, [a + b for a in first.readings for b in second.readings])
-    return Match(cost, first.marks + second.marks)
-
-
-def _any_of(cost: int, readings: Iterable[Marks]) -> Match:
-    marks, *rivals = {_without_order(each): each for each in readings}.values()
-    if len(rivals) > _MOST_RIVALS:
-        raise Tangled(_TANGLED)
-    return Match(cost, marks, tuple(rivals))
-
-
-def _without_order(marks: Marks) -> tuple[Marks, ...]:
-    """Inside a clause, it makes no difference which of two marks a rule happens to set first."""
-    clauses = groupby(marks, key=lambda mark: mark[0] == "clause")
-    return tuple(tuple(sorted(run, key=itemgetter(0))) for _, run in clauses)
+    if len(first.readings) * len(second.readings) > _MOST_READINGS:
+        raise _tangled()
+    readings = tuple([a + b for a in first.readings for b in second.readings])
+    return Match(first.cost + second.cost, readings)
 
 
 def _keep_best(matches: dict[int, Match], end: int, new: Match) -> None:
@@ -101,7 +94,7 @@ def _keep_best(matches: dict[int, Match], end: int, new: Match) -> None:
     if old is None or new.cost < old.cost:
         matches[end] = new
     elif new.cost == old.cost and new != old:
-        matches[end] = _any_of(old.cost, old.readings + new.readings)
+        matches[end] = Match(old.cost, tuple(dict.fromkeys(old.readings + new.readings)))
 
 
 class Pattern:
@@ -109,15 +102,15 @@ class Pattern:
         raise NotImplementedError
 
 
-class _Word(Pattern):
+class Word(Pattern):
     def __init__(self, forms: Iterable[str]) -> None:
         self.forms = frozenset(forms)
 
     def match(self, parser: Parser, at: int) -> Matches:
-        return {at + 1: _EMPTY} if parser.words[at] in self.forms else _NOTHING
+        return {at + 1: EMPTY} if parser.words[at] in self.forms else NOTHING
 
 
-class _Rule(Pattern):
+class Rule(Pattern):
     def __init__(self, name: str) -> None:
         self.name = name
 
@@ -125,35 +118,38 @@ class _Rule(Pattern):
         return parser.match(self.name, at)
 
 
-class _Flag(Pattern):
-    def __init__(self, name: str) -> None:
-        self.found = Match(0, ((name, ()),))
+class Value(Pattern):
+    """Fills a field, and matches no words."""
+
+    def __init__(self, field: str, value: object) -> None:
+        self.found = Match(0, (((field, value),),))
 
     def match(self, parser: Parser, at: int) -> Matches:
         return {at: self.found}
 
 
-class _Label(Pattern):
-    def __init__(self, label: str, inner: Pattern) -> None:
-        self.label, self.inner = label, inner
+class Field(Pattern):
+    """Fills a field with what the inner pattern finds."""
+
+    def __init__(self, field: str, inner: Pattern) -> None:
+        self.field, self.inner = field, inner
 
     def match(self, parser: Parser, at: int) -> Matches:
-        label = self.label
         return {
-            end: Match(cost, ((label, marks),), rivals and tuple(((label, r),) for r in rivals))
-            for end, (cost, marks, rivals) in self.inner.match(parser, at).items()
+            end: Match(cost, tuple([((self.field, Capture(each, at, end)),) for each in readings]))
+            for end, (cost, readings) in self.inner.match(parser, at).items()
         }
 
 
-class _NotBefore(Pattern):
+class NotBefore(Pattern):
     def __init__(self, inner: Pattern) -> None:
         self.inner = inner
 
     def match(self, parser: Parser, at: int) -> Matches:
-        return _NOTHING if self.inner.match(parser, at) else {at: _EMPTY}
+        return NOTHING if self.inner.match(parser, at) else {at: EMPTY}
 
 
-class _Sequence(Pattern):
+class Series(Pattern):
     def __init__(self, parts: Sequence[Pattern]) -> None:
         self.first, *self.rest = parts
 
@@ -166,7 +162,7 @@ class _Sequence(Pattern):
         return matches
 
 
-class _Choice(Pattern):
+class Choice(Pattern):
     """Any of the options. Those that start with a word are looked up by it."""
 
     def __init__(self, options: Iterable[Pattern], *, optional: bool = False) -> None:
@@ -174,27 +170,27 @@ class _Choice(Pattern):
         self.by_word: dict[str, list[Pattern]] = {}
         self.others: list[Pattern] = []
         for option in options:
-            first = option.first if isinstance(option, _Sequence) else option
-            if isinstance(first, _Word):
+            first = option.first if isinstance(option, Series) else option
+            if isinstance(first, Word):
                 for form in first.forms:
                     self.by_word.setdefault(form, []).append(option)
             else:
                 self.others.append(option)
 
     def match(self, parser: Parser, at: int) -> Matches:
-        matches = {at: _EMPTY} if self.optional else {}
+        matches = {at: EMPTY} if self.optional else {}
         for option in (*self.by_word.get(parser.words[at], ()), *self.others):
             for end, found in option.match(parser, at).items():
                 _keep_best(matches, end, found)
         return matches
 
 
-class _Repeat(Pattern):
+class Repeat(Pattern):
     def __init__(self, inner: Pattern) -> None:
         self.inner = inner
 
     def match(self, parser: Parser, at: int) -> Matches:
-        matches, waiting = {at: _EMPTY}, {at}
+        matches, waiting = {at: EMPTY}, {at}
         while waiting:
             start = min(waiting)  # In this order, nothing can improve on a match once it is used.
             waiting.remove(start)
@@ -221,15 +217,12 @@ def rules() -> dict[str, list[str]]:
 
 
 @cache
-def vocabulary() -> frozenset[str]:
-    """Every word and sign that some rule spells out."""
-    pieces = set(_PIECE.findall(" ".join(line for lines in rules().values() for line in lines)))
-    return frozenset(form for piece in pieces if _is_word(piece) for form in _word(piece).forms)
-
-
-@cache
 def pattern_of(rule: str) -> Pattern:
-    return _Choice(_options(iter(_PIECE.findall(" | ".join(rules()[rule]))), until=""))
+    return compiled(" | ".join(rules()[rule]))
+
+
+def compiled(text: str) -> Pattern:
+    return Choice(_options(iter(_PIECE.findall(text)), until=""))
 
 
 def _options(pieces: Iterator[str], until: str) -> list[Pattern]:
@@ -239,7 +232,7 @@ def _options(pieces: Iterator[str], until: str) -> list[Pattern]:
             options.append([])
         else:
             options[-1].append(_element(piece, pieces))
-    return [parts[0] if len(parts) == 1 else _Sequence(parts) for parts in options if parts]
+    return [parts[0] if len(parts) == 1 else Series(parts) for parts in options if parts]
 
 
 def _element(piece: str, pieces: Iterator[str]) -> Pattern:
@@ -247,38 +240,18 @@ def _element(piece: str, pieces: Iterator[str]) -> Pattern:
         raise ValueError("A rule in wordings/ has a bracket that is never closed.")
     if piece in _BRACKETS:
         options = _options(pieces, _BRACKETS[piece])
-        choice = _Choice(options, optional=piece == "[" or not options)
-        return _Repeat(choice) if piece == "{" else choice
-    if _is_word(piece):
-        return _word(piece)
+        choice = Choice(options, optional=piece == "[" or not options)
+        return Repeat(choice) if piece == "{" else choice
     if piece == "!":
-        return _NotBefore(_element(next(pieces), pieces))
-    if piece.endswith(":"):
-        return _Label(piece[:-1], _element(next(pieces), pieces))
-    return _Flag(piece[1:]) if piece[0] == "+" else _Rule(piece)
-
-
-@cache
-def _word(piece: str) -> _Word:
-    return _Word(_forms(piece))
-
-
-@cache
-def _is_word(piece: str) -> bool:
-    is_label = piece.endswith(":") and piece[:-1].isidentifier()
-    return not (is_label or piece.isupper() or piece[0] in "+!|()[]{}")
-
-
-def _forms(piece: str) -> Iterator[str]:
-    """`a/b` is either word, and `a~` is the word with or without -s or -ed."""
-    if piece.startswith("'"):
-        yield piece[1:-1]
-        return
-    for word in piece.split("/"):
-        stem = word.removesuffix("~")
-        yield stem
-        if stem != word and stem[-1] == "y" and stem[-2] not in "aeiou":
-            yield from (f"{stem[:-1]}ies", f"{stem[:-1]}ied")
-        elif stem != word:
-            yield stem + ("es" if stem.endswith(("s", "sh", "ch", "x")) else "s")
-            yield stem + ("d" if stem.endswith("e") else "ed")
+        return NotBefore(_element(next(pieces), pieces))
+    if piece[0] == "'":
+        return Word([piece[1:-1]])
+    if piece[0] in "@+":
+        return Value("@", piece[1:]) if piece[0] == "@" else Value(piece[1:], True)
+    if piece[0].isalpha() and "=" in piece:
+        return Value(*piece.split("="))
+    if piece.endswith(":") and piece[:-1].isidentifier():
+        return Field(piece[:-1], _element(next(pieces), pieces))
+    if piece.isupper():
+        return Rule(piece)
+    return Word(form for word in piece.split("/") for form in forms_of(word))

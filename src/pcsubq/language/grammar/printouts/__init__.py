@@ -1,0 +1,1 @@
+"""What other tools print, read straight into clauses: graphs, knowledge files and R's tests."""

@@ -1,0 +1,227 @@
+"""Dependences and independences: which condition each is under, and whether its figures agree."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from pcsubq.causal.statements import Dependence, Independence, Statistical
+from pcsubq.language.doubts.doubt import Cause, Unclear, quote
+from pcsubq.language.grammar.clauses import (
+    Association,
+    Change,
+    Condition,
+    Join,
+    Place,
+    Pointer,
+    Sense,
+)
+from pcsubq.language.grammar.lexicon import VALUES
+from pcsubq.language.meaning.references import Discourse, Names, Pair, Said
+from pcsubq.language.text.figures import Figures
+
+NOT_SIGNIFICANT = (
+    "A non-significant result was read as independence. A small sample can miss a real dependence."
+)
+DEPENDS_ON = '"Depends on" was read as statistical dependence, not as a cause.'
+
+_FRONTED = (Place.BEFORE, Place.HEADING)
+_LEAST_CORRELATION = 0.05
+
+
+class Associations:
+    """Reads them in the text's order, since "disappears" and "further" build on earlier ones."""
+
+    def __init__(self, discourse: Discourse, level: float, stated: Sequence[Statistical] = ()):
+        self.caveats: dict[str, None] = {}
+        self._discourse = discourse
+        self._level = level
+        self._open: Said | None = None  # the last clause that had a condition
+        self._latest = {frozenset((each.x, each.y)): each.given for each in stated}
+
+    def statements(self, said: Said, figures: Sequence[Figures]) -> Iterator[Statistical]:
+        clause = said.clause
+        assert isinstance(clause, Association)
+        figures = [Figures(clause.printed)] if clause.printed else figures
+        independent = _is_independent(clause, said.negated)
+        if clause.printed or clause.by_figures:
+            independent = any(each.findings(self._level) == {False} for each in figures)
+        clause = said.clause = replace(clause, given=self._condition(clause, said))
+        condition = clause.given or Condition()
+        if condition.held:
+            said.given = self._discourse.names(condition.held, clause, said.xs + said.ys, ())
+        self._check_figures(clause, figures, independent, bool(said.given))
+        _check_condition(clause, said, independent)
+        self._check_held(condition)
+        if clause.given:
+            self._open = said if said.given else None
+        kind = Independence if independent else Dependence
+        sets = [(name,) for name in said.given] if condition.separately else [said.given]
+        text = "; ".join(each.text for each in figures)
+        for x, y in said.pairs:
+            before = self._latest.get(frozenset((x, y)))
+            if condition.or_not or (clause.change and before is None):
+                flips = clause.change is Change.FLIPS
+                yield (Dependence if independent == flips else Independence)(x, y)
+            for given in sets:
+                given = _on_top(given, before, clause, (x, y))
+                self._latest[frozenset((x, y))] = given
+                yield kind(x, y, given, figures=text)
+        if clause.sense is Sense.DEPENDS_ON and not clause.statistical:
+            self.caveats[DEPENDS_ON] = None
+
+    def _condition(self, clause: Association, said: Said) -> Condition | None:
+        """Its own condition or one that surely covers it. Stops at one that only may."""
+        for last in self._discourse.in_this_sentence[-1:]:
+            if not isinstance(last.clause, Association):
+                continue
+            before = last.clause.given if last.given else None
+            if before and before.place is Place.HEADING and clause.given in (None, before):
+                return before
+            if before and before.place is Place.BEFORE and clause.goes_on and not clause.given:
+                return before
+            if (before and not clause.given) or (before and before.place is Place.HEADING):
+                if before.place is not Place.BAR and (
+                    before.place in _FRONTED or _may_cover(last, said)
+                ):
+                    raise _one_or_both()
+            elif not last.clause.given and _may_reach_back(clause, said, last, self._discourse):
+                raise _one_or_both()
+        if not clause.given and self._open and self._may_carry_over(self._open, clause, said):
+            reason = "The condition of an earlier sentence may or may not hold for it too."
+            raise Unclear(Cause.UNCLEAR_CONDITION, reason)
+        return clause.given
+
+    def _may_carry_over(self, earlier: Said, clause: Association, said: Said) -> bool:
+        """Whether a sentence with no condition may still be under that of an earlier one.
+
+        A report of a study often names its adjustment once. A problem that lists its variables and
+        speaks in the present tense gives each statement by itself.
+        """
+        assert isinstance(earlier.clause, Association) and earlier.clause.given
+        if clause.x and clause.x.pointer and not said.ys and earlier.pairs == said.pairs:
+            return True
+        place = earlier.clause.given.place
+        is_a_report = clause.past or earlier.clause.past
+        if place is Place.BEFORE:
+            carries = is_a_report or clause.also or not self._discourse.variables.is_complete
+        else:
+            carries = place is Place.HEADING or (
+                place is not Place.BAR and (clause.also or is_a_report)
+            )
+        return carries and _may_cover(earlier, said)
+
+    def _check_held(self, condition: Condition) -> None:
+        """Stop at "given high income", which picks out some values and holds nothing fixed."""
+        variables = self._discourse.variables
+        for name in condition.held.names if condition.held else ():
+            is_a_value = name.text.split()[0].lower() in VALUES and not name.quoted
+            if name.trend or (is_a_value and not variables.is_used_again(name.text)):
+                reason = f"{quote(name.text)} may be one value of a variable, and so a subgroup."
+                raise Unclear(Cause.SUBGROUP, reason)
+
+    def _check_figures(
+        self, clause: Association, figures: Sequence[Figures], independent: bool, is_given: bool
+    ) -> None:
+        found = check_figures(figures, self._level, dependent=not independent)
+        if not is_given and any(each.adjusted for each in figures):
+            raise Unclear(
+                Cause.UNCLEAR_CONDITION, "Its figures are adjusted, and it does not say for what."
+            )
+        unjudged = [
+            each for each in figures if each.has_an_estimate and not each.findings(self._level)
+        ]
+        if independent and unjudged:
+            raise Unclear(
+                Cause.FIGURES,
+                f"Its figures ({unjudged[0].text}) have no p-value or interval, "
+                "and may be against its words.",
+            )
+        if (clause.unproven or clause.by_figures) and not found:
+            raise Unclear(
+                Cause.GAP_IN_KNOWLEDGE, "With no test beside it, it leaves open what holds."
+            )
+        if independent and (found or clause.tested):
+            self.caveats[NOT_SIGNIFICANT] = None
+
+
+def check_figures(figures: Sequence[Figures], level: float, *, dependent: bool | None) -> bool:
+    """Whether the figures hold a test. Raises `Unclear` unless each agrees with the words."""
+    tested = False
+    for each in figures:
+        found = each.findings(level)
+        tested |= bool(found)
+        if found and (dependent is None or None in found):
+            raise Unclear(Cause.FIGURES, f"It is not clear what its figures show: ({each.text}).")
+        if found - {dependent}:
+            shown = "no association" if dependent else "an association"
+            raise Unclear(
+                Cause.FIGURES,
+                f"Its figures ({each.text}) show {shown} at the {level:g} level, "
+                "against its words.",
+            )
+    return tested
+
+
+def _one_or_both() -> Unclear:
+    return Unclear(Cause.UNCLEAR_CONDITION, "Its condition may cover one statement or both.")
+
+
+def _may_cover(conditional: Said, other: Said) -> bool:
+    """Whether one clause's condition could be meant for another, which is about other pairs."""
+    is_contrast = set(map(frozenset, other.pairs)) <= set(map(frozenset, conditional.pairs))
+    return not is_contrast and set(conditional.given).isdisjoint(other.xs + other.ys)
+
+
+def _may_reach_back(clause: Association, said: Said, last: Said, discourse: Discourse) -> bool:
+    """Whether a condition at the end of a clause may be meant for the one before it as well."""
+    given = clause.given
+    if not (given and given.held) or given.place not in (Place.AFTER, Place.SET_OFF):
+        return False
+    is_contrast = set(map(frozenset, said.pairs)) <= set(map(frozenset, last.pairs))
+    is_apart = is_contrast or clause.change or clause.join is Join.STOP
+    return not is_apart and set(discourse.named(given.held)).isdisjoint(last.xs + last.ys)
+
+
+def _is_independent(clause: Association, negated: bool) -> bool:
+    if clause.value is not None:
+        if 0 < clause.value < _LEAST_CORRELATION or clause.value > 1:
+            raise Unclear(Cause.FIGURES, "The figure does not say whether there is an association.")
+        return not clause.value
+    if negated and (clause.graded or (clause.y and any(name.trend for name in clause.y.names))):
+        raise Unclear(
+            Cause.UNCLEAR_DENIAL,
+            "It denies a sign or a size, which leaves open whether there is an association.",
+        )
+    is_one_way = clause.y and clause.y.pointer is not Pointer.EACH_OTHER and not clause.statistical
+    if negated and clause.sense is Sense.DEPENDS_ON and is_one_way:
+        reason = '"Does not depend on" may deny a cause, or an association.'
+        raise Unclear(Cause.UNCLEAR_DENIAL, reason)
+    independent = (clause.sense in (Sense.INDEPENDENT, Sense.UNRELATED)) != negated
+    has_a_set = any(side and side.as_a_set and side.names[1:] for side in (clause.x, clause.y))
+    if has_a_set and not independent:
+        raise Unclear(Cause.CHOICE, "Dependence on a set does not say on which of its members.")
+    return independent
+
+
+def _check_condition(clause: Association, said: Said, independent: bool) -> None:
+    condition = clause.given or Condition()
+    if not said.given and (clause.conditional or clause.change):
+        raise Unclear(Cause.UNCLEAR_CONDITION, "It implies a condition, and does not say which.")
+    if (condition.despite and independent) or (condition.or_not and clause.change is Change.FLIPS):
+        raise Unclear(Cause.UNCLEAR_CONDITION, "It is not clear what holds without its condition.")
+    for name in said.given:
+        if said.given.count(name) > 1 or any(name in pair for pair in said.pairs):
+            raise Unclear(Cause.REPEATED_NAME, f"It has {quote(name)} twice.")
+
+
+def _on_top(given: Names, before: Names | None, clause: Association, pair: Pair) -> Names:
+    """The condition, with the pair's last one if the clause says that it adds to it."""
+    if clause.given and clause.given.further:
+        if not before:
+            raise Unclear(Cause.UNCLEAR_CONDITION, "It adds to a condition that was not named.")
+        return tuple(dict.fromkeys(before + given))
+    if before and clause.change and not set(before) <= set(given):
+        raise Unclear(
+            Cause.UNCLEAR_CONDITION,
+            f"Its condition may add to the last one on {pair[0]} and {pair[1]}, or replace it.",
+        )
+    return given
