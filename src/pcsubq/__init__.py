@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from pcsubq.api.generate import generate as generate
     from pcsubq.api.generate import premise_from_dag as premise_from_dag
     from pcsubq.api.prompts import prompts as prompts
+    from pcsubq.api.question import amend as amend
     from pcsubq.api.regrade import regrade as regrade
     from pcsubq.api.report import Report as Report
     from pcsubq.api.report import report as report
@@ -44,6 +45,8 @@ if TYPE_CHECKING:
     from pcsubq.errors import ModelError as ModelError
     from pcsubq.evaluation.training.reward import partial_reward as partial_reward
     from pcsubq.evaluation.training.reward import reward as reward
+    from pcsubq.language.doubts.doubt import Doubt as Doubt
+    from pcsubq.language.doubts.doubt import Unreadable as Unreadable
     from pcsubq.models.connect import connect as connect
     from pcsubq.models.protocol import ModelSettings as ModelSettings
     from pcsubq.views.graph.exports import from_networkx as from_networkx
@@ -60,6 +63,7 @@ _EXPORTS = {
     "api.evaluate": ("estimate", "evaluate"),
     "api.generate": ("generate", "premise_from_dag"),
     "api.prompts": ("prompts",),
+    "api.question": ("amend",),
     "api.regrade": ("regrade",),
     "api.report": ("Report", "report"),
     "api.run": ("Run", "RunFailed"),
@@ -77,6 +81,7 @@ _EXPORTS = {
         "Verdict",
     ),
     "errors": ("InputError", "LimitError", "ModelError"),
+    "language.doubts.doubt": ("Doubt", "Unreadable"),
     "models.connect": ("connect",),
     "models.protocol": ("ModelSettings",),
     "chains.chain": ("Chain",),

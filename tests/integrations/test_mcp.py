@@ -8,6 +8,7 @@ from tests.support.command import PCSUBQ
 mcp = pytest.importorskip("mcp", reason="needs the mcp extra")
 
 TEXT = "A correlates with C. B correlates with C. A is independent of B."
+DOUBTFUL = "Premise: Rain was measured before mud. Rain and fog form a feedback loop."
 STATEMENTS = {
     "variables": ["A", "B", "C"],
     "statements": [{"x": "A", "y": "C", "given": ["B"], "independent": True}],
@@ -30,6 +31,7 @@ CALLS = {
     ),
     "graph": ("find_graph", {"premise": TEXT, "hidden_causes": False}),
     "unreadable": ("find_graph", {"premise": "A sort of tracks B, some of the time, maybe."}),
+    "doubts": ("find_graph", {"premise": DOUBTFUL}),
     "unknown name": (
         "check_hypothesis",
         {"premise": STATEMENTS, "hypothesis": {"relation": "cause", "a": "A", "b": "Q"}},
@@ -79,6 +81,13 @@ def test_an_error_is_structured_too(results):
     assert [sentence["span"] for sentence in error["sentences"]] == [[0, 20], [21, 43]]
 
 
+def test_every_doubt_is_data(results):
+    order, loop = results["doubts"].structured_content["error"]["doubts"]
+    assert DOUBTFUL[slice(*order["span"])] == "Rain was measured before mud."
+    assert order["rewrites"][0] == "Rain comes before mud."
+    assert (loop["cause"], loop["may_leave_out"]) == ("lost_assumption", False)
+
+
 def test_the_graph(results):
     assert results["graph"].structured_content["graph"]["directed"] == [["A", "C"], ["B", "C"]]
 
@@ -87,6 +96,8 @@ def test_the_graph(results):
     ("call", "help_given"),
     [
         ("unreadable", "structured object"),
+        ("doubts", "Rain comes before mud."),
+        ("doubts", 'Do not leave out: "Rain and fog'),
         ("unknown name", "A, B, C"),
         ("unknown relation", "direct_cause"),
         ("clash", '"A is independent of B."'),

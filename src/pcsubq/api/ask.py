@@ -1,23 +1,26 @@
 """One causal question, answered exactly and, if there is a model, by that model too."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 from pcsubq.answers.exact import ExactAnswer
-from pcsubq.answers.problem import AnalysedPremise
+from pcsubq.answers.problem import AnalysedPremise, Problem
 from pcsubq.api.options import Setup, SharedOptions, needs_model, set_up
-from pcsubq.api.question import HypothesisLike, PremiseLike, problem_of
+from pcsubq.api.question import Asked, HypothesisLike, PremiseLike
 from pcsubq.causal.graphs.graph import Graph
 from pcsubq.chains.options import OnStep
 from pcsubq.errors import InputError
-from pcsubq.language.doubts.doubt import Unreadable
+from pcsubq.language.doubts.doubt import Doubt, Unreadable
 from pcsubq.strategies.answer import AnswerData, CommonSense
+from pcsubq.strategies.protocol import Strategy
 from pcsubq.strategies.registry import default_strategy, get_strategy
+from pcsubq.strategies.without_model import EXACT
 
 if TYPE_CHECKING:
     from pcsubq.models.protocol import Model
+    from pcsubq.strategies.rewriting.rounds import Reread
 
 
 class Answer(AnswerData):
@@ -36,6 +39,9 @@ class Answer(AnswerData):
         steps: The model's steps with their grades or, with no model, the engine's own.
         model_label: The model's conclusion as 0 or 1, or None.
         model_verdict: The same in three values, from strategies that give them.
+        rewrites: What a model made of each doubtful sentence: the `doubt`, and its new `text`.
+        on_model_reading: What the engine finds if those rewrites, or `tool`'s reading, are right.
+            It has a `verdict`, a `graph` and so on. The answer's own are then None.
 
     >>> answer = ask("A causes B. B causes C.", "Does C cause A?")
     >>> answer
@@ -118,7 +124,8 @@ def ask(
         hypothesis: A causal claim or question: text, a mapping or a `Claim`. With none, the answer
             has the graph and what follows for each pair.
         model: A language model, as PROVIDER/NAME, that works through the question too. Each of its
-            steps is graded.
+            steps is graded. Where sentences are in doubt, it rewrites them instead, unless you
+            name a strategy other than "exact".
         strategy: How the model is asked. By default "pc-subq", or "exact" with no model.
         closed: Whether the premise lists every independence. By default, as it says.
         hidden_causes: Whether an unmeasured variable may cause two of the named ones. By default
@@ -129,7 +136,8 @@ def ask(
         **options: How the model is called and prompted: see `SharedOptions`.
 
     Raises:
-        InputError: The question can't be read or answered.
+        Unreadable: Some sentences are in doubt. See `amend` for how to go on.
+        InputError: The question can't be used or answered for another reason.
         ModelError: A call to the model failed.
 
     >>> facts = "A is independent of B. A correlates with C. B correlates with C."
@@ -137,11 +145,12 @@ def ask(
     >>> print(answer.verdict, answer.verdict_without_hidden_causes)
     sometimes always
     """
-    problem = problem_of(premise, hypothesis, closed=closed, hidden_causes=hidden_causes)
+    asked = Asked.of(premise, hypothesis)
+    problem = asked.problem(closed=closed, hidden_causes=hidden_causes)
     setup = set_up(model, options)
-    chosen = get_strategy(strategy or default_strategy(has_model=bool(model)), setup.prompting)
-    model_may_read = model and chosen.needs_model and isinstance(problem.error, Unreadable)
-    if problem.error and not model_may_read:
+    usual = EXACT.name if problem.error else default_strategy(has_model=bool(model))
+    chosen = get_strategy(strategy or usual, setup.prompting)
+    if problem.error and not (model and _model_may_read(asked, problem.error, chosen)):
         raise problem.error
     analysed = None if problem.error else problem.analysed
     exact = ExactAnswer(analysed, problem.hypothesis) if analysed else None
@@ -149,12 +158,15 @@ def ask(
     _check_request(answer, setup, common_sense=common_sense)
     if on_verdict:
         on_verdict(answer)
-    if chosen.is_engine and not common_sense:
+    if chosen.is_engine and exact and not common_sense:
         return answer
 
     # An exact answer never waits for these imports.
     from pcsubq.models.blocking import run_blocking
     from pcsubq.models.connect import connect
+
+    def reread(changes: Mapping[Doubt, str]) -> Problem:
+        return asked.amended(changes).problem(closed=closed, hidden_causes=hidden_causes)
 
     async def consult() -> Answer:
         if not setup.model:
@@ -162,7 +174,10 @@ def ask(
         async with connect(
             setup.model, concurrency=setup.concurrency, cache=setup.cache
         ) as session:
-            return await _consult(answer, session, on_step, common_sense=common_sense)
+            read = answer
+            if answer.needs_rewriting:
+                read = await _rewritten(answer, reread, session, setup)
+            return await _consult(read, session, on_step, common_sense=common_sense)
 
     return run_blocking(consult())
 
@@ -177,6 +192,15 @@ def _save(graph: Graph | None, path: Path, *, force: bool) -> None:
     save_graph(graph, path)
 
 
+def _model_may_read(asked: Asked, error: InputError, strategy: Strategy) -> bool:
+    """The engine needs the model's rewrites. Any other strategy hands it the words as they are."""
+    if not isinstance(error, Unreadable):
+        return False
+    if strategy.is_engine:
+        return error.model_may_help
+    return strategy.needs_model and not asked.hypothesis_is_data
+
+
 def _check_request(answer: Answer, setup: Setup, *, common_sense: bool) -> None:
     problem, chosen = answer.problem, answer.strategy
     if chosen.needs_model and not setup.model:
@@ -185,7 +209,7 @@ def _check_request(answer: Answer, setup: Setup, *, common_sense: bool) -> None:
         raise needs_model("`common_sense=True`")
     if problem.hypothesis_text is None and not (chosen.is_engine or chosen.rehearse(problem)):
         raise InputError(f"The strategy {chosen.name} needs a hypothesis.")
-    if common_sense and problem.error and not chosen.reads_only:
+    if common_sense and problem.error and not (chosen.reads_only or chosen.is_engine):
         raise InputError(
             f'`common_sense=True` needs a graph; try `strategy="tool"`. {problem.error}'
         )
@@ -193,6 +217,13 @@ def _check_request(answer: Answer, setup: Setup, *, common_sense: bool) -> None:
         from pcsubq.models.connect import check_settings
 
         check_settings(setup.model)
+
+
+async def _rewritten(answer: Answer, reread: "Reread", model: "Model", setup: Setup) -> Answer:
+    from pcsubq.strategies.rewriting.rounds import rewrite
+
+    outcome, rewrites = await rewrite(reread, model, samples=setup.prompting.samples)
+    return replace(answer, outcome=outcome, rewrites=rewrites, teacher_forcing=False)
 
 
 async def _consult(

@@ -3,62 +3,136 @@
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import replace
-from functools import partial
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
 
 from pcsubq.answers.problem import Problem
 from pcsubq.causal.questions import Question, decidable
 from pcsubq.causal.statements import Claim, Premise
 from pcsubq.errors import InputError
+from pcsubq.language.doubts.doubt import Doubt, Part, Unreadable, amended, quote
 from pcsubq.language.reader import Reading, split_problem
 from pcsubq.language.writer import write_claim
 
 PremiseLike = str | Premise | Mapping[str, Any]
 HypothesisLike = str | Question | Mapping[str, Any] | None
+Given = TypeVar("Given")
 
 _JSON_OBJECT = re.compile(r'\s*\{\s*"[^"\n]*"\s*:')
 
 
-def problem_of(
-    premise: PremiseLike,
-    hypothesis: HypothesisLike,
-    *,
-    closed: bool | None = None,
-    hidden_causes: bool | None = None,
-) -> Problem:
-    """Each part may be text, JSON text, a mapping or a typed object. A premise may hold both."""
-    facts, inner = _split(premise)
-    if inner is not None and hypothesis is not None:
-        raise InputError("There are two hypotheses: one inside the premise, and one beside it.")
-    asked = _hypothesis(inner if hypothesis is None else hypothesis)
-    if isinstance(facts, str):
-        start = _start_of(facts, premise)
-        given: str | Premise | Reading = facts
-    else:
-        start, given = 0, _premise(facts)
-    read = partial(Problem.read, given, closed=closed, hidden_causes=hidden_causes, start=start)
-    if asked is None or isinstance(asked, str):
-        return read(asked)
+@dataclass(frozen=True)
+class Asked:
+    """A question as it was given, parted into its facts and its hypothesis.
 
-    from pcsubq.language.data import claim_from_data
+    Each start is where that part begins in the user's text, so that spans can count from there.
+    """
 
-    alone = read(None)
-    if alone.analysed is None:
-        raise alone.error or InputError("The premise can't be read.")
-    claim = claim_from_data(asked, alone.analysed.premise)
-    return replace(alone, hypothesis_text=write_claim(claim), hypothesis=claim)
+    facts: PremiseLike
+    hypothesis: str | Claim | Mapping[str, Any] | None
+    facts_start: int = 0
+    hypothesis_start: int = 0
+
+    @classmethod
+    def of(cls, premise: PremiseLike, hypothesis: HypothesisLike) -> "Asked":
+        """Each part may be text, JSON text, a mapping or typed. A premise may hold both."""
+        whole = premise if isinstance(premise, Premise) else _text_or_data(premise, "premise")
+        facts, inner = _split(whole)
+        if inner is not None and hypothesis is not None:
+            raise InputError("There are two hypotheses: one inside the premise, and one beside it.")
+        asked = _hypothesis(inner if hypothesis is None else hypothesis)
+        if not (isinstance(whole, str) and isinstance(facts, str)):
+            return cls(facts, asked)
+        return cls(facts, asked, whole.find(facts), whole.rfind(inner) if inner else 0)
+
+    @property
+    def hypothesis_is_data(self) -> bool:
+        return not isinstance(self.hypothesis, str | None)
+
+    def problem(self, *, closed: bool | None = None, hidden_causes: bool | None = None) -> Problem:
+        """The question as read. A hypothesis that came as data is lacking if the premise fails."""
+        given = self.facts if isinstance(self.facts, str) else _premise(self.facts)
+        text = self.hypothesis if isinstance(self.hypothesis, str) else None
+        problem = Problem.read(
+            given, text, closed=closed, hidden_causes=hidden_causes, start=self.facts_start
+        )
+        if problem.analysed is None:
+            return problem
+        if isinstance(problem.error, Unreadable):
+            doubts = (_moved(doubt, self.hypothesis_start) for doubt in problem.error.doubts)
+            return replace(problem, error=Unreadable(doubts))
+        if isinstance(self.hypothesis, str | None):
+            return problem
+
+        from pcsubq.language.data import claim_from_data
+
+        try:
+            claim = claim_from_data(self.hypothesis, problem.analysed.premise)
+        except InputError as error:
+            return replace(problem, error=error)
+        return replace(problem, hypothesis_text=write_claim(claim), hypothesis=claim)
+
+    def amended(self, changes: Mapping[Doubt, str]) -> "Asked":
+        """The question with each doubtful sentence replaced, or left out for an empty string."""
+        return replace(
+            self,
+            facts=_amended(self.facts, self.facts_start, "premise", changes),
+            hypothesis=_amended(self.hypothesis, self.hypothesis_start, "hypothesis", changes),
+        )
 
 
-def _start_of(facts: str, premise: PremiseLike) -> int:
-    """Spans count from the start of the user's text, which may open with a label."""
-    if isinstance(premise, str) and not premise.startswith(facts):
-        return max(premise.find(facts), 0)
-    return 0
+def problem_of(premise: PremiseLike, hypothesis: HypothesisLike) -> Problem:
+    """The problem that a model would be given."""
+    asked = Asked.of(premise, hypothesis)
+    problem = asked.problem()
+    if problem.error and asked.hypothesis_is_data:
+        raise problem.error
+    return problem
 
 
-def _split(premise: object) -> tuple[PremiseLike, Any]:
-    whole = premise if isinstance(premise, Premise) else _text_or_data(premise, "premise")
+def amend(
+    changes: Mapping[Doubt, str], premise: PremiseLike, hypothesis: HypothesisLike = None
+) -> tuple[PremiseLike, HypothesisLike]:
+    """Put new words in the place of doubtful sentences, and get the two parts to `ask` again.
+
+    Args:
+        changes: For doubts of one `Unreadable`, the text that takes each one's place: one of its
+            `rewrites`, your own words, or "" to leave the sentence out.
+        premise: The premise, as `ask` got it.
+        hypothesis: The hypothesis, as `ask` got it.
+
+    Raises:
+        InputError: A doubt is not about this text, or its sentence can't be left out.
+
+    >>> from pcsubq import ask
+    >>> premise = "Rain was measured before mud. Rain is linked to mud."
+    >>> try:
+    ...     ask(premise, "Does mud cause rain?")
+    ... except Unreadable as error:
+    ...     changes = {doubt: doubt.rewrites[0] for doubt in error.doubts}
+    >>> amend(changes, premise, "Does mud cause rain?")
+    ('Rain comes before mud. Rain is linked to mud.', 'Does mud cause rain?')
+    """
+    asked = Asked.of(premise, hypothesis).amended(changes)
+    return asked.facts, asked.hypothesis
+
+
+def _amended(given: Given, start: int, part: Part, changes: Mapping[Doubt, str]) -> Given | str:
+    own = {_moved(doubt, -start): text for doubt, text in changes.items() if doubt.part == part}
+    for doubt, text in own.items():
+        there = given[slice(*doubt.span)] if isinstance(given, str) else ""
+        if there.split() != doubt.sentence.split():
+            raise InputError(f"{quote(doubt.sentence)} is not at its place in this {part}.")
+        if not (text.strip() or doubt.may_leave_out):
+            raise InputError(f"{quote(doubt.sentence)} can't be left out. Give other words for it.")
+    return amended(given, own) if isinstance(given, str) else given
+
+
+def _moved(doubt: Doubt, by: int) -> Doubt:
+    return replace(doubt, span=(doubt.span[0] + by, doubt.span[1] + by))
+
+
+def _split(whole: PremiseLike) -> tuple[PremiseLike, Any]:
     if isinstance(whole, str):
         return split_problem(whole)
     if isinstance(whole, Premise):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 from pathlib import Path
 from typing import Any
@@ -70,13 +71,19 @@ def command(
       pcsubq ask "A causes B. B causes C." "Does A cause C?"
     """
     from pcsubq.api.ask import Answer, ask
+    from pcsubq.api.question import Asked, HypothesisLike, PremiseLike
+    from pcsubq.language.doubts.doubt import Unreadable
+    from pcsubq.strategies.rewriting.rewrite import NotRewritten
+    from pcsubq.views.answer.doubts import doubt_sections
     from pcsubq.views.answer.sections import Sections
     from pcsubq.views.answer.terminal import show
 
+    premise, hypothesis = _as_typed(premise), _as_typed(hypothesis)
     if file and hypothesis is not None:
         raise InputError("With --file, give at most one argument: the hypothesis.")
     if file:
         premise, hypothesis = None, premise
+    is_from_stdin = premise in (None, "-") and not file
     if premise is None or premise == "-":
         premise = _read(file)
     elif os.path.isfile(premise):  # noqa: PTH113 (Path.is_file raises on a long text)
@@ -85,8 +92,15 @@ def command(
         _check_graph_files(graph + marks, force=force, source=file)
 
     sections = Sections(full=full, steps=steps)
+    being_rewritten: Unreadable | None = None
 
     def on_verdict(exact: Answer) -> None:
+        nonlocal being_rewritten
+        error = exact.problem.error
+        being_rewritten = error if exact.needs_rewriting and isinstance(error, Unreadable) else None
+        if being_rewritten and (graph or marks):
+            note = "The model was not asked for rewrites, since only an exact graph can be saved."
+            raise NotRewritten(being_rewritten.doubts, note)
         try:
             if not as_json:
                 show(sections.opening(exact), with_flags, fit=not sections.steps)
@@ -99,12 +113,32 @@ def command(
                 print(f"Saved the marks to {path}", file=sys.stderr)
 
     on_step = None if as_json else lambda step: show([sections.step(step)], with_flags)
+
+    def answer_to(facts: PremiseLike, claim: HypothesisLike) -> Answer:
+        return ask(facts, claim, **options, on_verdict=on_verdict, on_step=on_step)
+
+    def settled_answer(text: str) -> Answer:
+        try:
+            return answer_to(text, hypothesis)
+        except Unreadable as error:
+            if as_json or is_from_stdin or not _has_terminal():
+                raise
+            from pcsubq.cli.dialogue import settle
+
+            settings = {name: options[name] for name in ("closed", "hidden_causes")}
+            asked = settle(Asked.of(text, hypothesis), error, **settings)
+        return answer_to({"premise": asked.facts}, asked.hypothesis)
+
     try:
-        answer = ask(premise, hypothesis, **options, on_verdict=on_verdict, on_step=on_step)
-    except ModelError as error:
+        answer = settled_answer(premise)
+    except (Unreadable, ModelError) as error:
         if as_json:
             print_error_as_json(error)
-        raise
+        if doubts := error if isinstance(error, Unreadable) else being_rewritten:
+            show(doubt_sections(doubts), with_flags, err=True)
+        if isinstance(error, ModelError):
+            raise
+        sys.exit(2)
     unanswered = answer.exact is None and answer.outcome and answer.outcome.status != "answered"
     if unanswered and answer.outcome and answer.outcome.note and answer.strategy.reads_only:
         raise InputError(answer.outcome.note)  # The model did its part, and the text is at fault.
@@ -117,19 +151,31 @@ def command(
         raise ModelError("The engine can't read this question, and the model gave no answer to it.")
 
 
+def _has_terminal() -> bool:
+    """Whether someone is there to see a question and to answer it."""
+    return all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr))
+
+
+def _as_typed(argument: str | None) -> str | None:
+    """Without the space that `main` puts before a bullet, which would move every span."""
+    return argument if argument is None or argument in sys.orig_argv else argument.removeprefix(" ")
+
+
 def _read(file: Path | None) -> str:
     from pcsubq.language.reader import LONGEST_TEXT
 
     if file is None and sys.stdin.isatty():
         raise InputError('Give a premise, as in: pcsubq ask "A correlates with B." "A causes B."')
     try:
-        with open(file or sys.stdin.fileno(), encoding="utf-8-sig", closefd=bool(file)) as source:
+        with open(
+            file or sys.stdin.fileno(), encoding="utf-8-sig", newline="", closefd=bool(file)
+        ) as source:
             text = source.read(LONGEST_TEXT + 1)
     except UnicodeDecodeError as error:
         raise InputError(f"{file or 'The input'} is not UTF-8 text. Save it as UTF-8.") from error
     if len(text) > LONGEST_TEXT:
         raise LimitError(f"{file or 'The input'} is past the limit of {LONGEST_TEXT:,} characters.")
-    return text
+    return re.sub(r"\r(?!\n)", "\n", text)  # CRLF stays as it is, since spans count both.
 
 
 def _check_graph_files(paths: tuple[Path, ...], *, force: bool, source: Path | None) -> None:

@@ -12,7 +12,7 @@ from pcsubq import __version__
 from pcsubq.api.ask import ask
 from pcsubq.causal.assumptions import DEFAULT_ASSUMPTIONS
 from pcsubq.errors import InputError
-from pcsubq.language.doubts.doubt import Unreadable
+from pcsubq.language.doubts.doubt import Unreadable, quote
 from pcsubq.language.schema import CLAIM, PREMISE
 from pcsubq.language.writer import write_assumptions
 
@@ -60,6 +60,10 @@ server: MCPServer[None] = MCPServer(
     f"{write_assumptions(DEFAULT_ASSUMPTIONS)} "
     "Check `reading` in each result against what you meant.",
 )
+_ADVICE_ON_DOUBTS = (
+    "\nReword each such sentence, or pass the facts as a structured object. Take a proposed "
+    "rewrite only if it says what was meant."
+)
 _PURE = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _one_at_a_time = Lock()  # calls run in threads, and those with one premise share a solver
 
@@ -104,11 +108,16 @@ def _answer(
             assert answer.exact  # with no model, what can't be read is an error
             data = answer.exact.to_dict(pairs=False)
         except InputError as error:
-            advice = " Reword it, or pass it as a structured object." * isinstance(
-                error, Unreadable
-            )
-            return _result(f"{error}{advice}", {"error": error.to_dict()}, is_error=True)
+            return _result(f"{error}{_advice(error)}", {"error": error.to_dict()}, is_error=True)
     return _result(json.dumps(data, ensure_ascii=False), data)
+
+
+def _advice(error: InputError) -> str:
+    """Some clients show a model the text alone, so it must say all that the doubts do."""
+    if not isinstance(error, Unreadable):
+        return ""
+    needed = [quote(doubt.sentence) for doubt in error.doubts if not doubt.may_leave_out]
+    return _ADVICE_ON_DOUBTS + (f" Do not leave out: {' '.join(needed)}" if needed else "")
 
 
 def _result(text: str, data: dict[str, Any], *, is_error: bool = False) -> CallToolResult:

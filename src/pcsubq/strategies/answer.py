@@ -12,6 +12,7 @@ from pcsubq.causal.statements import Verdict
 from pcsubq.chains.result import Status, StepResult, first_slip
 from pcsubq.language.writer import write_assumptions
 from pcsubq.strategies.protocol import Outcome, Strategy
+from pcsubq.strategies.rewriting.rewrite import Rewrite
 from pcsubq.strategies.without_model import EXACT
 
 if TYPE_CHECKING:
@@ -56,6 +57,12 @@ class AnswerData:
     teacher_forcing: bool = False
     outcome: Outcome | None = None
     common_sense: CommonSense | None = None
+    rewrites: tuple[Rewrite, ...] = ()  # a model's, of the sentences that were in doubt
+
+    @property
+    def needs_rewriting(self) -> bool:
+        """Whether the engine can answer only on a model's rewrites."""
+        return self.exact is None and self.strategy.is_engine
 
     @property
     def verdict(self) -> Verdict | None:
@@ -80,6 +87,8 @@ class AnswerData:
 
     @property
     def summary(self) -> str:
+        if self.rewrites and self.on_model_reading:
+            return f"If the model's rewrites are right: {self.on_model_reading.summary}"
         if self.exact is None:
             return f"There is no exact verdict. {self.problem.error}"
         return self.exact.summary
@@ -119,7 +128,7 @@ class AnswerData:
 
     @cached_property
     def on_model_reading(self) -> ExactAnswer | None:
-        """For `tool`: what the engine finds if the model has read the text right."""
+        """What the engine finds if the model's rewrites, or its reading for `tool`, are right."""
         read = self.outcome.reading if self.outcome else None
         return ExactAnswer(read.analysed, read.hypothesis) if read and read.analysed else None
 
@@ -138,7 +147,9 @@ class AnswerData:
             notes.append(f"The model's first slip is at step {slip}.")
         elif steps and all(step.follows for step in steps) and steps[-1].correct is False:
             notes.append("Every step follows: the wrong result is the procedure's own limit.")
-        if self.on_model_reading:
+        if self.rewrites:
+            notes.append("There is no exact verdict: what follows rests on the model's rewrites.")
+        elif self.on_model_reading:
             notes.append("The model's conclusion rests on its reading; the engine did the rest.")
         elif analysed and self.works_through_pc:
             as_if = ["were closed"] * (not analysed.premise.closed)
@@ -164,7 +175,8 @@ class AnswerData:
             "model_label": self.model_label,
             "model_verdict": self.model_verdict and self.model_verdict.value,
             "model_status": self.outcome and self.outcome.status.value,
-            "model_reading": self.on_model_reading and self.on_model_reading.to_dict(),
+            "model_reading": self.on_model_reading and self.on_model_reading.to_dict(full=full),
+            "rewrites": [each.to_dict() for each in self.rewrites],
             "common_sense": self.common_sense and self.common_sense.to_dict(),
         }
 

@@ -1,12 +1,12 @@
 """An answer as titled sections of plain lines, which the terminal and the notebook both show."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
 from pcsubq.answers.exact import MOST_PAIRED, ExactAnswer
 from pcsubq.causal.graphs.graph import Graph
-from pcsubq.causal.statements import Shape, Verdict
+from pcsubq.causal.statements import Shape, Statement, Verdict
 from pcsubq.chains.result import Lapse, Status, StepResult
 from pcsubq.language.relations import MEANINGS, MEANINGS_WITH_A_THIRD
 from pcsubq.language.writer import join_names, write_statement, write_unobserved
@@ -20,6 +20,9 @@ MOST_REASONING_LINES = 8
 MOST_CHARACTERS = 600
 MOST_SEARCHED = 8  # variables; with hidden causes, the arrows of more take seconds to find
 MARKS_TITLE = "Marks: what causes what, directly or not"
+ON_REWRITES = ", on the model's rewrites"
+
+IsQuoted = Callable[[Statement], bool]  # whether a statement is shown with its source
 
 _TONES = {Verdict.ALWAYS: "green", Verdict.SOMETIMES: "yellow", Verdict.NEVER: "red"}
 
@@ -49,6 +52,9 @@ class Sections:
     def opening(self, answer: AnswerData) -> Iterator[Section]:
         """All that is known before a model is called."""
         exact = answer.exact
+        if answer.needs_rewriting:
+            yield Section(f"There is no exact verdict. {answer.model} rewrites what is in doubt.")
+            return
         if exact is None:
             yield Section(
                 "There is no exact verdict.", [str(answer.problem.error), answer.assumptions]
@@ -75,29 +81,43 @@ class Sections:
         return self._step(step, f"Step {step.number}. {step.title}: {mark}", tone)
 
     def closing(self, answer: AnswerData) -> Iterator[Section]:
-        if read := answer.on_model_reading:
+        read = answer.on_model_reading
+        if read and answer.rewrites:
+            yield from self._on_rewrites(answer, read)
+        elif read:
             lines = [*_as_read(read), *read.notes, read.assumptions]
             yield Section(f"If the model read it right: {read.summary}", lines)
-            yield from self._findings(read, whose=", on the model's reading")
-        if answer.outcome:
+            yield from self._findings(read, ", on the model's reading", quoted=lambda _: True)
+        if answer.outcome and not answer.rewrites:
             yield _conclusion(answer)
         if answer.common_sense:
-            yield self._common_sense(answer.common_sense)
+            yield self._common_sense(answer.common_sense, ON_REWRITES * bool(answer.rewrites))
 
-    def _findings(self, findings: ExactAnswer, whose: str = "") -> Iterator[Section]:
+    def _on_rewrites(self, answer: AnswerData, read: ExactAnswer) -> Iterator[Section]:
+        """The rewrites are never cut: the user must be able to check each word of them."""
+        for each in answer.rewrites:
+            new = f"Rewritten as: {each.text}" if each.text else "Left out, as stating no finding."
+            yield Section(f'"{each.doubt.sentence}"', [new])
+        yield Section(answer.summary, [*_as_read(read), *read.notes, read.assumptions])
+        spans = {each.doubt.span for each in answer.rewrites if each.doubt.part == "premise"}
+        yield from self._findings(read, ON_REWRITES, quoted=lambda each: each.span in spans)
+
+    def _findings(
+        self, findings: ExactAnswer, whose: str = "", *, quoted: IsQuoted = lambda _: False
+    ) -> Iterator[Section]:
         for title, edges in self._graphs(findings).items():
             yield Section(f"{title}{whose}", edges, joint=", ")
         if findings.hypothesis:
-            yield Section("Why", self._cut(findings.explanation), joint="\n", share=3)
+            yield Section(f"Why{whose}", self._cut(findings.explanation), joint="\n", share=3)
         else:
             # In a large graph, one pair can take a good part of a second.
             is_large = len(findings.analysed.premise.variables) > MOST_PAIRED
             pairs = self._cut(map(str, findings.pairs()), 3 if is_large else MOST_LINES)
-            yield Section("What follows for each pair", pairs, joint="\n")
+            yield Section(f"What follows for each pair{whose}", pairs, joint="\n")
         premise = findings.analysed.premise
         kind = "a whole graph" if premise.graph else "closed" if premise.closed else "open"
-        title = f"Premise, as read ({kind})"
-        lines = self._cut(_statements(findings, quoted=bool(whose)))
+        title = f"Premise, as read ({kind}){whose}"
+        lines = self._cut(_statements(findings, quoted))
         variables = self._short(
             f"Variables: {join_names(premise.variables)}.", MOST_NAME_CHARACTERS
         )
@@ -143,8 +163,8 @@ class Sections:
         lines += map(self._short, _differences(step))
         return Section(title, lines, tone)
 
-    def _common_sense(self, common_sense: CommonSense) -> Section:
-        title = "With common sense (the model's guesses; the verdict above does not change)"
+    def _common_sense(self, common_sense: CommonSense, whose: str) -> Section:
+        title = f"With common sense{whose} (the model's guesses; the verdict above does not change)"
         if not common_sense.guesses:
             return Section(title, ["The facts leave no edge's direction open."])
         lines = [
@@ -182,10 +202,10 @@ def _as_read(findings: ExactAnswer) -> list[str]:
     return [f"Hypothesis, as read: {'it is false that ' * claim.negated}{meaning}."]
 
 
-def _statements(findings: ExactAnswer, *, quoted: bool) -> Iterator[str]:
+def _statements(findings: ExactAnswer, quoted: IsQuoted) -> Iterator[str]:
     for statement in findings.analysed.premise.statements:
         figures = f" ({statement.figures})" if statement.figures else ""
-        source = f'  From: "{statement.source}"' if quoted else ""
+        source = f'  From: "{statement.source}"' if quoted(statement) else ""
         yield f"{write_statement(statement).removesuffix('.')}{figures}.{source}"
     yield from map(write_unobserved, findings.analysed.premise.unobserved)
 

@@ -28,12 +28,21 @@ def as_text(answer: AnswerData, sections: Sections, width: int = 80) -> str:
     return "\n\n".join("\n".join(title + body) for _, title, body in blocks)
 
 
-def show(sections: Iterable[Section], reword: Callable[[str], str], *, fit: bool = False) -> None:
-    """`reword` puts the front end's own names for options into each line. `fit` to one screen."""
+def show(
+    sections: Iterable[Section],
+    reword: Callable[[str], str],
+    *,
+    fit: bool = False,
+    err: bool = False,
+) -> None:
+    """Print the sections, on one screen if `fit`, and to standard error if `err`.
+
+    `reword` puts the front end's own names for options into each line.
+    """
     width = min(shutil.get_terminal_size().columns, WIDEST)
     for section, title, body in _laid_out(sections, width, reword, fit=fit):
-        click.secho("\n".join(title), bold=True, fg=section.tone or None)
-        click.echo("\n".join([*body, ""]))
+        click.secho("\n".join(title), bold=True, fg=section.tone or None, err=err)
+        click.echo("\n".join([*body, ""]), err=err)
 
 
 def _laid_out(
