@@ -1,0 +1,1 @@
+"""The search for the DAG that fits one correlation matrix best."""
