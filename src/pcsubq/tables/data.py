@@ -43,6 +43,7 @@ class Data:
     correlations: Floats
     resamples: Sequence[Floats]  # each is as sure as half of the rows
     sample: Floats | None  # the features of some rows; None if only a matrix was given
+    variety: Sequence[float]  # for each variable, the share of rows that lack its commonest value
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -72,7 +73,6 @@ def summarise(
     encoders, layout = list(sample.encoders.values()), layout_of(list(sample.encoders.values()))
     used = [columns[name] for name in sample.encoders]
 
-    # The sample has drawn as many numbers whatever the batches' sizes, and so do the halves.
     sums = _Sums(len(layout.owners), np.random.default_rng([seed, 1]))
     if rows_read <= SAMPLE_ROWS:
         sums.add(sample.features)
@@ -88,6 +88,7 @@ def summarise(
         _correlations(sums.whole),
         [_correlations(part) for half in sums.halves for part in (half, sums.whole - half)],
         sample.features,
+        [encoder.variety for encoder in encoders],
     )
 
 
@@ -290,4 +291,4 @@ def _of_matrix(matrix: Matrix, names: list[str], rng: np.random.Generator) -> Da
         factor /= np.linalg.norm(factor, axis=1, keepdims=True)
         resamples.append(factor @ factor.T)
     everything = tuple(columns.values())
-    return Data(everything, layout, matrix.rows, matrix.rows, correlations, resamples, None)
+    return Data(everything, layout, matrix.rows, matrix.rows, correlations, resamples, None, [1] * size)

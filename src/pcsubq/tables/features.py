@@ -54,6 +54,7 @@ class Levels:
         self._common = levels[ranked][: max(1, (counts >= FEWEST_OF_A_LEVEL).sum())]
         self._pools = counts[ranked][len(self._common) :].sum() >= FEWEST_OF_A_LEVEL
         self.main = len(self._common) - 1 + int(self._pools)
+        self.variety = 1 - counts.max() / len(sample)
 
     def __call__(self, values: Floats) -> Floats:
         matches = values[:, None] == self._common
@@ -70,12 +71,13 @@ class Amounts:
         self._centre, self._spread = sample.mean(), sample.std()
         self._ranks: tuple[Floats, Floats] | None = None
         self.by_rank = by_rank or bool(np.mean(self._standard(sample) ** 4) > HEAVY_TAILS)
+        distinct, counts = np.unique(sample, return_counts=True)
+        self.variety = 1 - counts.max() / len(sample)
         if self.by_rank:
-            distinct, counts = np.unique(sample, return_counts=True)
             shares = (counts.cumsum() - counts / 2) / len(sample)
             self._ranks = distinct, np.array([*map(NormalDist().inv_cdf, shares.tolist())])
         # Few distinct values leave room for few curves.
-        room = len(np.unique(sample)) if len(sample) >= FEWEST_FOR_CURVES else 2
+        room = len(distinct) if len(sample) >= FEWEST_FOR_CURVES else 2
         shapes = self._shapes(sample)[:, :room]
         triangle = np.linalg.qr(shapes / np.sqrt(len(sample)), mode="r")
         kept = 2 + int(np.cumprod(abs(triangle.diagonal()[2:]) > 1e-4).sum())
@@ -102,7 +104,9 @@ Encoder = Levels | Amounts
 
 
 def encoder_for(kind: Kind, sample: Floats) -> Encoder:
-    if kind in (Kind.YES_NO, Kind.CATEGORY) or len(np.unique(sample)) <= 2:
+    _, counts = np.unique(sample, return_counts=True)
+    hardly_varies = len(counts) <= 2 or len(sample) - counts.max() < FEWEST_OF_A_LEVEL
+    if kind in (Kind.YES_NO, Kind.CATEGORY) or hardly_varies:
         return Levels(sample)
     return Amounts(sample, by_rank=kind is Kind.ORDERED)
 

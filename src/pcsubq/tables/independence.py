@@ -7,7 +7,7 @@ So the test sees lines, curves, differences between levels and changes in spread
 neither normal noise nor noise of one size. With only a matrix, it is Fisher's z.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cache
 from itertools import combinations
@@ -18,7 +18,7 @@ import numpy as np
 from pcsubq.causal.graphs.pdag import members
 from pcsubq.tables.data import Data
 from pcsubq.tables.input.cells import Floats
-from pcsubq.tables.limits import LARGEST_UNSEEN
+from pcsubq.tables.limits import FEWEST_EXPECTED, LARGEST_UNSEEN
 
 _ROWS_A_REGRESSOR = 10  # Curves and products are given only as far as the rows can bear them.
 _MOST_REGRESSORS = 200
@@ -35,7 +35,7 @@ class Shape(StrEnum):
 
 
 @dataclass(frozen=True)
-class Test:
+class IndependenceTest:
     """The evidence against the independence of nodes x and y, given a mask of others."""
 
     x: int
@@ -46,6 +46,7 @@ class Test:
     shape: Shape
     correlation: float  # partial; for a category, the largest of any level, with no sign
     margin: float  # the half-width of its 95% interval, on Fisher's scale
+    rare_rows: float  # those expected to be off the commonest value of both
 
     @property
     def interval(self) -> tuple[float, float]:
@@ -54,11 +55,12 @@ class Test:
 
     @property
     def is_precise(self) -> bool:
-        """Whether the rows rule out a partial correlation of a size that matters."""
-        return max(map(abs, self.interval)) < LARGEST_UNSEEN
+        """Whether there are enough rows to rule out a dependence of a size that matters."""
+        is_narrow = atanh(abs(self.correlation)) + self.margin < atanh(LARGEST_UNSEEN)
+        return is_narrow and self.rare_rows >= FEWEST_EXPECTED
 
 
-class Tester:
+class IndependenceTester:
     """Tests on one table. All the tests of one variable given one set are made at once, and kept."""
 
     def __init__(self, data: Data) -> None:
@@ -69,11 +71,19 @@ class Tester:
             self._features = ((data.sample - data.sample.mean(axis=0)) / data.sample.std(axis=0)).T.copy()
         self.against_all = cache(self._against_all)
 
-    def test(self, x: int, y: int, given: int) -> Test:
+    def test(self, x: int, y: int, given: int) -> IndependenceTest:
         """It is at its best where `given` holds y's causes."""
         return self.against_all(y, given)[x]
 
-    def _against_all(self, y: int, given: int) -> dict[int, Test]:
+    def two_sided(self, x: int, y: int, given: int) -> IndependenceTest:
+        """The test that also looks for curves and spread with the two variables' roles changed."""
+        forth, back = self.test(x, y, given), self.test(y, x, given)
+        if self._data.sample is None:
+            return forth
+        worse = min(forth, back, key=lambda test: (test.p_value, -test.strength))
+        return replace(worse, x=x, y=y, p_value=min(1.0, 2 * worse.p_value))
+
+    def _against_all(self, y: int, given: int) -> dict[int, IndependenceTest]:
         main, curves = self._layout.main, self._layout.curves
         if self._data.sample is None:
             correlations, freedom = self._from_matrix(y, given)
@@ -106,7 +116,9 @@ class Tester:
             correlation = largest[main[x][0]] if is_line else max(abs(largest[f]) for f in main[x])
             p_value = min(1.0, len(shapes) * chances[shape])  # Bonferroni's bound
             margin = 1.96 / sqrt(freedom)
-            tests[x] = Test(x, y, given, p_value, shapes[shape][0], shape, correlation, margin)
+            rare_rows = self.rows * self._data.variety[x] * self._data.variety[y]
+            strength = shapes[shape][0]
+            tests[x] = IndependenceTest(x, y, given, p_value, strength, shape, correlation, margin, rare_rows)
         return tests
 
     def _from_matrix(self, y: int, given: int) -> tuple[Floats, float]:

@@ -14,8 +14,11 @@ DETERMINED = 1e-4  # the share of its variance that a column must have to itself
 
 RESAMPLES = 40
 AGREEMENT = 0.75  # the share of resamples that settles a verdict
+STRONG_AGREEMENT = 0.9  # and the share that speaks against the user's knowledge
+STARTS = 4  # of the search for the best fit; each resample has one
 PENALTY = 1.0  # times BIC's, on half of the rows
 CURVE_PENALTY = 2.0  # times that of a straight line, as there are more curves to fit by chance
-CHECK_LEVEL = 0.002  # a p-value below this puts back an edge that the search left out
+LEVEL = 0.05  # the chance of a false alarm in one family of tests
 LARGEST_UNSEEN = 0.25  # the partial correlation that the rows must rule out, to show independence
-GRAPH_LEVEL = 0.05  # the chance of rejecting any independence of a graph that is right
+FEWEST_EXPECTED = 5  # rows that have the rarer levels of both columns, to show it (Cochran's rule)
+CLASS_SECONDS = 5.0  # for the solver, on one question about one fit

@@ -1,49 +1,53 @@
 """What the user knows, on numbered nodes, in the forms that the search and the marks can use."""
 
-from dataclasses import replace
 from itertools import permutations
 
-from pcsubq.causal.graphs.numbering import Goal, Numbering
-from pcsubq.causal.graphs.pdag import members
+from pcsubq.causal.graphs.numbering import Goal, Numbering, Tie
+from pcsubq.causal.graphs.pdag import Arrow, members
 from pcsubq.causal.graphs.separation import closure
 from pcsubq.causal.statements import Premise, Relation, Shape, Verdict
 
 
-class Knowledge:
-    """A premise on the table's variables. Each list holds a mask for each node.
+class Background:
+    """An open premise on the table's variables. Each list holds a mask for each node.
 
     The search takes from it an order to keep to. An order forbids arrows, but never an edge: two
     variables that can't cause each other may still share a hidden cause.
     """
 
     def __init__(self, premise: Premise) -> None:
-        self.premise = replace(premise, closed=False)
-        self.numbering = Numbering(premise.variables)
+        self.premise = premise
+        self.numbering = Numbering.of(premise)
         self.hidden_causes = premise.assumptions.hidden_causes
         self.tests, self.goals = self.numbering.statements(premise.statements)
-        size = len(premise.variables)
-        self.required = [0] * size  # the node's direct causes
-        self.barred = [0] * size  # those that have no edge into it
-        self.denied = [0] * size  # those that it does not cause
-        self._stated: dict[tuple[Relation, int, int], bool] = {}
-        causes = [0] * size
-        for relation, a, b, wanted in self.goals:
-            self._stated[relation, a, b] = wanted
-            if relation.symmetric:
-                self._stated[relation, b, a] = wanted
-            elif wanted:
-                causes[b] |= 1 << a
-                self.required[b] |= (relation is Relation.DIRECT_CAUSE) << a
-            elif relation is Relation.CAUSE:
-                self.denied[a] |= 1 << b
-            elif relation is Relation.DIRECT_CAUSE and not self.hidden_causes:
-                self.barred[b] |= 1 << a
+        self._size = size = len(premise.variables)
+        self._stated = {(relation, a, b): wanted for relation, a, b, wanted in self.goals}
+        self._stated |= {
+            (relation, b, a): wanted
+            for relation, a, b, wanted in self.goals
+            if isinstance(relation, Tie) or relation.symmetric
+        }
+
+        self.required = self._said(True, Relation.DIRECT_CAUSE)  # the node's direct causes
+        self.forbidden = self._said(False, Relation.DIRECT_CAUSE)  # and those that are not
+        causes = self._said(True, *(each for each in Relation if not each.symmetric))
+        self.ancestors = [closure(causes, causes[node]) for node in range(size)]
+        self.not_ancestors = self._said(False, Relation.CAUSE)
+        self.unconfounded = self._said(False, Relation.COMMON_CAUSE)
+        unlinked = self._said(False, Tie.LINK)
+        for node in range(size):
+            others = (1 << size) - 1 ^ 1 << node
+            for ancestor in members(self.ancestors[node]):
+                self.not_ancestors[ancestor] |= 1 << node
+            if self.forbidden[node] == others:  # as for a variable that was randomly assigned
+                self.not_ancestors[node] = others
+                self.unconfounded[node] |= others * (unlinked[node] == others)
+
+        self.joined = self._said(True, Tie.LINK, Tie.INSEPARABLE)  # whichever way the edge points
+        self.barred = [0] * size if self.hidden_causes else self.forbidden.copy()  # as parents
         for x, y, _, independent in self.tests:
             self.barred[x] |= independent << y
             self.barred[y] |= independent << x
-        self.ancestors = [closure(causes, causes[node]) for node in range(size)]
-        for node, ancestors in enumerate(self.ancestors):
-            self.denied[node] |= ancestors
         self.earlier = self._order()
 
     def verdict(self, goal: Goal) -> Verdict | None:
@@ -52,22 +56,31 @@ class Knowledge:
         holds = self._stated.get((relation, a, b))
         if relation is Relation.CAUSE and self.ancestors[b] >> a & 1:
             holds = True
-        if relation.shape in (Shape.ARROW, Shape.CHAIN) and self.denied[a] >> b & 1:
+        is_path = isinstance(relation, Relation) and relation.shape in (Shape.ARROW, Shape.CHAIN)
+        if is_path and self.not_ancestors[b] >> a & 1:
             holds = False
         if holds is None:
             return None
         return Verdict.ALWAYS if holds is wanted else Verdict.NEVER
 
+    def unconfounded_pairs(self) -> list[Arrow]:
+        """Those with no common cause, each from both ends."""
+        pairs = [(a, b) for a, others in enumerate(self.unconfounded) for b in members(others)]
+        return pairs + [(b, a) for a, b in pairs]
+
+    def _said(self, wanted: bool, *relations: Relation | Tie) -> list[int]:
+        """For each node b, the nodes a of which one of the relations is stated, or denied."""
+        masks = [0] * self._size
+        for (relation, a, b), holds in self._stated.items():
+            if holds is wanted and relation in relations:
+                masks[b] |= 1 << a
+        return masks
+
     def _order(self) -> list[int]:
         """Those that come before each node: its causes, and what it can't cause but may follow."""
         earlier = self.ancestors.copy()
-        for a, b in permutations(range(len(earlier)), 2):
-            one_way = self.denied[a] >> b & 1 and not self.denied[b] >> a & 1
-            if one_way and not earlier[a] >> b & 1 and not closure(earlier, 1 << b) >> a & 1:
+        for a, b in permutations(range(self._size), 2):
+            one_way = self.not_ancestors[b] >> a & 1 and not self.not_ancestors[a] >> b & 1
+            if one_way and not closure(earlier, 1 << b) >> a & 1:
                 earlier[a] |= 1 << b
         return earlier
-
-    def dependences(self) -> list[tuple[int, int, int]]:
-        """Each pair that must be connected, with the mask of the nodes that are given."""
-        stated = [(x, y, given) for x, y, given, independent in self.tests if not independent]
-        return stated + [(a, b, 0) for b, of in enumerate(self.ancestors) for a in members(of)]

@@ -5,17 +5,17 @@ rules take microseconds. What they settle is exact. On "cause" with no knowledge
 elsewhere they may leave open what the solver would settle.
 """
 
+from collections.abc import Iterator
 from enum import IntEnum
 from functools import cache
-from itertools import permutations
 
 from pcsubq.causal.graphs.fci import close_arrowheads
-from pcsubq.causal.graphs.numbering import Goal
+from pcsubq.causal.graphs.numbering import Goal, Tie
 from pcsubq.causal.graphs.pag import Pag
 from pcsubq.causal.graphs.pdag import members
 from pcsubq.causal.graphs.separation import Separators, closure
 from pcsubq.causal.statements import Relation, Verdict
-from pcsubq.tables.search.knowledge import Knowledge
+from pcsubq.tables.search.knowledge import Background
 
 
 class Truth(IntEnum):
@@ -30,42 +30,55 @@ NO, OPEN, YES = Truth
 _VERDICTS = {NO: Verdict.NEVER, OPEN: Verdict.SOMETIMES, YES: Verdict.ALWAYS}
 
 
-def add_knowledge(pag: Pag, separators: Separators, knowledge: Knowledge) -> None:
+def add_knowledge(pag: Pag, separators: Separators, knowledge: Background) -> None:
     """Mark, in place, the circles that the knowledge decides, and all that follows from them."""
-    unconfounded = [
-        ends
-        for relation, a, b, wanted in knowledge.goals
-        if relation is Relation.COMMON_CAUSE and not wanted
-        for ends in ((a, b), (b, a))
-    ]
-
-    def mark(node: int, other: int, *, causes: bool) -> bool:
-        if not pag.circles(node) >> other & 1:
-            return False
-        (pag.put_tail if causes else pag.put_head)(node, other)
-        close_arrowheads(pag, separators)
-        return True
-
     marked = bool(knowledge.goals)
     while marked:
         marked = False
-        for a, b in permutations(range(len(pag.adjacent)), 2):
-            if pag.circles(a) and knowledge.denied[a] >> b & 1:
-                # To cause the first step of any such route would be to cause b.
-                for step in pag.routes(a, b):
-                    marked |= mark(a, step, causes=False)
-            elif knowledge.ancestors[b] >> a & 1:
-                steps = [b] if pag.adjacent[a] >> b & 1 else list(pag.routes(a, b))
-                marked |= len(steps) == 1 and mark(a, steps[0], causes=True)
-        for a, b in unconfounded:
-            # Neighbours with no common cause are cause and effect.
-            marked |= bool(pag.heads[a] >> b & 1) and mark(b, a, causes=True)
+        for node, other, causes in _known_marks(pag, knowledge):
+            if pag.circles(node) >> other & 1:
+                (pag.put_tail if causes else pag.put_head)(node, other)
+                close_arrowheads(pag, separators)
+                marked = True
 
 
-class Marks:
+def _known_marks(pag: Pag, knowledge: Background) -> Iterator[tuple[int, int, bool]]:
+    """A node, a neighbour, and whether it causes that one. The PAG may change between them."""
+    for a, b in pag.edges():
+        for node, other in (a, b), (b, a):
+            if knowledge.ancestors[other] >> node & 1:
+                yield node, other, True
+            elif knowledge.not_ancestors[other] >> node & 1 or (
+                knowledge.forbidden[other] >> node & 1 and not _may_be_mediated(pag, node, other)
+            ):
+                yield node, other, False
+    for a in range(len(pag.adjacent)):
+        for b in members(pag.possible_descendants(a) & ~pag.adjacent[a] if pag.circles(a) else 0):
+            # To cause the first step of any route is to cause b, and there is no other way to.
+            if knowledge.not_ancestors[b] >> a & 1:
+                yield from ((a, step, False) for step in pag.routes(a, b))
+            elif knowledge.ancestors[b] >> a & 1 and len(steps := list(pag.routes(a, b))) == 1:
+                yield a, steps[0], True
+    for a, b in knowledge.unconfounded_pairs():
+        if pag.heads[a] >> b & 1:  # Neighbours with no common cause are cause and effect.
+            yield b, a, True
+
+
+def _may_be_mediated(pag: Pag, a: int, b: int) -> bool:
+    return bool(_reach(pag.onward, a, b) & pag.adjacent[b] & ~pag.points[b] & ~(1 << a))
+
+
+def _reach(steps: list[int], start: int, avoid: int) -> int:
+    """The node, and those that the steps lead to from it other than by way of `avoid`."""
+    blocked = steps.copy()
+    blocked[avoid] = 0
+    return closure(blocked, 1 << start) & ~(1 << avoid)
+
+
+class MarkedRelations:
     """The relations in one PAG, which must not change. `connected` masks what each node goes with."""
 
-    def __init__(self, pag: Pag, connected: list[int], knowledge: Knowledge) -> None:
+    def __init__(self, pag: Pag, connected: list[int], knowledge: Background) -> None:
         self._pag = pag
         self._connected = connected
         self._knowledge = knowledge
@@ -73,17 +86,31 @@ class Marks:
         self._backward = [
             around & ~heads for around, heads in zip(pag.adjacent, pag.points, strict=True)
         ]
+        self._possible_descendants = [pag.possible_descendants(node) for node in self._nodes]
         self.cause = cache(self._cause)
         self.direct = cache(self._direct)
-        self._reach = cache(self._reach_avoiding)
         self._sure_arrows = cache(self._arrows_that_are_sure)
 
     def verdict(self, goal: Goal) -> Verdict:
         verdict = _VERDICTS[self._holds(goal.relation, goal.a, goal.b)]
         return verdict if goal.wanted else verdict.opposite
 
-    def _holds(self, relation: Relation, a: int, b: int) -> Truth:
+    def break_knowledge(self) -> bool:
+        """Whether the marks show that some piece of knowledge holds in no graph."""
+        knowledge = self._knowledge
+        if any(self._common_cause(a, b) is YES for a, b in knowledge.unconfounded_pairs()):
+            return True
+        for b, others in enumerate(knowledge.not_ancestors):
+            if any(self.cause(a, b) is YES for a in members(others)):
+                return True
+        return any(self.verdict(goal) is Verdict.NEVER for goal in knowledge.goals)
+
+    def _holds(self, relation: Relation | Tie, a: int, b: int) -> Truth:
         match relation:
+            case Tie.LINK:
+                return OPEN if self._may_be_linked(a, b) else NO
+            case Tie.INSEPARABLE | Tie.JOINED:
+                return YES if self._pag.adjacent[a] >> b & 1 else NO
             case Relation.CAUSE:
                 return self.cause(a, b)
             case Relation.DIRECT_CAUSE:
@@ -98,49 +125,42 @@ class Marks:
             case Relation.COMMON_PARENT:
                 shared = members(self._pag.adjacent[a] & self._pag.adjacent[b])
                 named = (min(self.direct(k, a), self.direct(k, b)) for k in shared)
-                return max([OPEN if self._may_be_linked(a, b) else NO, *named])
+                return max([self._holds(Tie.LINK, a, b), *named])
             case Relation.COMMON_EFFECT:
                 return self._common_effect(a, b)
             case Relation.COMMON_CAUSE:
                 return self._common_cause(a, b)
 
     def _cause(self, a: int, b: int) -> Truth:
-        if not self._reach(a, a, True) >> b & 1:
+        if not self._possible_descendants[a] >> b & 1:
             return NO
         if self._pag.sure_routes(a, b):
             return YES
-        if self._knowledge.denied[a] >> b & 1:
+        if self._knowledge.not_ancestors[b] >> a & 1:
             return NO
         return YES if self._knowledge.ancestors[b] >> a & 1 else OPEN
 
     def _direct(self, a: int, b: int) -> Truth:
         if not self._pag.onward[a] >> b & 1:
             return NO
-        if self._may_be_mediated(a, b) and not self._knowledge.required[b] >> a & 1:
-            # With no arrow, the pair would be inseparable only by a link into b.
-            has_no_link = not any(self._may_be_linked(k, b) for k in self._mediators(a, b))
-            return min(self.cause(a, b), YES if has_no_link and self._is_pure(a, b) else OPEN)
-        return self.cause(a, b)
-
-    def _is_pure(self, a: int, b: int) -> bool:
-        return self._pag.visible(a, b)
-
-    def _mediators(self, a: int, b: int) -> list[int]:
-        return list(members(self._pag.adjacent[b] & ~(1 << a)))
+        if self._knowledge.required[b] >> a & 1 or not _may_be_mediated(self._pag, a, b):
+            return self.cause(a, b)
+        if self._knowledge.forbidden[b] >> a & 1:
+            return NO
+        # With no arrow, only a link from one of b's causes could keep the pair inseparable.
+        is_linked = any(self._may_be_linked(k, b) for k in members(self._backward[b]))
+        return min(self.cause(a, b), OPEN if is_linked else YES)
 
     def _mediated(self, a: int, b: int) -> Truth:
-        if not self._may_be_mediated(a, b):
+        if not _may_be_mediated(self._pag, a, b):
             return NO
         if not self._pag.adjacent[a] >> b & 1:
             return self.cause(a, b)
         between = (k for k in self._nodes if k not in (a, b))
         return max(min(self.cause(a, k), self.cause(k, b)) for k in between)
 
-    def _may_be_mediated(self, a: int, b: int) -> bool:
-        return bool(self._reach(a, b, True) & self._backward[b] & ~(1 << a))
-
     def _common_effect(self, a: int, b: int) -> Truth:
-        shared = self._reach(a, b, True) & self._reach(b, a, True)
+        shared = _reach(self._pag.onward, a, b) & _reach(self._pag.onward, b, a)
         if not shared:
             return NO
         sure = (self._surely_leads(a, k, b) and self._surely_leads(b, k, a) for k in members(shared))
@@ -151,7 +171,7 @@ class Marks:
             return NO
         if self.cause(a, b) is NO and self.cause(b, a) is NO:
             return YES  # Nothing else is left to connect them.
-        above_a, above_b = self._reach(a, b, False), self._reach(b, a, False)
+        above_a, above_b = _reach(self._backward, a, b), _reach(self._backward, b, a)
         for k in members(above_a & above_b):
             if self._surely_leads(k, a, b) and self._surely_leads(k, b, a):
                 return YES
@@ -177,13 +197,3 @@ class Marks:
         pag = self._pag
         return bool(pag.adjacent[a] >> b & 1) and not (pag.visible(a, b) or pag.visible(b, a))
 
-    def _reach_avoiding(self, start: int, avoid: int, onward: bool) -> int:
-        """The node and those that it may cause (or be caused by), not by way of `avoid`."""
-        steps = self._pag.onward if onward else self._backward
-        return closure(steps, 1 << start | 0) if start == avoid else _without(steps, start, avoid)
-
-
-def _without(steps: list[int], start: int, avoid: int) -> int:
-    blocked = steps.copy()
-    blocked[avoid] = 0
-    return closure(blocked, 1 << start) & ~(1 << avoid)
