@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
 
 import networkx as nx
 import numpy as np
@@ -100,3 +101,28 @@ def _from_network(name: str, rows: int, rng: np.random.Generator) -> Simulated:
         bounds = chances.reshape(len(chances), -1).cumsum(axis=0)[:-1]
         values[node] = (rng.random(rows) > bounds).sum(axis=0)
     return Simulated(dict(sorted(values.items())), graph, discrete=True)
+
+
+def write_sample(path: Path) -> None:
+    """Write the table that pcsubq ships, as `tables/sample.csv`. Stress is left out of it.
+
+    region → salt → blood_pressure ← exercise        smoker ← stress → sleep
+                    blood_pressure → artery_damage ← smoker
+    """
+    rng, rows = np.random.default_rng(0), 2000
+    region = rng.integers(1, 4, rows)
+    salt = np.array([8.0, 10.5, 7.0])[region - 1] + rng.normal(0, 1.5, rows)
+    exercise = rng.gamma(4, 0.8, rows)
+    pressure = 112 + 3 * salt - 3.5 * exercise + rng.normal(0, 8, rows)
+    stress = rng.normal(size=rows)
+    smoker = stress + rng.normal(0, 0.7, rows) > 0.5
+    sleep = 7 - 0.6 * stress + rng.normal(0, 0.6, rows)
+    damage = 0.3 * pressure + 5 * smoker + rng.normal(0, 4, rows)
+    lines = ["region,salt,exercise,blood_pressure,smoker,sleep,artery_damage"]
+    lines += [
+        f"{a},{b:.1f},{c:.1f},{d:.0f},{'yes' if e else 'no'},{f:.1f},{g:.1f}"
+        for a, b, c, d, e, f, g in zip(
+            region, salt, exercise, pressure, smoker, sleep, damage, strict=True
+        )
+    ]
+    path.write_text("\n".join(lines) + "\n", encoding="utf-8")

@@ -18,7 +18,7 @@ import numpy as np
 from pcsubq.causal.graphs.pdag import members
 from pcsubq.tables.data import Data
 from pcsubq.tables.input.cells import Floats
-from pcsubq.tables.limits import FEWEST_EXPECTED, LARGEST_UNSEEN
+from pcsubq.tables.limits import FEWEST_EXPECTED, LARGEST_UNSEEN, LEVEL
 
 _ROWS_A_REGRESSOR = 10  # Curves and products are given only as far as the rows can bear them.
 _MOST_REGRESSORS = 200
@@ -69,6 +69,7 @@ class IndependenceTester:
         self.rows = data.rows if data.sample is None else len(data.sample)
         if data.sample is not None:
             self._features = ((data.sample - data.sample.mean(axis=0)) / data.sample.std(axis=0)).T.copy()
+        self.level = LEVEL / len(data.names)  # Each variable is tested against all the others.
         self.against_all = cache(self._against_all)
 
     def test(self, x: int, y: int, given: int) -> IndependenceTest:
@@ -82,6 +83,9 @@ class IndependenceTester:
             return forth
         worse = min(forth, back, key=lambda test: (test.p_value, -test.strength))
         return replace(worse, x=x, y=y, p_value=min(1.0, 2 * worse.p_value))
+
+    def shows_independence(self, test: IndependenceTest) -> bool:
+        return test.is_precise and test.p_value >= self.level
 
     def _against_all(self, y: int, given: int) -> dict[int, IndependenceTest]:
         main, curves = self._layout.main, self._layout.curves

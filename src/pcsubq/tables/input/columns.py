@@ -37,6 +37,7 @@ class Column:
     name: str
     kind: Kind | None
     remark: str = ""
+    is_guess: bool = False  # whether whole numbers could as well be codes as amounts
     levels: tuple[str, ...] = ()  # of a column of text, whose values are then places in this list
     decimal_mark: str = "."
     missing_code: float | None = None
@@ -81,7 +82,7 @@ def classify(name: str, cells: pa.Array, wish: KindLike | None = None) -> Column
         wish = wish.split("<")
     if wish is not None and not isinstance(wish, str):
         scale = tuple(str(level).strip() for level in wish)
-        return Column(name, Kind.ORDERED, " < ".join(scale), scale)
+        return Column(name, Kind.ORDERED, " < ".join(scale), levels=scale)
     kind = None if wish is None else _kind(name, wish)
     try:
         labels = as_labels(cells).drop_null()
@@ -162,11 +163,11 @@ def _of_numbers(name: str, numbers: Floats, kind: Kind | None) -> Column:
         if counts_rows or _IDENTIFIER.search(name):
             return Column(name, None, "it is an identifier")
         if len(distinct) <= MAX_LEVELS and len(distinct) == np.ptp(distinct) + 1:
-            span = f"{distinct[0]:g} to {distinct[-1]:g}"
-            return Column(name, Kind.NUMBER, f"{span}; if these are codes, make it a category")
+            return Column(name, Kind.NUMBER, f"{distinct[0]:g} to {distinct[-1]:g}", is_guess=True)
     if kind is None and len(distinct) > 2:
         is_code = whole and len(distinct) <= MOST_CODES and len(numbers) >= 2 * len(distinct)
-        kind = Kind.CATEGORY if is_code else Kind.NUMBER
+        column = _of_numbers(name, numbers, Kind.CATEGORY if is_code else Kind.NUMBER)
+        return replace(column, is_guess=is_code)
     if kind in (Kind.NUMBER, Kind.ORDERED) and len(distinct) > 2:
         return Column(name, kind)
     return _of_levels(name, [f"{value:g}" for value in distinct], kind)

@@ -42,7 +42,6 @@ class Fitter:
         self._data = data
         self._knowledge = knowledge
         self._tester = tester
-        self._level = LEVEL / len(data.names)  # Each variable is tested against all the others.
 
     def fit(self, correlations: Floats, rng: Random, starts: int = 1) -> Fit:
         """Try straight lines first, and curves only if they fail the check and curves do no worse.
@@ -92,7 +91,7 @@ class Fitter:
             while True:
                 against = self._tester.against_all(node, parents[node])
                 tests = [against[other] for other in members(before & ~parents[node])]
-                if not (failed := [test for test in tests if test.p_value < self._level]):
+                if not (failed := [test for test in tests if test.p_value < self._tester.level]):
                     break
                 # The worst goes back alone, since it may account for the others.
                 rejected.append(max(failed, key=lambda test: test.strength))

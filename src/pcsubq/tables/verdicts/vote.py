@@ -135,10 +135,10 @@ class Discovery:
             return self._tally(judge)
         return self._tally(lambda graphs: graphs.exact_verdict(question))
 
-    def edge_support(self, a: int, b: int) -> float:
-        """The share of resamples in which the search joins two nodes."""
-        dags = [fit.found.parents for fit in self.resampled]
-        return sum((dag[a] >> b | dag[b] >> a) & 1 for dag in dags) / len(dags)
+    def edge(self, a: int, b: int) -> Finding:
+        """The verdict on whether two nodes are joined: dependent, whatever else is given."""
+        verdicts = Verdict.NEVER, Verdict.ALWAYS
+        return self._tally(lambda graphs: verdicts[graphs.pag.adjacent[a] >> b & 1])
 
     def _tally(self, judge: Judge) -> Finding:
         verdicts: Counter[Verdict] = Counter()

@@ -1,0 +1,226 @@
+"""All that a table has to say on one problem. Each part is built when it is first read."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import combinations
+from typing import Any
+
+from pcsubq.answers.exact import MOST_PAIRED, ExactAnswer, PairVerdicts
+from pcsubq.answers.explanation import explain
+from pcsubq.answers.from_data.wording import describe_pair, figures, figures_to_dict
+from pcsubq.answers.problem import AnalysedPremise
+from pcsubq.causal.engine.evidence import Evidence
+from pcsubq.causal.engine.sentences import statements_of
+from pcsubq.causal.graphs.graph import Graph
+from pcsubq.causal.graphs.numbering import Goal
+from pcsubq.causal.statements import Claim, Premise, Relation, Verdict
+from pcsubq.errors import LimitError
+from pcsubq.language.reader import Reading
+from pcsubq.language.writer import join_names, quotations, write_assumptions, write_claim
+from pcsubq.tables.limits import AGREEMENT
+from pcsubq.tables.verdicts.consensus import consensus_graph, consensus_marks
+from pcsubq.tables.verdicts.objections import Objection
+from pcsubq.tables.verdicts.premises import firm_premise
+from pcsubq.tables.verdicts.reasons import Carrier, carrying_tests
+from pcsubq.tables.verdicts.vote import Basis, Discovery, Finding
+
+_MOST_DOUBTS = 3
+_WORDS = {Verdict.ALWAYS: "yes", Verdict.SOMETIMES: "not settled", Verdict.NEVER: "no"}
+_BASES = {
+    Basis.KNOWLEDGE: "That follows from what you know, with no data",
+    Basis.GRAPHS_DISAGREE: "The graphs that fit the data disagree",
+    Basis.TOO_FEW_ROWS: "The data are too few to say",
+    Basis.FAILED_CHECK: "The graphs that would settle it fail a test on the rows",
+    Basis.KNOWLEDGE_CLASHES: "The graphs that fit the data clash with what you know",
+}
+
+
+@dataclass(frozen=True)
+class PairFindings(PairVerdicts):
+    """What follows for two columns, with each verdict's support."""
+
+    findings: dict[Claim, Finding]
+
+    def __str__(self) -> str:
+        supports = [
+            f"{finding.support:.0%}"
+            for claim, finding in self.findings.items()
+            if claim.relation is Relation.CAUSE and finding.verdict is Verdict.ALWAYS
+        ]
+        return super().__str__() + "".join(f" (Support {each}.)" for each in supports)
+
+    def to_dict(self) -> dict[str, Any]:
+        pair = super().to_dict()
+        for relation, finding in zip(pair["relations"], self.findings.values(), strict=True):
+            relation |= {"support": finding.support, "basis": finding.basis.value}
+        return pair
+
+
+class TableFindings(ExactAnswer):
+    """The verdicts that survive resampling. `known` is the user's knowledge, as it was read."""
+
+    def __init__(
+        self,
+        discovery: Discovery,
+        hypothesis: Claim | None,
+        known: Reading,
+        objections: Sequence[Objection] = (),
+    ) -> None:
+        self.discovery = discovery
+        self.hypothesis = hypothesis
+        self.known = known
+        self.objections = objections
+        self.finding = discovery.exact_finding(hypothesis) if hypothesis else None
+        self.verdict = self.finding.verdict if self.finding else None
+        self.hidden_causes = discovery.knowledge.hidden_causes
+        self._data = discovery.data
+
+    @cached_property
+    def premise(self) -> Premise:
+        return firm_premise(self.discovery)
+
+    @cached_property
+    def analysed(self) -> AnalysedPremise:  # type: ignore[override]
+        """The engine on the firm findings, for any question that has no vote of its own."""
+        return AnalysedPremise(Reading(self.premise))
+
+    @cached_property
+    def verdict_without_hidden_causes(self) -> Verdict | None:
+        if self.hypothesis is None or not self.hidden_causes:
+            return self.verdict
+        other = self.discovery.without_hidden_causes()
+        return other.exact_finding(self.hypothesis).verdict if other.best.classes else None
+
+    @cached_property
+    def graph(self) -> Graph:
+        return consensus_graph(self.discovery)
+
+    @cached_property
+    def marks(self) -> Graph:
+        return consensus_marks(self.discovery)
+
+    def edge_support(self, a: str, b: str) -> float:
+        return self.discovery.edge(*self.discovery.knowledge.numbering.edge((a, b))).shares[Verdict.ALWAYS]
+
+    @property
+    def assumptions(self) -> str:
+        return write_assumptions(self.known.premise.assumptions)
+
+    @cached_property
+    def summary(self) -> str:
+        if self.hypothesis is None or self.finding is None:
+            return f"This is what the data show in at least {AGREEMENT:.0%} of resamples."
+        finding, other = self.finding, self.verdict_without_hidden_causes
+        why = _BASES.get(finding.basis) or f"{finding.support:.0%} of resamples agree"
+        claim = write_claim(self.hypothesis).removesuffix(".")
+        sentences = [f"{claim}: {_WORDS[finding.verdict]}.", f"{why}."]
+        if other and other is not finding.verdict:
+            sentences.append(f"If no unmeasured variable causes two of these: {_WORDS[other]}.")
+        return " ".join(sentences)
+
+    @cached_property
+    def evidence(self) -> Evidence | None:
+        """A graph each way, where the graphs that fit disagree."""
+        classes = self.discovery.best.classes
+        if not (self.hypothesis and self._basis is Basis.GRAPHS_DISAGREE and classes):
+            return None
+        try:
+            found = classes[0].fits and classes[0].fits.evidence(self.hypothesis)
+        except LimitError:
+            return None
+        return found if found and found.verdict is Verdict.SOMETIMES else None
+
+    @cached_property
+    def tests(self) -> list[Carrier]:
+        """The few that carry the verdict, or that keep it from being settled."""
+        if self.hypothesis is None or self._basis is Basis.KNOWLEDGE:
+            return []
+        return carrying_tests(self.discovery, self.discovery.knowledge.numbering.goal(self.hypothesis))
+
+    @cached_property
+    def explanation(self) -> list[str]:
+        if self.hypothesis is None or self.finding is None:
+            return []
+        if self._basis is Basis.KNOWLEDGE:
+            return ["Knowledge is kept, whatever the data say."]
+        lines = []
+        if self._basis not in (Basis.DATA, Basis.GRAPHS_DISAGREE):
+            shares = self.finding.shares
+            votes = join_names(f"{shares[v]:.0%} say {_WORDS[v]}" for v in Verdict if shares[v])
+            lines.append(f"Of the resamples, {votes}. It takes {AGREEMENT:.0%}, and the best fit.")
+        for test, independent in self.tests:
+            state = "dependent" if not independent else "independent"
+            if independent and not self.discovery.tester.shows_independence(test):
+                state = "not shown to be independent"
+            lines.append(f"{describe_pair(test, self._data, state)} ({figures(test, self._data)}).")
+        if self._basis is Basis.FAILED_CHECK:
+            worst = sorted(self.discovery.best_fit.rejected, key=lambda test: -test.strength)
+            lines += [
+                f"Against the best fit, {describe_pair(test, self._data, 'dependent')} "
+                f"({figures(test, self._data)})."
+                for test in worst[:_MOST_DOUBTS]
+            ]
+        return lines + (explain(self.hypothesis, self.evidence) if self.evidence else [])
+
+    @cached_property
+    def steps(self) -> list[Any]:
+        """None: PC's steps apply to the best fit's premise, which `ask` walks through."""
+        return []
+
+    @cached_property
+    def notes(self) -> list[str]:
+        notes = list(self.known.caveats)
+        for objection in self.objections:
+            quoted = " ".join(f'"{said}"' for said in quotations(statements_of(objection.sentences)))
+            what = "this" if len(objection.sentences) == 1 else "these together"
+            notes.append(
+                f"The data strongly reject {what} ({objection.share:.0%} of resamples), but your "
+                f"knowledge is kept: {quoted}"
+            )
+        return notes
+
+    def pairs(self) -> Iterator[PairFindings]:
+        numbering = self.discovery.knowledge.numbering
+        for a, b in combinations(range(len(numbering.names)), 2):
+            causes = (Relation.DIRECT_CAUSE, Relation.CAUSE)
+            goals = [Goal(relation, *way) for way in ((a, b), (b, a)) for relation in causes]
+            goals += [Goal(Relation.COMMON_CAUSE, a, b), Goal(Relation.COMMON_EFFECT, a, b)]
+            findings = {numbering.claim(goal): self.discovery.finding(goal) for goal in goals}
+            verdicts = {claim: finding.verdict for claim, finding in findings.items()}
+            yield PairFindings(*numbering.pair((a, b)), verdicts, findings)
+
+    def to_dict(self, *, pairs: bool = True, full: bool = False) -> dict[str, Any]:
+        listed = pairs and not self.hypothesis and (full or len(self._data.names) <= MOST_PAIRED)
+        evidence, other = self.evidence, self.verdict_without_hidden_causes
+        examples = evidence and {"holds_in": evidence.holds_in, "fails_in": evidence.fails_in}
+        marks = self.marks.to_dict()["marks"]
+        for edge in marks:
+            edge["support"] = self.edge_support(edge["a"], edge["b"])
+        return {
+            "verdict": self.verdict and self.verdict.value,
+            "label": self.verdict and self.verdict.label,
+            "verdict_without_hidden_causes": other and other.value,
+            "support": self.finding and self.finding.support,
+            "basis": self._basis and self._basis.value,
+            "summary": self.summary,
+            "graph": self.graph.to_dict() | {"marks": marks},
+            "explanation": self.explanation,
+            "tests": [
+                figures_to_dict(test, self._data) | {"independent": independent}
+                for test, independent in self.tests
+            ],
+            "evidence": examples and {name: dag and dag.to_dict() for name, dag in examples.items()},
+            "pairs": [pair.to_dict() for pair in self.pairs()] if listed else None,
+            "reading": self.reading(),
+            "rejected_knowledge": [
+                {"sentences": quotations(statements_of(each.sentences)), "support": each.share}
+                for each in self.objections
+            ],
+            "notes": self.notes,
+            "assumptions": self.assumptions,
+        }
+
+    @property
+    def _basis(self) -> Basis | None:
+        return self.finding.basis if self.finding else None

@@ -1,0 +1,233 @@
+"""From a table of data to verdicts that survive resampling."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pcsubq.answers.exact import ExactAnswer
+from pcsubq.answers.from_data.findings import TableFindings
+from pcsubq.answers.from_data.graph_check import GraphCheck
+from pcsubq.answers.from_data.wording import table_notes, table_to_dict
+from pcsubq.answers.problem import AnalysedPremise, Problem
+from pcsubq.api.ask import Answer
+from pcsubq.api.know import (
+    KnowLike,
+    background_on,
+    column_named,
+    implied_independences,
+    is_whole,
+    read_knowledge,
+)
+from pcsubq.api.question import HypothesisLike, checked_hypothesis
+from pcsubq.causal.assumptions import Assumptions
+from pcsubq.causal.limits import MAX_OPEN_VARIABLES
+from pcsubq.causal.statements import Claim, Premise
+from pcsubq.errors import InputError, LimitError
+from pcsubq.language.data import claim_from_data
+from pcsubq.language.reader import Reading, read_hypothesis
+from pcsubq.language.writer import join_names, write_claim, write_premise
+from pcsubq.tables.data import Data, summarise
+from pcsubq.tables.independence import IndependenceTester
+from pcsubq.tables.input.columns import KindLike
+from pcsubq.tables.input.sources import open_table
+from pcsubq.tables.progress import Track, untracked
+from pcsubq.tables.search.knowledge import Background
+from pcsubq.tables.verdicts.objections import check_independences, objections
+from pcsubq.tables.verdicts.premises import best_fit_premise
+from pcsubq.tables.verdicts.vote import Discovery
+from pcsubq.views.tracking import tracked
+
+if TYPE_CHECKING:
+    from pcsubq.views.answer.sections import Sections
+
+Names = str | Sequence[str]  # a list, or one text with commas
+
+
+@dataclass(frozen=True, repr=False)
+class TableAnswer(Answer):
+    """What `discover` returns: an `Answer`, with what a table adds to it.
+
+    Attributes:
+        support: The share of resamples that give the verdict. None if there is no verdict, or if
+            it comes from a whole graph that was given.
+        graph_check: For a whole graph, how its independences stand up to the data.
+
+    >>> answer = discover("sample", "Does blood pressure cause artery damage?")
+    >>> answer, answer.support > 0.75
+    (Answer(verdict='always', label=1), True)
+    """
+
+    data: Data = field(kw_only=True)
+    graph_check: GraphCheck | None = None
+
+    @property
+    def support(self) -> float | None:
+        finding = self.exact.finding if isinstance(self.exact, TableFindings) else None
+        return finding.support if finding else None
+
+    def premise(self, *, best_fit: bool = False) -> str:
+        """The findings as a premise that `ask` reads. It is always consistent.
+
+        Args:
+            best_fit: Give the closed premise of the single best fit, which PC's steps need. It
+                settles more than the data do. By default the premise is open, and settles nothing
+                that the data left open.
+
+        >>> from pcsubq import ask
+        >>> print(ask(discover("sample").premise(), "Does artery damage cause salt?").verdict)
+        never
+        """
+        if not isinstance(self.exact, TableFindings):
+            raise InputError("A whole graph was checked, so no search was made for a premise.")
+        if best_fit:
+            return write_premise(best_fit_premise(self.exact.discovery))
+        if len(self.data.names) > MAX_OPEN_VARIABLES:
+            raise LimitError(
+                f"An open premise may have {MAX_OPEN_VARIABLES} variables, and the table has "
+                f"{len(self.data.names)}. Choose some with `columns=`, or add `best_fit=True`."
+            )
+        return write_premise(self.exact.premise)
+
+    def to_dict(self, *, full: bool = False) -> dict[str, Any]:
+        """The answer as JSON data. With `full`, it lists the pairs of however many columns."""
+        answer = super().to_dict(full=full)
+        return {"support": None, **answer} | {
+            "notes": [*answer["notes"], *table_notes(self.data)],
+            "table": table_to_dict(self.data),
+            "graph_check": self.graph_check and self.graph_check.to_dict(),
+        }
+
+    def sections(self, *, steps: bool = False, full: bool = False) -> "Sections":
+        from pcsubq.views.answer.from_data import TableSections
+
+        return TableSections(self.data, self.graph_check, full=full)
+
+
+def discover(
+    table: object,
+    hypothesis: HypothesisLike = None,
+    know: KnowLike = None,
+    hidden_causes: bool | None = None,
+    seed: int = 0,
+    *,
+    columns: Names | None = None,
+    without: Names = (),
+    kinds: Mapping[str, KindLike] | Names = (),
+    rows: int | None = None,
+    sheet: str | None = None,
+    progress: bool = True,
+) -> TableAnswer:
+    """Say what a table of data shows of a causal claim, or of each pair of its columns.
+
+    A verdict is `always` or `never` only if it survives resampling of the rows.
+
+    Args:
+        table: The path of a CSV, TSV, Parquet or Excel file; a data frame; a mapping from names to
+            columns; or a correlation matrix, as a file or a data frame. "sample" is a small
+            simulated table.
+        hypothesis: A causal claim or question, as for `ask`.
+        know: What is known already: anything that `ask` reads, or the path of a file with it. It
+            is kept. A whole graph is tested against the data instead.
+        hidden_causes: Whether an unmeasured variable may cause two columns. By default it may,
+            unless `know` rules that out.
+        seed: Another seed draws other resamples.
+        columns: The columns to use. By default, all.
+        without: Columns to leave out.
+        kinds: How to take some columns, by name: "number", "yes/no", "ordered", "category", or a
+            scale's levels from lowest to highest. Text such as "origin=category" will do too.
+        rows: The sample size of a correlation matrix.
+        sheet: The sheet to read, of a workbook that has several.
+        progress: Whether to show a bar, if standard error is a terminal.
+
+    Raises `InputError` for a table, a hypothesis or knowledge that can't be used.
+
+    >>> print(discover("sample", "Does smoker cause sleep?").verdict)
+    sometimes
+    >>> print(discover("sample", "Does smoker cause sleep?", "sleep comes before smoker.").verdict)
+    never
+    """
+    if not isinstance(seed, int) or seed < 0:
+        raise InputError("`seed=` must be a whole number, 0 or more.")
+    opened = open_table(_SAMPLE if _is_sample(table) else table, rows=rows, sheet=sheet)
+    names = _chosen(opened.names, columns, without)
+    if know is None:
+        allowed = Assumptions(hidden_causes=hidden_causes is not False)
+        known = Reading(Premise((), (), assumptions=allowed))
+    else:
+        known = read_knowledge(know, opened.names, hidden_causes)
+    claim = _claim(hypothesis, opened.names, known)
+    wishes = _kinds(kinds, opened.names)
+    track: Track = tracked if progress else untracked
+
+    exact: ExactAnswer
+    if is_whole(known.premise):
+        exact = ExactAnswer(AnalysedPremise(known), claim)
+        observed = set(known.premise.variables).difference(known.premise.unobserved)
+        data = summarise(opened, observed.intersection(names), wishes, seed, track)
+        implied = implied_independences(known.premise, data.names)
+        check = GraphCheck(data, check_independences(IndependenceTester(data), data.names, implied))
+    else:
+        data = summarise(opened, names, wishes, seed, track)
+        exact, check = _search(data, claim, known, seed, track), None
+    problem = Problem(known.premise, claim and write_claim(claim), hypothesis=claim)
+    return TableAnswer(problem, exact, data=data, graph_check=check)
+
+
+_SAMPLE = Path(__file__).parents[1] / "tables" / "sample.csv"
+
+
+def _is_sample(table: object) -> bool:
+    return isinstance(table, str) and table == "sample" and not Path(table).is_file()
+
+
+def _search(
+    data: Data, claim: Claim | None, known: Reading, seed: int, track: Track
+) -> TableFindings:
+    reasons = {column.name: column.remark for column in data.columns}
+    for name in claim.names if claim else ():
+        if name not in data.names:
+            why = reasons.get(name, "it is not among the columns that were chosen")
+            raise InputError(f"The hypothesis names {name}, which is left out: {why}.")
+    knowledge, known = background_on(data.names, known)
+    tester = IndependenceTester(data)
+    discovery = Discovery.search(data, tester, knowledge, seed, track)
+    if not knowledge.premise.statements:
+        return TableFindings(discovery, claim, known)
+    nothing = Background(replace(knowledge.premise, statements=()))
+    free = Discovery.search(data, tester, nothing, seed, track)
+    return TableFindings(discovery, claim, known, objections(free, knowledge))
+
+
+def _listed(names: Names, columns: Sequence[str]) -> list[str]:
+    """Each text is split at its commas, unless it is the name of a column."""
+    texts = [names] if isinstance(names, str) else map(str, names)
+    parts = (part for text in texts for part in ([text] if text in columns else text.split(",")))
+    return [part.strip() for part in parts if part.strip()]
+
+
+def _chosen(columns: Sequence[str], wanted: Names | None, without: Names) -> set[str]:
+    def named(names: Names, where: str) -> set[str]:
+        return {column_named(name, columns, where) for name in _listed(names, columns)}
+
+    chosen = set(columns) if wanted is None else named(wanted, "`columns=`")
+    return chosen - named(without, "`without=`")
+
+
+def _kinds(kinds: Mapping[str, KindLike] | Names, columns: Sequence[str]) -> dict[str, KindLike]:
+    if not isinstance(kinds, Mapping):
+        parts = [text.rpartition("=") for text in _listed(kinds, columns)]
+        if faulty := [kind for name, _, kind in parts if not name]:
+            raise InputError(f"Write `kinds=` as NAME=KIND, not as {join_names(faulty)}.")
+        kinds = {name.strip(): kind for name, _, kind in parts}
+    return {column_named(str(name), columns, "`kinds=`"): kind for name, kind in kinds.items()}
+
+
+def _claim(hypothesis: HypothesisLike, columns: Sequence[str], known: Reading) -> Claim | None:
+    asked = checked_hypothesis(hypothesis)
+    if asked is None:
+        return None
+    premise = Premise(tuple(dict.fromkeys([*sorted(columns), *known.premise.variables])), ())
+    if isinstance(asked, str):
+        return read_hypothesis(asked, Reading(premise))
+    return claim_from_data(asked, premise)
