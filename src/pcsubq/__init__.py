@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from pcsubq.api.ask import Answer as Answer
     from pcsubq.api.ask import ask as ask
     from pcsubq.api.audit import audit as audit
+    from pcsubq.api.discover import TableAnswer as TableAnswer
+    from pcsubq.api.discover import discover as discover
     from pcsubq.api.evaluate import estimate as estimate
     from pcsubq.api.evaluate import evaluate as evaluate
     from pcsubq.api.generate import generate as generate
@@ -57,6 +59,7 @@ if TYPE_CHECKING:
 _EXPORTS = {
     "api.ask": ("Answer", "ask"),
     "api.audit": ("audit",),
+    "api.discover": ("TableAnswer", "discover"),
     "api.evaluate": ("estimate", "evaluate"),
     "api.generate": ("generate", "premise_from_dag"),
     "api.prompts": ("prompts",),

@@ -19,7 +19,8 @@ from pcsubq.api.know import (
     is_whole,
     read_knowledge,
 )
-from pcsubq.api.question import HypothesisLike, checked_hypothesis
+from pcsubq.api.question import HypothesisLike
+from pcsubq.api.question import _hypothesis as checked_hypothesis
 from pcsubq.causal.assumptions import Assumptions
 from pcsubq.causal.limits import MAX_OPEN_VARIABLES
 from pcsubq.causal.statements import Claim, Premise
@@ -98,6 +99,11 @@ class TableAnswer(Answer):
             "graph_check": self.graph_check and self.graph_check.to_dict(),
         }
 
+    def to_text(self, *, steps: bool = False, full: bool = False) -> str:
+        from pcsubq.views.answer.terminal import as_text
+
+        return as_text(self, self.sections(full=full))
+
     def sections(self, *, steps: bool = False, full: bool = False) -> "Sections":
         from pcsubq.views.answer.from_data import TableSections
 
@@ -170,7 +176,7 @@ def discover(
     else:
         data = summarise(opened, names, wishes, seed, track)
         exact, check = _search(data, claim, known, seed, track), None
-    problem = Problem(known.premise, claim and write_claim(claim), hypothesis=claim)
+    problem = Problem(known.premise, write_claim(claim) if claim else None, hypothesis=claim)
     return TableAnswer(problem, exact, data=data, graph_check=check)
 
 

@@ -7,7 +7,8 @@ from dataclasses import fields, replace
 from difflib import get_close_matches
 from pathlib import Path
 
-from pcsubq.api.question import PremiseLike, text_or_data
+from pcsubq.api.question import PremiseLike
+from pcsubq.api.question import _text_or_data as text_or_data
 from pcsubq.causal.engine.analysis import analyse
 from pcsubq.causal.engine.drawn import drawn_graph
 from pcsubq.causal.graphs.graph import Graph
@@ -118,7 +119,7 @@ def _drawn(premise: Premise) -> Graph | None:
     # The names are sorted so that the order in which they were written picks no separating set.
     numbering = Numbering.of(replace(premise, variables=tuple(sorted(premise.variables))))
     graph = drawn_graph(numbering, numbering.statements(premise.statements)[1])
-    return graph and graph.named(numbering.names)
+    return graph.named(numbering.names) if graph else None
 
 
 def background_on(names: tuple[str, ...], reading: Reading) -> tuple[Background, Reading]:

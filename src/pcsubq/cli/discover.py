@@ -41,7 +41,11 @@ from pcsubq.errors import InputError
         "Output",
         Option("--full", None, "Cut no list short."),
         Option(
-            "--graph", "FILE", "Save it: .svg, .png, .dot, .mmd, .dagitty.", type=PATH, multiple=True
+            "--graph",
+            "FILE",
+            "Save it: .svg, .png, .dot, .mmd, .dagitty.",
+            type=PATH,
+            multiple=True,
         ),
         Option("--premise", "FILE", "Save the findings as a premise for `pcsubq ask`.", type=PATH),
         Option("--best-fit", None, "Make that premise the single best fit, for PC's steps."),

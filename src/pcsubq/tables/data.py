@@ -160,7 +160,7 @@ def _usable(columns: dict[str, Column], cells: Mapping[str, pa.Array], rows_read
             _check_features(layout)
             _check_rows(rows, layout.main[-1].stop, rows_read, gaps)
             features = encode(list(encoders.values()), list(complete.values()))
-            faults = _determined(list(kinds), layout, np.corrcoef(features, rowvar=False))
+            faults = _determined(list(kinds), layout, np.asarray(np.corrcoef(features.T)))
             if not faults:
                 break
         columns.update({name: columns[name].left_out(why) for name, why in faults.items()})
@@ -185,14 +185,16 @@ def _determined(names: Sequence[str], layout: Layout, correlations: Floats) -> d
         return float(np.linalg.inv(precision[np.ix_(span, span)]).diagonal().max())
 
     precision = np.linalg.inv(matrix)
-    suspects = [n for n, span in enumerate(layout.main) if unexplained(precision, span) < DETERMINED]
+    suspects = [
+        n for n, span in enumerate(layout.main) if unexplained(precision, span) < DETERMINED
+    ]
 
     def determines(others: Sequence[int], node: int) -> bool:
         features = [feature for each in (node, *others) for feature in layout.main[each]]
         among = np.linalg.inv(matrix[np.ix_(features, features)])
         return unexplained(among, range(len(layout.main[node]))) < DETERMINED
 
-    copies = {}
+    copies: dict[str, str] = {}
     for node in suspects:
         for earlier in suspects[: suspects.index(node)]:
             if determines([earlier], node) and determines([node], earlier):
@@ -203,8 +205,12 @@ def _determined(names: Sequence[str], layout: Layout, correlations: Floats) -> d
     faults = {}
     for node in suspects:
         weights = abs(precision[layout.main[node]]).max(axis=0)
-        others = sorted(set(range(len(names))) - {node}, key=lambda n: -weights[layout.main[n]].max())
-        few = next((others[:count] for count in range(1, 5) if determines(others[:count], node)), [])
+        others = sorted(
+            set(range(len(names))) - {node}, key=lambda n: -weights[layout.main[n]].max()
+        )
+        few = next(
+            (others[:count] for count in range(1, 5) if determines(others[:count], node)), []
+        )
         by = join_names(sorted(names[other] for other in few)) or "the other columns together"
         faults[names[node]] = f"it is determined by {by}"
     return faults
@@ -271,7 +277,7 @@ def _correlations(sums: Floats) -> Floats:
 
 
 def _of_matrix(matrix: Matrix, names: list[str], rng: np.random.Generator) -> Data:
-    """With no rows to resample, draw correlations as normal rows would give them (Wishart's law)."""
+    """With no rows to resample, draw correlations as normal rows would give them (Wishart)."""
     columns = {name: Column(name, Kind.NUMBER) for name in names}
     _check_rows(matrix.rows, len(names), matrix.rows, {})
     while True:
@@ -291,4 +297,6 @@ def _of_matrix(matrix: Matrix, names: list[str], rng: np.random.Generator) -> Da
         factor /= np.linalg.norm(factor, axis=1, keepdims=True)
         resamples.append(factor @ factor.T)
     everything = tuple(columns.values())
-    return Data(everything, layout, matrix.rows, matrix.rows, correlations, resamples, None, [1] * size)
+    return Data(
+        everything, layout, matrix.rows, matrix.rows, correlations, resamples, None, [1] * size
+    )

@@ -59,7 +59,7 @@ class Levels:
     def __call__(self, values: Floats) -> Floats:
         matches = values[:, None] == self._common
         matches[:, 0] = ~matches.any(axis=1)
-        return matches[:, int(not self._pools) :].astype(float)
+        return np.asarray(matches[:, int(not self._pools) :], dtype=float)
 
 
 class Amounts:
@@ -79,7 +79,7 @@ class Amounts:
         # Few distinct values leave room for few curves.
         room = len(distinct) if len(sample) >= FEWEST_FOR_CURVES else 2
         shapes = self._shapes(sample)[:, :room]
-        triangle = np.linalg.qr(shapes / np.sqrt(len(sample)), mode="r")
+        triangle = np.asarray(np.linalg.qr(shapes / np.sqrt(len(sample)), mode="r"))
         kept = 2 + int(np.cumprod(abs(triangle.diagonal()[2:]) > 1e-4).sum())
         triangle = triangle[:kept, :kept] * np.sign(triangle.diagonal()[:kept, None])
         self._to_orthonormal = np.linalg.inv(triangle)[:, 1:]

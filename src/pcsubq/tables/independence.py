@@ -61,14 +61,16 @@ class IndependenceTest:
 
 
 class IndependenceTester:
-    """Tests on one table. All the tests of one variable given one set are made at once, and kept."""
+    """Tests on one table. Those of one variable given one set are made at once, and kept."""
 
     def __init__(self, data: Data) -> None:
         self._data = data
         self._layout = data.layout
         self.rows = data.rows if data.sample is None else len(data.sample)
         if data.sample is not None:
-            self._features = ((data.sample - data.sample.mean(axis=0)) / data.sample.std(axis=0)).T.copy()
+            self._features = (
+                (data.sample - data.sample.mean(axis=0)) / data.sample.std(axis=0)
+            ).T.copy()
         self.level = LEVEL / len(data.names)  # Each variable is tested against all the others.
         self.against_all = cache(self._against_all)
 
@@ -91,7 +93,7 @@ class IndependenceTester:
         main, curves = self._layout.main, self._layout.curves
         if self._data.sample is None:
             correlations, freedom = self._from_matrix(y, given)
-            scores = np.arctanh(correlations) * sqrt(freedom)
+            scores: Floats = np.arctanh(correlations) * sqrt(freedom)
         else:
             correlations, scores, freedom = self._from_rows(y, given)
         own = len(main[y])
@@ -122,7 +124,9 @@ class IndependenceTester:
             margin = 1.96 / sqrt(freedom)
             rare_rows = self.rows * self._data.variety[x] * self._data.variety[y]
             strength = shapes[shape][0]
-            tests[x] = IndependenceTest(x, y, given, p_value, strength, shape, correlation, margin, rare_rows)
+            tests[x] = IndependenceTest(
+                x, y, given, p_value, strength, shape, correlation, margin, rare_rows
+            )
         return tests
 
     def _from_matrix(self, y: int, given: int) -> tuple[Floats, float]:

@@ -1,9 +1,9 @@
 """All that a table has to say on one problem. Each part is built when it is first read."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, permutations
 from typing import Any
 
 from pcsubq.answers.exact import MOST_PAIRED, ExactAnswer, PairVerdicts
@@ -17,7 +17,13 @@ from pcsubq.causal.graphs.numbering import Goal
 from pcsubq.causal.statements import Claim, Premise, Relation, Verdict
 from pcsubq.errors import LimitError
 from pcsubq.language.reader import Reading
-from pcsubq.language.writer import join_names, quotations, write_assumptions, write_claim
+from pcsubq.language.writer import (
+    join_names,
+    quotations,
+    write_assumptions,
+    write_claim,
+    write_statement,
+)
 from pcsubq.tables.limits import AGREEMENT
 from pcsubq.tables.verdicts.consensus import consensus_graph, consensus_marks
 from pcsubq.tables.verdicts.objections import Objection
@@ -41,14 +47,6 @@ class PairFindings(PairVerdicts):
     """What follows for two columns, with each verdict's support."""
 
     findings: dict[Claim, Finding]
-
-    def __str__(self) -> str:
-        supports = [
-            f"{finding.support:.0%}"
-            for claim, finding in self.findings.items()
-            if claim.relation is Relation.CAUSE and finding.verdict is Verdict.ALWAYS
-        ]
-        return super().__str__() + "".join(f" (Support {each}.)" for each in supports)
 
     def to_dict(self) -> dict[str, Any]:
         pair = super().to_dict()
@@ -101,7 +99,9 @@ class TableFindings(ExactAnswer):
         return consensus_marks(self.discovery)
 
     def edge_support(self, a: str, b: str) -> float:
-        return self.discovery.edge(*self.discovery.knowledge.numbering.edge((a, b))).shares[Verdict.ALWAYS]
+        return self.discovery.edge(*self.discovery.knowledge.numbering.edge((a, b))).shares[
+            Verdict.ALWAYS
+        ]
 
     @property
     def assumptions(self) -> str:
@@ -136,7 +136,7 @@ class TableFindings(ExactAnswer):
         """The few that carry the verdict, or that keep it from being settled."""
         if self.hypothesis is None or self._basis is Basis.KNOWLEDGE:
             return []
-        return carrying_tests(self.discovery, self.discovery.knowledge.numbering.goal(self.hypothesis))
+        return carrying_tests(self.discovery, self.hypothesis)
 
     @cached_property
     def explanation(self) -> list[str]:
@@ -171,14 +171,34 @@ class TableFindings(ExactAnswer):
     @cached_property
     def notes(self) -> list[str]:
         notes = list(self.known.caveats)
+        if left_out := sum(column.kind is None for column in self._data.columns):
+            them = "1 column is" if left_out == 1 else f"{left_out} columns are"
+            notes.append(
+                f"{them} left out, and so taken as unmeasured. The table's entry says why."
+            )
         for objection in self.objections:
-            quoted = " ".join(f'"{said}"' for said in quotations(statements_of(objection.sentences)))
+            quoted = " ".join(
+                f'"{said}"' for said in quotations(statements_of(objection.sentences))
+            )
             what = "this" if len(objection.sentences) == 1 else "these together"
             notes.append(
                 f"The data strongly reject {what} ({objection.share:.0%} of resamples), but your "
                 f"knowledge is kept: {quoted}"
             )
         return notes
+
+    @cached_property
+    def causes(self) -> list[tuple[Claim, float]]:
+        """The causes that are settled, each with its support, firmest first."""
+        numbering = self.discovery.knowledge.numbering
+        goals = (
+            Goal(Relation.CAUSE, *ends) for ends in permutations(range(len(numbering.names)), 2)
+        )
+        findings = ((numbering.claim(goal), self.discovery.finding(goal)) for goal in goals)
+        settled = [
+            (claim, each.support) for claim, each in findings if each.verdict is Verdict.ALWAYS
+        ]
+        return sorted(settled, key=lambda cause: -cause[1])
 
     def pairs(self) -> Iterator[PairFindings]:
         numbering = self.discovery.knowledge.numbering
@@ -189,6 +209,25 @@ class TableFindings(ExactAnswer):
             findings = {numbering.claim(goal): self.discovery.finding(goal) for goal in goals}
             verdicts = {claim: finding.verdict for claim, finding in findings.items()}
             yield PairFindings(*numbering.pair((a, b)), verdicts, findings)
+
+    def reading(self) -> dict[str, Any]:
+        """The knowledge as it was read, on the columns that are used."""
+        statements = self.known.premise.statements
+        return {
+            "variables": list(self._data.names),
+            "closed": False,
+            "statements": [
+                {
+                    "read_as": write_statement(each),
+                    "source": each.source or None,
+                    "span": each.span and list(each.span),
+                    "figures": each.figures or None,
+                }
+                for each in statements
+            ],
+            "set_aside": list(self.known.set_aside),
+            "hypothesis": write_claim(self.hypothesis) if self.hypothesis else None,
+        }
 
     def to_dict(self, *, pairs: bool = True, full: bool = False) -> dict[str, Any]:
         listed = pairs and not self.hypothesis and (full or len(self._data.names) <= MOST_PAIRED)
@@ -210,7 +249,8 @@ class TableFindings(ExactAnswer):
                 figures_to_dict(test, self._data) | {"independent": independent}
                 for test, independent in self.tests
             ],
-            "evidence": examples and {name: dag and dag.to_dict() for name, dag in examples.items()},
+            "evidence": examples
+            and {name: dag and dag.to_dict() for name, dag in examples.items()},
             "pairs": [pair.to_dict() for pair in self.pairs()] if listed else None,
             "reading": self.reading(),
             "rejected_knowledge": [

@@ -7,7 +7,7 @@ from pcsubq.causal.graphs.pdag import members
 from pcsubq.language.writer import join_names
 from pcsubq.tables.data import Data
 from pcsubq.tables.independence import IndependenceTest, Shape
-from pcsubq.tables.input.columns import Column, Kind
+from pcsubq.tables.input.columns import Kind
 from pcsubq.tables.limits import LEVEL
 
 _SHAPES = {Shape.CURVE: "along a curve, ", Shape.SPREAD: "in spread, "}
@@ -21,16 +21,20 @@ def describe_rows(data: Data) -> str:
     return f"{data.rows:,} of {data.rows_read:,} rows; the others have missing values"
 
 
-def describe_column(column: Column) -> str:
-    remark = f" ({column.remark})" if column.remark else ""
-    return f"{column.name}: {column.kind or 'left out'}{remark}"
+def describe_columns(data: Data) -> list[str]:
+    """A line for each way in which columns were taken, with those that were left out first."""
+    alike: dict[tuple[Kind | None, str], list[str]] = {}
+    for column in sorted(data.columns, key=lambda column: column.kind or ""):
+        alike.setdefault((column.kind, column.remark), []).append(column.name)
+    return [
+        f"{kind or 'left out'}{f' ({remark})' if remark else ''}: {', '.join(names)}"
+        for (kind, remark), names in alike.items()
+    ]
 
 
 def table_notes(data: Data) -> list[str]:
-    """What a reader must know of how the table was taken, even if the list of columns is cut."""
+    """The guesses and blind spots in how the table was taken."""
     notes = []
-    if left_out := [column.name for column in data.columns if column.kind is None]:
-        notes.append(f"Left out: {_some(left_out)}. The list of columns says why.")
     if coded := [c.name for c in data.columns if c.kind is Kind.CATEGORY and c.is_guess]:
         notes.append(
             f"Taken as categories, though written as numbers: {_some(coded)}. To change that, add "

@@ -1,11 +1,13 @@
 """The cells of one column as numbers or as labels, however they were stored or typed."""
 
+from typing import Any
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+Floats = NDArray[np.floating[Any]]
 
 _MISSING = pa.array(["", "na", "n/a", "#n/a", "nan", "null", "<na>", "?", "*", "."])
 _DASHES = r"^[-–—]+$"  # no value among numbers, but a level among labels

@@ -28,7 +28,9 @@ class Rows:
     batches: Callable[[Sequence[str]], Iterable[pa.Table]]
 
 
-def open_table(table: object, *, rows: int | None = None, sheet: str | None = None) -> Rows | Matrix:
+def open_table(
+    table: object, *, rows: int | None = None, sheet: str | None = None
+) -> Rows | Matrix:
     """Open a file, a data frame or a mapping of columns. `rows` is a matrix's sample size."""
     path = Path(table) if isinstance(table, str | PathLike) else None
     if sheet is not None and not (path and path.suffix.lower() in _WORKBOOKS):
@@ -117,7 +119,9 @@ def _of_workbook(path: Path, sheet: str | None, rows: int | None) -> Rows | Matr
             sheets = {name: book.get_sheet_by_name(name) for name in book.sheet_names}
             filled = [name for name, cells in sheets.items() if cells.width > 1]
             if sheet not in sheets and (sheet is not None or len(filled) != 1):
-                raise InputError(f"{path} has the sheets {', '.join(sheets)}. Choose with `sheet=`.")
+                raise InputError(
+                    f"{path} has the sheets {', '.join(sheets)}. Choose with `sheet=`."
+                )
             lines = sheets[sheet or filled[0]].to_python()
     except CalamineError as error:
         raise InputError(f"{path} can't be read as a workbook: {error}") from error
@@ -169,7 +173,9 @@ def _of_text(path: Path, rows: int | None) -> Rows | Matrix:
         try:
             with arrow_csv.open_csv(
                 path,
-                arrow_csv.ReadOptions(skip_rows=start + 1, column_names=numbered, use_threads=False),
+                arrow_csv.ReadOptions(
+                    skip_rows=start + 1, column_names=numbered, use_threads=False
+                ),
                 arrow_csv.ParseOptions(
                     delimiter=separator, newlines_in_values=True, invalid_row_handler=on_misfit
                 ),

@@ -4,7 +4,7 @@ An order of the variables gives a DAG: each takes its best parents from those be
 moves one variable at a time to its best place, until no move raises the score.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from random import Random
 
@@ -24,23 +24,29 @@ class OrderedDag:
         return sum(parents.bit_count() for parents in self.parents)
 
 
-def boss(
-    families: Sequence[Family], earlier: Sequence[int], rng: Random, starts: int = 1
-) -> OrderedDag:
-    """The best DAG from some random `starts`. Each node stays after those in its `earlier` mask."""
-    climbs = (_climb(families, earlier, rng) for _ in range(starts))
-    return max(climbs, key=lambda climb: round(climb[0], 3))[1]
+Order = Sequence[int]
+
+
+def random_order(earlier: Sequence[int], rng: Random) -> Order:
+    """An order in which each node comes after those in its `earlier` mask."""
+    waiting, order, placed = rng.sample(range(len(earlier)), len(earlier)), [], 0
+    while waiting:
+        order.append(node := next(each for each in waiting if not earlier[each] & ~placed))
+        waiting.remove(node)
+        placed |= 1 << node
+    return order
+
+
+def boss(families: Sequence[Family], earlier: Sequence[int], starts: Iterable[Order]) -> OrderedDag:
+    """The best DAG that any of the `starts` leads to. Of DAGs that score alike, it is the first."""
+    climbs = (_climb(list(start), families, earlier) for start in starts)
+    return max(climbs, key=lambda climb: round(climb[0], 2))[1]
 
 
 def _climb(
-    families: Sequence[Family], earlier: Sequence[int], rng: Random
+    order: list[int], families: Sequence[Family], earlier: Sequence[int]
 ) -> tuple[float, OrderedDag]:
-    nodes = rng.sample(range(len(families)), len(families))
-    order: list[int] = []
-    while len(order) < len(nodes):
-        unplaced = ~mask(order)
-        order.append(next(n for n in nodes if unplaced >> n & 1 and not earlier[n] & unplaced))
-
+    nodes = order.copy()
     unmoved = 0
     while unmoved < len(nodes):
         nodes.append(node := nodes.pop(0))

@@ -4,9 +4,9 @@ Resampling can't see a wrong model: an effect that the score is blind to is miss
 each edge that a search leaves out is tested on the rows, and put back if it may be there after all.
 """
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from itertools import combinations
-from random import Random
 
 from pcsubq.causal.graphs.admg import Admg
 from pcsubq.causal.graphs.fci import orient
@@ -17,7 +17,7 @@ from pcsubq.tables.features import Layout
 from pcsubq.tables.independence import IndependenceTest, IndependenceTester
 from pcsubq.tables.input.cells import Floats
 from pcsubq.tables.limits import LEVEL, PENALTY
-from pcsubq.tables.search.boss import OrderedDag, boss
+from pcsubq.tables.search.boss import Order, OrderedDag, boss
 from pcsubq.tables.search.knowledge import Background
 from pcsubq.tables.search.score import Family, Terms
 
@@ -43,23 +43,23 @@ class Fitter:
         self._knowledge = knowledge
         self._tester = tester
 
-    def fit(self, correlations: Floats, rng: Random, starts: int = 1) -> Fit:
+    def fit(self, correlations: Floats, starts: Sequence[Order]) -> Fit:
         """Try straight lines first, and curves only if they fail the check and curves do no worse.
 
         Where noise is skewed, curves score best on arrows that point backward, at the cost of more
         edges. So the choice between the two goes by their edges, and never by their scores.
         """
         layout = self._data.layout.straight()
-        fit = self._check(self.search(correlations, layout, rng, starts))
+        fit = self._check(self.search(correlations, layout, starts))
         if fit.rejected and any(self._data.layout.curves):
-            curved = self._check(self.search(correlations, self._data.layout, rng, starts))
+            curved = self._check(self.search(correlations, self._data.layout, starts))
             if curved.needed_edges <= fit.needed_edges:
                 fit, layout = curved, self._data.layout
         if len(layout.owners) == len(layout.main):
             return fit
-        return Fit(fit.found, fit.checked, fit.rejected, fit.unshown, self._thin(fit.found))
+        return replace(fit, thinned=self._thin(fit.found))
 
-    def search(self, correlations: Floats, layout: Layout, rng: Random, starts: int) -> OrderedDag:
+    def search(self, correlations: Floats, layout: Layout, starts: Sequence[Order]) -> OrderedDag:
         """The best DAG that keeps the knowledge."""
         knowledge = self._knowledge
         terms = Terms(correlations, layout, self._data.rows / 2, PENALTY)
@@ -67,7 +67,7 @@ class Fitter:
             Family(terms, node, required | knowledge.joined[node], knowledge.barred[node])
             for node, required in enumerate(knowledge.required)
         ]
-        return self._with_known_paths(boss(families, knowledge.earlier, rng, starts))
+        return self._with_known_paths(boss(families, knowledge.earlier, starts))
 
     def _with_known_paths(self, dag: OrderedDag) -> OrderedDag:
         """Add an edge for each cause or dependence that is known, but too faint to be found."""
@@ -117,7 +117,9 @@ class Fitter:
                     for dropped in (-1, common, *(1 << node for node in members(common)))
                 )
                 for given in sets:
-                    if all(self._tester.test(*ends, given).p_value > LEVEL for ends in ((a, b), (b, a))):
+                    if all(
+                        self._tester.test(*ends, given).p_value > LEVEL for ends in ((a, b), (b, a))
+                    ):
                         cut[min(a, b), max(a, b)] = given
                         break
         for a, b in cut:
@@ -126,7 +128,7 @@ class Fitter:
         return orient(adjacent, separators | cut)[0].member() if cut else None
 
 
-def as_graph(parents: "tuple[int, ...] | list[int]") -> Admg:
+def as_graph(parents: Sequence[int]) -> Admg:
     return Admg(len(parents), [(a, b) for b, of_b in enumerate(parents) for a in members(of_b)])
 
 

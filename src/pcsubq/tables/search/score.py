@@ -5,7 +5,7 @@ variable, or one of its curves. Terms are added greedily and then dropped greedi
 shrink"), and every regression is remembered by its set of terms.
 """
 
-from functools import cache
+from functools import cache, lru_cache
 from math import log, sqrt
 
 import numpy as np
@@ -15,6 +15,7 @@ from pcsubq.tables.features import Layout
 from pcsubq.tables.input.cells import Floats
 from pcsubq.tables.limits import CURVE_PENALTY
 
+_REMEMBERED = 512  # sets of candidates a variable; a search asks about the same ones for a while
 _TINY = 1e-12  # stands in for the variance that is left of a term that is already in the regression
 
 
@@ -56,7 +57,7 @@ class Terms:
         ]
 
     def unexplained(self, node: int, terms: int) -> Floats:
-        """For each term, the share of the variable's variance that is left once it joins `terms`."""
+        """For each term, the share of the variable's variance left once it joins `terms`."""
         targets = self.features[node]
         given = self._features(terms)
         covariances = self._matrix.take(given, axis=0)
@@ -73,7 +74,9 @@ class Terms:
         shares: Floats = 1 - explained / variances
         if self._wide:
             shares = shares[self._firsts]
-            before = self._blocks - _products(weights[:, self._padded], covariances[:, self._padded])
+            before = self._blocks - _products(
+                weights[:, self._padded], covariances[:, self._padded]
+            )
             shared = whitened[:, self._padded]
             after = before - _products(shared, shared)
             shares[self._wide] = np.exp(np.linalg.slogdet(after)[1] - np.linalg.slogdet(before)[1])
@@ -105,8 +108,9 @@ class Family:
         self._break_even = np.exp(-np.array(self._prices) / terms.rows)
         self._additions: dict[int, list[tuple[int, int]]] = {}
         self._shrunk: dict[int, tuple[float, int]] = {}
+        self.best = lru_cache(_REMEMBERED)(self._best)
 
-    def best(self, candidates: int) -> tuple[float, int]:
+    def _best(self, candidates: int) -> tuple[float, int]:
         """The best score that parents among the candidates give, and those parents."""
         chosen = self._required & candidates
         while True:

@@ -76,7 +76,7 @@ def _reach(steps: list[int], start: int, avoid: int) -> int:
 
 
 class MarkedRelations:
-    """The relations in one PAG, which must not change. `connected` masks what each node goes with."""
+    """The relations in one PAG. `connected` masks the nodes that each is dependent on."""
 
     def __init__(self, pag: Pag, connected: list[int], knowledge: Background) -> None:
         self._pag = pag
@@ -163,7 +163,9 @@ class MarkedRelations:
         shared = _reach(self._pag.onward, a, b) & _reach(self._pag.onward, b, a)
         if not shared:
             return NO
-        sure = (self._surely_leads(a, k, b) and self._surely_leads(b, k, a) for k in members(shared))
+        sure = (
+            self._surely_leads(a, k, b) and self._surely_leads(b, k, a) for k in members(shared)
+        )
         return YES if any(sure) else OPEN
 
     def _common_cause(self, a: int, b: int) -> Truth:
@@ -196,4 +198,3 @@ class MarkedRelations:
     def _may_be_linked(self, a: int, b: int) -> bool:
         pag = self._pag
         return bool(pag.adjacent[a] >> b & 1) and not (pag.visible(a, b) or pag.visible(b, a))
-

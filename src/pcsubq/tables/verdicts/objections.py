@@ -26,7 +26,9 @@ def objections(free: Discovery, knowledge: Background) -> list[Objection]:
     """The knowledge that the data strongly reject. `free` was searched without it."""
 
     def under(sentences: Sequence[Sentence]) -> Discovery:
-        return free.reread(Background(replace(knowledge.premise, statements=statements_of(sentences))))
+        return free.reread(
+            Background(replace(knowledge.premise, statements=statements_of(sentences)))
+        )
 
     def clash(sentences: Sequence[Sentence]) -> bool:
         best = under(sentences).best

@@ -47,7 +47,9 @@ def firm_premise(discovery: Discovery) -> Premise:
         }
 
     shared = upheld(discovery.best)
-    waiting = [each for voter, count in discovery.voters.items() for each in [upheld(voter)] * count]
+    waiting = [
+        each for voter, count in discovery.voters.items() for each in [upheld(voter)] * count
+    ]
     for _ in range(ceil(AGREEMENT * len(waiting))):
         closest = max(waiting, key=lambda each: len(each & shared))
         waiting.remove(closest)

@@ -1,24 +1,26 @@
 """The few tests that carry a verdict."""
 
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import combinations, islice, pairwise
 
-from pcsubq.causal.graphs.numbering import Goal
-from pcsubq.causal.graphs.pdag import Arrow, Pdag, members
-from pcsubq.causal.graphs.separation import connected
-from pcsubq.causal.statements import Verdict
+from pcsubq.causal.graphs.pdag import Arrow, Pdag, first, mask, members
+from pcsubq.causal.graphs.separation import closure, connected
+from pcsubq.causal.statements import Claim, Verdict
+from pcsubq.errors import LimitError
 from pcsubq.tables.independence import IndependenceTest
-from pcsubq.tables.search.boss import OrderedDag
 from pcsubq.tables.search.fitting import as_graph
 from pcsubq.tables.verdicts.vote import Discovery
 
-_MOST_TRIED = 40  # missing edges, nearest first
+_MOST_COLLIDERS = 2
 
-Carrier = tuple[IndependenceTest, bool]  # a test, and whether the best fit calls its pair independent
+Carrier = tuple[
+    IndependenceTest, bool
+]  # a test, and whether the best fit calls its pair independent
 
 
-def carrying_tests(discovery: Discovery, goal: Goal) -> list[Carrier]:
-    """The tests that tie the goal's two nodes together, and those that say which way."""
+def carrying_tests(discovery: Discovery, claim: Claim) -> list[Carrier]:
+    """The tests that tie the claim's two nodes together, and those that say which way."""
     order, parents = discovery.best_fit.found.order, discovery.best_fit.found.parents
     dag = as_graph(parents).dag
 
@@ -29,6 +31,7 @@ def carrying_tests(discovery: Discovery, goal: Goal) -> list[Carrier]:
     def separator(pair: Arrow) -> int:
         return least_separator(dag, *sorted(pair, key=order.index))
 
+    goal = discovery.knowledge.numbering.goal(claim)
     ends = goal.a, goal.b
     if not connected(dag, goal.a, 0) >> goal.b & 1:
         return [tested(ends, 0)]
@@ -39,11 +42,12 @@ def carrying_tests(discovery: Discovery, goal: Goal) -> list[Carrier]:
         statements.append(tested(step, parents[y] & ~(1 << x)))
     if not dag.adjacent[goal.a] >> goal.b & 1:
         statements.append(tested(ends, separator(ends)))
-    for pair in _needed_gaps(discovery, goal, dag, trails):
+    for pair in _orienting_gaps(discovery, claim, dag, trails[goal.b]):
         given = separator(pair)
-        middle = next(members(dag.adjacent[pair[0]] & dag.adjacent[pair[1]]))
+        statements.append(tested(pair, given))
         # It is the contrast, with the middle node given and not, that gives a direction.
-        statements += [tested(pair, given), tested(pair, given ^ 1 << middle)]
+        if middles := dag.adjacent[pair[0]] & dag.adjacent[pair[1]]:
+            statements.append(tested(pair, given ^ 1 << first(middles)))
     return list(dict.fromkeys(statements))
 
 
@@ -69,26 +73,25 @@ def _trails(dag: Pdag, start: int) -> dict[int, tuple[int, ...]]:
     return trails
 
 
-def _needed_gaps(
-    discovery: Discovery, goal: Goal, dag: Pdag, trails: dict[int, tuple[int, ...]]
-) -> Iterator[Arrow]:
-    """The missing edges that the verdict needs: all others are filled in, from the farthest."""
-    order, parents = discovery.best_fit.found.order, list(discovery.best_fit.found.parents)
-    verdict = discovery.best.found.verdict(goal)
-    if verdict is Verdict.SOMETIMES:
-        return
-    gaps = [
-        (x, y)
-        for place, y in enumerate(order)
-        for x in order[:place]
-        if x in trails and not dag.adjacent[x] >> y & 1 and dag.adjacent[x] & dag.adjacent[y]
-    ]
-    gaps.sort(key=lambda gap: sum(len(trails[node]) for node in gap))
-    needed = []
-    for x, y in reversed(gaps[:_MOST_TRIED]):
-        parents[y] |= 1 << x
-        filled = discovery.classes.of(OrderedDag(order, tuple(parents)))
-        if filled.clashes or filled.verdict(goal) is not verdict:
-            parents[y] ^= 1 << x
-            needed.append((x, y))
-    yield from reversed(needed)
+def _orienting_gaps(
+    discovery: Discovery, claim: Claim, dag: Pdag, path: Sequence[int]
+) -> list[Arrow]:
+    """The pairs whose independence gives the directions that the verdict needs."""
+    graphs = discovery.best.found
+    if graphs.fits is None or graphs.exact_verdict(claim) is Verdict.SOMETIMES:
+        return []
+    numbering = discovery.knowledge.numbering
+    with suppress(LimitError):
+        if derivation := graphs.fits.evidence(claim).derivation:
+            pairs = [
+                (s.independence.x, s.independence.y) for s in derivation.steps if s.independence
+            ]
+            if len(derivation.paths) == 2:
+                pairs.append((derivation.paths[0][1], derivation.paths[1][1]))
+            return [numbering.edge(pair) for pair in pairs]
+
+    # With no hidden causes, directions spread from colliders. These are the nearest.
+    nearby = [*path, *members(closure(dag.parents, mask(path)) & ~mask(path))]
+    colliding = (combinations(members(dag.parents[node]), 2) for node in nearby)
+    apart = ((x, y) for pairs in colliding for x, y in pairs if not dag.adjacent[x] >> y & 1)
+    return list(islice(apart, _MOST_COLLIDERS))

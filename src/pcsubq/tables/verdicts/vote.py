@@ -14,8 +14,10 @@ from pcsubq.causal.questions import Question
 from pcsubq.causal.statements import Claim, Verdict
 from pcsubq.tables.data import Data
 from pcsubq.tables.independence import IndependenceTester
-from pcsubq.tables.limits import AGREEMENT, STARTS
+from pcsubq.tables.input.cells import Floats
+from pcsubq.tables.limits import AGREEMENT, BEST_FIT_STARTS, STARTS
 from pcsubq.tables.progress import Track, untracked
+from pcsubq.tables.search.boss import random_order
 from pcsubq.tables.search.fitting import Fit, Fitter
 from pcsubq.tables.search.knowledge import Background
 from pcsubq.tables.verdicts.classes import Classes, GraphClass
@@ -75,14 +77,21 @@ class Voter:
             return Vote(verdict, Basis.GRAPHS_DISAGREE)
         if all(judge(other) is verdict for other in others):
             return Vote(verdict, Basis.DATA)
-        return Vote(Verdict.SOMETIMES, Basis.TOO_FEW_ROWS if self.lacks_rows else Basis.FAILED_CHECK)
+        return Vote(
+            Verdict.SOMETIMES, Basis.TOO_FEW_ROWS if self.lacks_rows else Basis.FAILED_CHECK
+        )
 
 
 class Discovery:
     """The fit to all the rows and the fits to the resamples, ready to vote on any question."""
 
     def __init__(
-        self, data: Data, tester: IndependenceTester, knowledge: Background, best: Fit, resampled: Sequence[Fit]
+        self,
+        data: Data,
+        tester: IndependenceTester,
+        knowledge: Background,
+        best: Fit,
+        resampled: Sequence[Fit],
     ) -> None:
         self.data = data
         self.tester = tester
@@ -94,12 +103,23 @@ class Discovery:
 
     @classmethod
     def search(
-        cls, data: Data, tester: IndependenceTester, knowledge: Background, seed: int, track: Track = untracked
+        cls,
+        data: Data,
+        tester: IndependenceTester,
+        knowledge: Background,
+        seed: int,
+        track: Track = untracked,
     ) -> "Discovery":
         fitter, rng = Fitter(data, knowledge, tester), Random(seed)
+
+        def fit(correlations: Floats, starts: int) -> Fit:
+            # No search starts from another's result, which would make them agree too readily.
+            orders = [random_order(knowledge.earlier, rng) for _ in range(starts)]
+            return fitter.fit(correlations, orders)
+
         resamples = track(data.resamples, "Searching resamples", len(data.resamples))
-        resampled = [fitter.fit(correlations, rng) for correlations in resamples]
-        return cls(data, tester, knowledge, fitter.fit(data.correlations, rng, STARTS), resampled)
+        resampled = [fit(correlations, STARTS) for correlations in resamples]
+        return cls(data, tester, knowledge, fit(data.correlations, BEST_FIT_STARTS), resampled)
 
     def reread(self, knowledge: Background) -> "Discovery":
         """The same fits, under other knowledge or assumptions."""
@@ -162,5 +182,5 @@ class Discovery:
     def _voter(self, fit: Fit) -> Voter:
         found = self.classes.of(fit.found)
         checked = found if fit.checked == fit.found else self.classes.of(fit.checked)
-        thinned = fit.thinned and self.classes.of(fit.thinned)
+        thinned = self.classes.of(fit.thinned) if fit.thinned else None
         return Voter(found, checked, thinned, lacks_rows=len(fit.unshown) > len(fit.rejected))
