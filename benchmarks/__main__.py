@@ -13,6 +13,8 @@ BENCHMARKS = (
     "solver",
     "hidden",
     "reading",
+    "discover",
+    "discover_speed",
     "commands",
     "suite",
 )

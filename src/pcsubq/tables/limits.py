@@ -13,7 +13,7 @@ HEAVY_TAILS = 12.0  # the kurtosis past which a number is replaced by its rank
 DETERMINED = 1e-4  # the share of its variance that a column must have to itself
 
 RESAMPLES = 40
-AGREEMENT = 0.75  # the share of resamples that settles a verdict
+AGREEMENT = 0.8  # the share of resamples that settles a verdict
 STRONG_AGREEMENT = 0.9  # and the share that speaks against the user's knowledge
 STARTS = 3  # orders from which each resample is searched
 BEST_FIT_STARTS = 10

@@ -11,7 +11,7 @@ from random import Random
 from pcsubq.causal.graphs.pdag import mask
 from pcsubq.tables.search.score import Family
 
-_LEAST_GAIN = 1e-4  # Equivalent DAGs differ in score by rounding alone.
+_LEAST_GAIN = 1e-9  # Equivalent DAGs differ in score by rounding alone.
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ def random_order(earlier: Sequence[int], rng: Random) -> Order:
 def boss(families: Sequence[Family], earlier: Sequence[int], starts: Iterable[Order]) -> OrderedDag:
     """The best DAG that any of the `starts` leads to. Of DAGs that score alike, it is the first."""
     climbs = (_climb(list(start), families, earlier) for start in starts)
-    return max(climbs, key=lambda climb: round(climb[0], 2))[1]
+    return max(climbs, key=lambda climb: round(climb[0], 8))[1]
 
 
 def _climb(

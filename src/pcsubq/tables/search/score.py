@@ -2,11 +2,11 @@
 
 A variable's main features are regressed on *terms*. A term is all the main features of another
 variable, or one of its curves. Terms are added greedily and then dropped greedily ("grow and
-shrink"), and every regression is remembered by its set of terms.
+shrink"). What each set of terms leaves unexplained is worked out once, from a set with one fewer.
 """
 
-from functools import cache, lru_cache
 from math import log, sqrt
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,8 +15,15 @@ from pcsubq.tables.features import Layout
 from pcsubq.tables.input.cells import Floats
 from pcsubq.tables.limits import CURVE_PENALTY
 
-_REMEMBERED = 512  # sets of candidates a variable; a search asks about the same ones for a while
-_TINY = 1e-12  # stands in for the variance that is left of a term that is already in the regression
+_TINY = 1e-11  # stands in for the variance that is left of a term once it is given
+
+
+class Remainder(NamedTuple):
+    """What is left of the features once some terms are given."""
+
+    factor: tuple[Floats, ...]  # the rows of a Cholesky factor, one for each given feature
+    variances: Floats  # by feature
+    sizes: Floats  # by term: the logarithm of its variance, or of its features' determinant
 
 
 class Terms:
@@ -25,74 +32,62 @@ class Terms:
     def __init__(self, correlations: Floats, layout: Layout, rows: float, penalty: float) -> None:
         size = len(layout.owners)
         curves = range(layout.main[-1].stop, size)
-        self.features = [list(span) for span in layout.main] + [[curve] for curve in curves]
-        self.owners = [1 << layout.owners[features[0]] for features in self.features]
-        self.rows = rows
-        price = penalty * log(rows)
-        self._prices = [price] * len(layout.main) + [CURVE_PENALTY * price] * len(curves)
-        self._firsts = np.array([features[0] for features in self.features])
+        self._features = [*layout.main, *(range(curve, curve + 1) for curve in curves)]
+        self.owners = [1 << layout.owners[features[0]] for features in self._features]
+        self._rows = rows
+        self._widths = np.array([len(features) for features in self._features])
+        prices = [penalty] * len(layout.main) + [CURVE_PENALTY * penalty] * len(curves)
+        self._thresholds = np.sqrt(np.array(prices) * log(rows))
 
-        # Categories are scored all at once, each padded to one width with features of pure noise.
-        self._wide = [term for term, features in enumerate(self.features) if len(features) > 1]
-        width = max(map(len, self.features))
+        # Categories are sized all at once, each padded to one width with features of pure noise.
+        self._firsts = np.array([features[0] for features in self._features])
+        self._wide = [term for term, features in enumerate(self._features) if len(features) > 1]
+        width = max(map(len, self._features))
         self._matrix = np.eye(size + width - 1)
         self._matrix[:size, :size] = correlations[:size, :size]
-        self._variances = self._matrix.diagonal() + _TINY
-        padded = [[*self.features[term], *range(size, size + width)][:width] for term in self._wide]
+        padded = [
+            [*self._features[term], *range(size, size + width)][:width] for term in self._wide
+        ]
         self._padded = np.array(padded, dtype=int).reshape(-1, width)
         self._blocks = self._matrix[self._padded[:, :, None], self._padded[:, None, :]]
         self._blocks += _TINY * np.eye(width)
-        self.log_determinant = cache(self._log_determinant)
+        self._known = {0: self._remainder((), self._matrix.diagonal() + _TINY)}
 
-    def prices(self, node: int) -> list[float]:
-        """What each term must gain to be a parent's.
+    def prices(self, node: int) -> Floats:
+        """By how much each term must lower the variable's size, to be worth having.
 
         One coefficient costs what BIC asks. Several cost the value of chi-squared that is about as
         unlikely, since BIC's multiple of that price would hide most effects among categories.
         """
-        own = len(self.features[node])
-        return [
-            (sqrt(own * len(features)) - 1 + sqrt(price)) ** 2
-            for features, price in zip(self.features, self._prices, strict=True)
-        ]
+        coefficients = self._widths * len(self._features[node])
+        return np.asarray((np.sqrt(coefficients) - 1 + self._thresholds) ** 2 / self._rows)
 
-    def unexplained(self, node: int, terms: int) -> Floats:
-        """For each term, the share of the variable's variance left once it joins `terms`."""
-        targets = self.features[node]
-        given = self._features(terms)
-        covariances = self._matrix.take(given, axis=0)
-        weights = np.linalg.solve(covariances.take(given, axis=1), covariances)
-        variances = self._variances - (weights * covariances).sum(axis=0)
-        if len(targets) == 1:
-            left = self._matrix[targets[0]] - weights[:, targets[0]] @ covariances
-            whitened = (left / sqrt(left[targets[0]]))[None]
-            explained = whitened[0] * whitened[0]
-        else:
-            left = self._matrix[targets] - weights[:, targets].T @ covariances
-            whitened = np.linalg.solve(np.linalg.cholesky(left[:, targets]), left)
-            explained = (whitened * whitened).sum(axis=0)
-        shares: Floats = 1 - explained / variances
+    def given(self, terms: int) -> Remainder:
+        if (known := self._known.get(terms)) is not None:
+            return known
+        for last in members(terms):
+            if terms ^ 1 << last in self._known:
+                break
+        factor, variances, _ = self.given(terms ^ 1 << last)
+        for feature in self._features[last]:
+            row = self._matrix[feature]
+            if factor:
+                rows = np.array(factor)
+                row = row - rows[:, feature].dot(rows)
+            row = row / sqrt(abs(variances.item(feature)))
+            factor, variances = (*factor, row), variances - row * row
+        known = self._known[terms] = self._remainder(factor, variances)
+        return known
+
+    def _remainder(self, factor: tuple[Floats, ...], variances: Floats) -> Remainder:
+        sizes = np.log(abs(variances))
         if self._wide:
-            shares = shares[self._firsts]
-            before = self._blocks - _products(
-                weights[:, self._padded], covariances[:, self._padded]
-            )
-            shared = whitened[:, self._padded]
-            after = before - _products(shared, shared)
-            shares[self._wide] = np.exp(np.linalg.slogdet(after)[1] - np.linalg.slogdet(before)[1])
-        return shares
-
-    def _features(self, terms: int) -> list[int]:
-        return [feature for term in members(terms) for feature in self.features[term]]
-
-    def _log_determinant(self, terms: int) -> float:
-        features = self._features(terms)
-        return float(np.linalg.slogdet(self._matrix.take(features, 0).take(features, 1))[1])
-
-
-def _products(left: Floats, right: Floats) -> Floats:
-    """For each category, the inner products of its features' columns."""
-    return left.transpose(1, 2, 0) @ right.transpose(1, 0, 2)
+            sizes, blocks = sizes[self._firsts], self._blocks
+            if factor:
+                shared = np.array(factor).T[self._padded]
+                blocks = blocks - shared @ shared.transpose(0, 2, 1)
+            sizes[self._wide] = np.linalg.slogdet(blocks)[1]
+        return Remainder(factor, variances, sizes)
 
 
 class Family:
@@ -104,14 +99,23 @@ class Family:
         self._required = required
         self._barred = barred | 1 << node
         self._prices = terms.prices(node)
-        # A term gains its price if it leaves less than this share of the variance.
-        self._break_even = np.exp(-np.array(self._prices) / terms.rows)
         self._additions: dict[int, list[tuple[int, int]]] = {}
         self._shrunk: dict[int, tuple[float, int]] = {}
-        self.best = lru_cache(_REMEMBERED)(self._best)
+        self._scores: dict[int, float] = {}
+        self._bests: dict[int, tuple[float, int]] = {}
 
-    def _best(self, candidates: int) -> tuple[float, int]:
-        """The best score that parents among the candidates give, and those parents."""
+    def best(self, candidates: int) -> tuple[float, int]:
+        """The best score a row that parents among the candidates give, and those parents."""
+        if known := self._bests.get(candidates):
+            return known
+        chosen = self._grow(candidates)
+        shrunk = self._shrunk.get(chosen)
+        if shrunk is None:
+            shrunk = self._shrunk[chosen] = self._shrink(chosen)
+        self._bests[candidates] = shrunk
+        return shrunk
+
+    def _grow(self, candidates: int) -> int:
         chosen = self._required & candidates
         while True:
             additions = self._additions.get(chosen)
@@ -122,37 +126,34 @@ class Family:
                     chosen |= term
                     break
             else:
-                break
-        shrunk = self._shrunk.get(chosen)
-        if shrunk is None:
-            shrunk = self._shrunk[chosen] = self._shrink(chosen)
-        return shrunk
+                return chosen
 
     def _worth_adding(self, chosen: int) -> list[tuple[int, int]]:
         """The terms that would raise the score, best first, each after its variable."""
-        margins = self._terms.unexplained(self._node, chosen) / self._break_even
-        gaining = sorted((margins < 1).nonzero()[0].tolist(), key=margins.item)
-        owners = self._terms.owners
+        given, owners = self._terms.given, self._terms.owners
+        # A term tells as much about the variable as the variable tells about the term.
+        losses = self._prices - given(chosen).sizes + given(chosen | 1 << self._node).sizes
         return [
             (owners[term], 1 << term)
-            for term in gaining
+            for term in sorted((losses < 0).nonzero()[0].tolist(), key=losses.item)
             if not (owners[term] & self._barred or chosen >> term & 1)
         ]
 
     def _shrink(self, chosen: int) -> tuple[float, int]:
-        score = self._score(chosen)
         # Of two terms, the first was the better one alone, and the second added to it.
         while chosen.bit_count() > 2 and (optional := chosen & ~self._required):
-            fewer = max((chosen ^ 1 << term for term in members(optional)), key=self._score)
-            if self._score(fewer) <= score:
+            fewer = max([chosen ^ 1 << term for term in members(optional)], key=self._score)
+            if self._score(fewer) <= self._score(chosen):
                 break
-            chosen, score = fewer, self._score(fewer)
+            chosen = fewer
         parents = 0
         for term in members(chosen):
             parents |= self._terms.owners[term]
-        return score, parents
+        return self._score(chosen), parents
 
     def _score(self, chosen: int) -> float:
-        log_determinant = self._terms.log_determinant
-        misfit = log_determinant(chosen | 1 << self._node) - log_determinant(chosen)
-        return -self._terms.rows * misfit - sum([self._prices[term] for term in members(chosen)])
+        score = self._scores.get(chosen)
+        if score is None:
+            price = sum(map(self._prices.item, members(chosen)))
+            score = self._scores[chosen] = -self._terms.given(chosen).sizes.item(self._node) - price
+        return score

@@ -30,7 +30,7 @@ def best_fit_premise(discovery: Discovery) -> Premise:
 def firm_premise(discovery: Discovery) -> Premise:
     """An open premise: the knowledge, and statements on which enough resamples agree as one body.
 
-    Each statement holds in every graph of the best fit, and of the same three quarters of the
+    Each statement holds in every graph of the best fit, and of the same four fifths of the
     resamples. So whatever follows from them holds there too, and is settled by the data.
     """
     known = discovery.knowledge.premise
