@@ -98,9 +98,11 @@ def classify(name: str, cells: pa.Array, wish: KindLike | None = None) -> Column
     numbers = numbers[~np.isnan(numbers)]
     # A few words among many different numbers are slips, which `Column.values` reports.
     has_slips = len(strays) < len(numbers) and len(np.unique(numbers)) > MOST_CODES
-    if strays and not (kind is Kind.NUMBER or (has_slips and kind is not Kind.CATEGORY)):
+    if strays and (kind is Kind.NUMBER or (has_slips and kind is not Kind.CATEGORY)):
+        return Column(name, Kind.NUMBER, decimal_mark=mark)
+    if strays:
         return _of_labels(name, labels, kind)
-    if mark == "." and not strays and not as_numbers(cells, ",")[1]:
+    if mark == "." and not as_numbers(cells, ",")[1]:
         _refuse_lone_commas(name, labels)
     return replace(_of_numbers(name, numbers, kind), decimal_mark=mark)
 

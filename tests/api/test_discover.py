@@ -1,0 +1,205 @@
+import json
+from itertools import permutations
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import pcsubq
+from benchmarks.discover_tables import simulate, write_sample
+from pcsubq import Claim, InputError, Relation, ask, discover
+from tests.support.shared import shared_file
+from tests.tables.support import linear
+
+Y = linear("AC BC CD")  # C causes D, even if there are hidden causes
+
+
+def causes(answer):
+    relations = (each for pair in answer.to_dict()["pairs"] for each in pair["relations"])
+    return {r["a"] + r["b"]: r["verdict"] for r in relations if r["relation"] == "cause"}
+
+
+def test_a_cause_is_shown_by_the_tests_that_carry_it():
+    answer = discover(Y, "Does C cause D?")
+    data = json.loads(json.dumps(answer.to_dict()))
+    assert isinstance(answer, pcsubq.Answer)
+    assert (data["verdict"], data["basis"], answer.support >= 0.8) == ("always", "data", True)
+    found = {(*sorted(t["x"] + t["y"]), *t["given"]): t["independent"] for t in data["tests"]}
+    assert (found["A", "B"], found["A", "B", "C"], found["C", "D"]) == (True, False, False)
+    assert found.get(("A", "D", "C")) or found.get(("B", "D", "C"))
+    assert len(data["tests"]) <= 6
+
+
+def test_the_answer_has_all_that_ask_gives():
+    ours, theirs = discover(Y).to_dict(), ask("A causes B.").to_dict()
+    assert ours.keys() >= theirs.keys()
+    assert ours["reading"].keys() >= theirs["reading"].keys()
+    assert ours["graph"].keys() >= theirs["graph"].keys()
+    assert ours["pairs"][0]["relations"][0].keys() > theirs["pairs"][0]["relations"][0].keys()
+    assert ours["graph"]["directed"] == [["C", "D"]]
+
+
+def test_hidden_causes_are_allowed_unless_ruled_out():
+    answer = discover(Y, "Does A cause C?").to_dict()
+    assert (answer["verdict"], answer["basis"]) == ("sometimes", "graphs_disagree")
+    assert answer["verdict_without_hidden_causes"] == "always"
+    assert ["A", "C"] not in answer["evidence"]["fails_in"]["directed"]
+    assert discover(Y, "Does A cause C?", hidden_causes=False).verdict == "always"
+    assert discover(Y, "Does A cause C?", "A comes before B. There are no hidden confounders.").label
+
+
+def test_too_few_rows_are_never_independence():
+    for seed in range(5):
+        answer = discover(linear("", 30, seed, extra="ABC"))
+        assert set(causes(answer).values()) == {"sometimes"}
+    answer = discover(linear("", 30, extra="AB"), "Does A cause B?")
+    assert answer.to_dict()["basis"] == "too_few_rows"
+    assert "too few" in answer.summary
+    assert discover(linear("", 1000, extra="AB"), "Does A cause B?").verdict == "never"
+
+
+@pytest.mark.parametrize("effect", ["U", "spread", "codes"])
+def test_an_effect_with_no_correlation_is_not_denied(effect):
+    rng = np.random.default_rng(0)
+    x, noise = rng.normal(size=(2, 1000))
+    if effect == "codes":
+        x = rng.integers(1, 4, 1000)
+    y = {"U": x**2 + noise, "spread": np.exp(0.4 * x) * noise, "codes": (x == 2) + noise}[effect]
+    assert abs(np.corrcoef(x, y)[0, 1]) < 0.12
+    assert set(causes(discover({"X": x, "Y": y})).values()) == {"sometimes"}
+
+
+def test_neither_the_order_of_columns_nor_a_second_run_changes_it():
+    columns = simulate("categories", 300, 1000, 6).columns
+    first = discover(columns).to_dict()
+    assert discover(dict(reversed(columns.items()))).to_dict() == first
+    assert discover(columns, seed=1).to_dict() != first
+
+
+@pytest.mark.parametrize(
+    ("know", "question", "verdict"),
+    [
+        ("A was randomly assigned.", "Does A cause C?", "always"),
+        ("A comes before B.", "Does A cause B?", "sometimes"),
+        ("A comes before B.", "Does B cause A?", "never"),
+        ("a causes b.", "Does B cause C?", "always"),
+        ("A does not cause B. B does not cause A.", "Do A and B have a common cause?", "always"),
+        ("A does not directly cause B.", "Does B cause A?", "sometimes"),
+        ("A causes U. U causes B. U is unobserved.", "Does A cause C?", "always"),
+    ],
+)
+def test_knowledge_settles_what_it_should(know, question, verdict):
+    answer = discover(linear("AB BC"), question, know)
+    assert (answer.verdict, answer.to_dict()["rejected_knowledge"]) == (verdict, [])
+
+
+def test_a_forbidden_arrow_leaves_the_edge():
+    answer = discover(linear("AB"), None, "A does not directly cause B.", hidden_causes=False)
+    assert answer.graph.directed == (("B", "A"),)
+
+
+@pytest.mark.parametrize("claim", ["D causes C.", "A causes B.", "C does not cause D."])
+def test_knowledge_that_the_data_reject_is_kept_and_named(claim):
+    answer = discover(Y, claim, f"A comes before D. {claim}")
+    assert (answer.verdict, answer.to_dict()["basis"]) == ("always", "knowledge")
+    assert [each["sentences"] for each in answer.to_dict()["rejected_knowledge"]] == [[claim]]
+    assert "strongly reject" in str(answer)
+
+
+def test_knowledge_comes_from_a_file_or_as_data(tmp_path):
+    (path := tmp_path / "know.txt").write_text("A causes C.", encoding="utf-8")
+    for know in path, str(path), {"knowledge": [{"relation": "cause", "a": "A", "b": "C"}]}:
+        assert discover(Y, "Does A cause D?", know).verdict == "always"
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"know": "A causes Z."}, "names Z, which is not a column"),
+        ({"know": "tiers.txt"}, "no file tiers.txt"),
+        ({"know": "A causes B. B causes A."}, "B causes A"),
+        ({"columns": "A,Q"}, "names Q"),
+        ({"kinds": "A"}, "NAME=KIND"),
+        ({"hypothesis": "Does A cause D?", "without": "D"}, "D, which is left out"),
+        ({"seed": -1}, "seed"),
+    ],
+)
+def test_a_bad_request_names_its_fault(options, message):
+    with pytest.raises(InputError, match=message):
+        discover(Y, **options)
+
+
+@pytest.mark.parametrize("hidden_causes", [True, False])
+@pytest.mark.parametrize("rows", [60, 250, 2000])
+def test_its_premise_is_consistent_and_settles_nothing_more(rows, hidden_causes):
+    answer = discover(linear("AC BC CD uD uE", rows), hidden_causes=hidden_causes)
+    firm, best = answer.premise(), answer.premise(best_fit=True)
+    settled = 0
+    for a, b in permutations("ABCDE", 2):
+        verdict = ask(firm, Claim(Relation.CAUSE, a, b)).verdict
+        assert verdict in ("sometimes", causes(answer)[a + b])
+        assert causes(answer)[a + b] in ("sometimes", ask(best, Claim(Relation.CAUSE, a, b)).verdict)
+        settled += verdict != "sometimes"
+    assert settled >= 8 or rows < 2000
+
+
+def whole(arrows):
+    known = [
+        {"relation": "direct_cause", "a": a, "b": b, "negated": a + b not in arrows.split()}
+        for a, b in permutations("ABCD", 2)
+    ]
+    return {"knowledge": known, "hidden_causes": False}
+
+
+def test_a_whole_graph_is_checked():
+    right = discover(Y, "Does A cause D?", whole("AC BC CD")).to_dict()
+    assert (right["verdict"], right["graph_check"]["rejected"]) == ("always", [])
+    assert len(right["graph_check"]["kept"]) == 3
+
+    wrong = discover(Y, know=whole("AC CB AD"))
+    rejected = wrong.to_dict()["graph_check"]["rejected"]
+    assert [(each["x"], each["y"]) for each in rejected] == [("C", "D"), ("A", "B")]
+    assert str(wrong).startswith("The data reject 2 of the 3 independences")
+
+
+def test_a_right_graph_is_seldom_rejected():
+    checks = [discover(linear("AB AC BD CD", 300, s), know=whole("AB AC BD CD")) for s in range(40)]
+    assert sum(bool(each.graph_check.rejected) for each in checks) <= 4
+
+
+def test_a_matrix_gives_the_verdict_of_its_rows():
+    answer = discover(pd.DataFrame(Y).corr(), "Does C cause D?", rows=1000)
+    assert answer.verdict == "always"
+    assert "straight lines only" in str(answer)
+
+
+def test_names_stay_text_in_a_notebook():
+    page = discover({"<script>" if name == "A" else name: v for name, v in Y.items()})._repr_html_()
+    assert ("<svg" in page, "1,000 rows" in page, "<script>" in page) == (True, True, False)
+
+
+def test_the_shipped_table_is_the_one_that_is_described(tmp_path):
+    write_sample(tmp_path / "sample.csv")
+    shipped = Path(pcsubq.__file__).parent / "tables" / "sample.csv"
+    assert shipped.read_text() == (tmp_path / "sample.csv").read_text()
+
+
+@pytest.mark.parametrize(
+    ("name", "rows"),
+    [
+        ("auto-mpg.data.mixed.max.3.categories.txt", 392),
+        ("cites.cov.txt", 164),
+        ("college-plans.discrete.txt", 10_318),
+        ("crx.data.mixed.maximum.14.txt", 653),
+    ],
+)
+def test_real_tables_get_an_answer(name, rows):
+    answer = discover(shared_file(f"tables/{name}")).to_dict()
+    assert answer["table"]["rows_used"] == rows
+    assert any(edge["support"] == 1 for edge in answer["graph"]["marks"])
+
+
+def test_a_real_table_that_is_too_short_says_so():
+    with pytest.raises(InputError, match="10 of its 41 rows are complete"):
+        discover(shared_file("tables/cystic-fibrosis-20180726-simplified.continuous.txt"))
