@@ -59,7 +59,7 @@ _ENDS = {Mark.TAIL: ("", ""), Mark.ARROW: ("<", ">"), Mark.CIRCLE: ("o", "o")}
 
 
 def style_of(graph: Graph, marks: Marks) -> Style:
-    return ANCESTRY_STYLES[marks._replace(certain=True)] if graph.ancestral else ARROW_STYLES[marks]
+    return (ANCESTRY_STYLES if graph.ancestral else ARROW_STYLES)[marks]
 
 
 def sign_of(graph: Graph, marks: Marks) -> str:
