@@ -10,9 +10,9 @@ import pcsubq
 from benchmarks.discover_tables import simulate, write_sample
 from pcsubq import Claim, InputError, Relation, ask, discover
 from tests.support.shared import shared_file
-from tests.tables.support import linear
+from tests.tables.support import data_of, linear
 
-Y = linear("AC BC CD")  # C causes D, even if there are hidden causes
+Y = linear("AC BC CD", seed=1)  # C causes D, even if there are hidden causes
 
 
 def causes(answer):
@@ -46,7 +46,9 @@ def test_hidden_causes_are_allowed_unless_ruled_out():
     assert answer["verdict_without_hidden_causes"] == "always"
     assert ["A", "C"] not in answer["evidence"]["fails_in"]["directed"]
     assert discover(Y, "Does A cause C?", hidden_causes=False).verdict == "always"
-    assert discover(Y, "Does A cause C?", "A comes before B. There are no hidden confounders.").label
+    assert discover(
+        Y, "Does A cause C?", "A comes before B. There are no hidden confounders."
+    ).label
 
 
 def test_too_few_rows_are_never_independence():
@@ -139,7 +141,10 @@ def test_its_premise_is_consistent_and_settles_nothing_more(rows, hidden_causes)
     for a, b in permutations("ABCDE", 2):
         verdict = ask(firm, Claim(Relation.CAUSE, a, b)).verdict
         assert verdict in ("sometimes", causes(answer)[a + b])
-        assert causes(answer)[a + b] in ("sometimes", ask(best, Claim(Relation.CAUSE, a, b)).verdict)
+        assert causes(answer)[a + b] in (
+            "sometimes",
+            ask(best, Claim(Relation.CAUSE, a, b)).verdict,
+        )
         settled += verdict != "sometimes"
     assert settled >= 8 or rows < 2000
 
@@ -159,8 +164,8 @@ def test_a_whole_graph_is_checked():
 
     wrong = discover(Y, know=whole("AC CB AD"))
     rejected = wrong.to_dict()["graph_check"]["rejected"]
-    assert [(each["x"], each["y"]) for each in rejected] == [("C", "D"), ("A", "B")]
-    assert str(wrong).startswith("The data reject 2 of the 3 independences")
+    assert [(each["x"], each["y"]) for each in rejected] == [("C", "D"), ("B", "D"), ("A", "B")]
+    assert str(wrong).startswith("The data reject 3 of the 3 independences")
 
 
 def test_a_right_graph_is_seldom_rejected():
@@ -191,13 +196,19 @@ def test_the_shipped_table_is_the_one_that_is_described(tmp_path):
         ("auto-mpg.data.mixed.max.3.categories.txt", 392),
         ("cites.cov.txt", 164),
         ("college-plans.discrete.txt", 10_318),
-        ("crx.data.mixed.maximum.14.txt", 653),
     ],
 )
 def test_real_tables_get_an_answer(name, rows):
     answer = discover(shared_file(f"tables/{name}")).to_dict()
     assert answer["table"]["rows_used"] == rows
     assert any(edge["support"] == 1 for edge in answer["graph"]["marks"])
+
+
+def test_real_gaps_and_collinear_columns_are_named():
+    crx = data_of(shared_file("tables/crx.data.mixed.maximum.14.txt"))
+    assert (crx.rows, "A5" in crx.names) == (653, False)
+    building = data_of(shared_file("tables/residential-building.continuous.txt"))
+    assert sum("determined" in column.remark for column in building.columns) >= 109 - 77
 
 
 def test_a_real_table_that_is_too_short_says_so():

@@ -7,7 +7,7 @@ from tests.tables.support import linear
 
 
 def test_from_a_table_to_a_picture_and_to_pcs_steps(tmp_path):
-    pd.DataFrame(linear("AC BC CD")).to_csv(table := tmp_path / "t.csv", index=False)
+    pd.DataFrame(linear("AC BC CD", seed=1)).to_csv(table := tmp_path / "t.csv", index=False)
     premise, picture = tmp_path / "premise.txt", tmp_path / "graph.svg"
     files = ["--premise", premise, "--best-fit", "--graph", picture]
     result = pcsubq("discover", table, "Does A cause D?", "--no-hidden-causes", "--json", *files)

@@ -39,7 +39,9 @@ def test_it_keeps_its_level(kind):
     alarms = 0
     for seed in range(60):
         rng = np.random.default_rng(seed)
-        c, d = rng.integers(2, size=(2, 400)) if kind == "interacting" else rng.normal(size=(2, 400))
+        c, d = (
+            rng.integers(2, size=(2, 400)) if kind == "interacting" else rng.normal(size=(2, 400))
+        )
         noise = rng.exponential(size=(2, 400)) if kind == "skewed" else rng.normal(size=(2, 400))
         cause = {"curved": np.tanh(2 * c) + d**2, "interacting": 2.0 * c * d}.get(kind, c + d)
         x, y = cause + noise * (1 + abs(c) if kind == "uneven" else 1)

@@ -32,6 +32,8 @@ class ExactAnswer:
 
     def __init__(self, analysed: AnalysedPremise, hypothesis: Claim | None) -> None:
         self.analysed = analysed
+        self.as_read = analysed.reading
+        self.hidden_causes = analysed.hidden_causes
         self.hypothesis = hypothesis
         self.verdict = analysed.fits.verdict(hypothesis) if hypothesis else None
 
@@ -81,7 +83,7 @@ class ExactAnswer:
 
     @property
     def assumptions(self) -> str:
-        return write_assumptions(self.analysed.premise.assumptions)
+        return write_assumptions(self.as_read.premise.assumptions)
 
     @cached_property
     def summary(self) -> str:
@@ -153,7 +155,7 @@ class ExactAnswer:
         return every_pair(analysed.premise.variables, analysed.fits, without_hidden_causes)
 
     def reading(self) -> dict[str, Any]:
-        premise = self.analysed.premise
+        premise = self.as_read.premise
         return {
             "variables": list(premise.variables),
             "closed": premise.closed,
@@ -168,13 +170,13 @@ class ExactAnswer:
                 }
                 for each in premise.statements
             ],
-            "set_aside": list(self.analysed.reading.set_aside),
+            "set_aside": list(self.as_read.set_aside),
             "hypothesis": write_claim(self.hypothesis) if self.hypothesis else None,
         }
 
     def to_dict(self, *, pairs: bool = True, full: bool = False) -> dict[str, Any]:
         listed, notes = pairs and self.hypothesis is None, self.notes
-        if listed and not full and len(self.analysed.premise.variables) > MOST_PAIRED:
+        if listed and not full and len(self.as_read.premise.variables) > MOST_PAIRED:
             listed = False
             notes = [
                 *notes,

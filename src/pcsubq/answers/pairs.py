@@ -61,14 +61,18 @@ def every_pair(
 ) -> Iterator[PairVerdicts]:
     """Each pair in turn. Raises `LimitError` where a search runs out of time."""
     for a, b in combinations(variables, 2):
-        causes = (Relation.DIRECT_CAUSE, Relation.CAUSE)
-        claims = [Claim(relation, *way) for way in ((a, b), (b, a)) for relation in causes]
-        claims += [Claim(relation, a, b) for relation in _SHARED]
+        claims = claims_on(a, b)
         verdicts = {claim: fits.verdict(claim) for claim in claims}
         other = verdicts if without_hidden_causes is fits else None
         if without_hidden_causes and not other:
             other = {claim: without_hidden_causes.verdict(claim) for claim in claims}
         yield PairVerdicts(a, b, verdicts, other)
+
+
+def claims_on(a: str, b: str) -> list[Claim]:
+    causes = (Relation.DIRECT_CAUSE, Relation.CAUSE)
+    claims = [Claim(relation, *way) for way in ((a, b), (b, a)) for relation in causes]
+    return claims + [Claim(relation, a, b) for relation in _SHARED]
 
 
 def _cause(a: str, b: str, verdicts: Verdicts) -> str:

@@ -18,6 +18,7 @@ from pcsubq.strategies.registry import default_strategy, get_strategy
 
 if TYPE_CHECKING:
     from pcsubq.models.protocol import Model
+    from pcsubq.views.answer.sections import Sections
 
 
 class Answer(AnswerData):
@@ -84,10 +85,14 @@ class Answer(AnswerData):
         >>> "Step 1. Find the edges" in ask("A correlates with B.", closed=True).to_text(steps=True)
         True
         """
-        from pcsubq.views.answer.sections import Sections
         from pcsubq.views.answer.terminal import as_text
 
-        return as_text(self, Sections(full=full, steps=steps))
+        return as_text(self, self._sections(full=full, steps=steps))
+
+    def _sections(self, *, full: bool = False, steps: bool = False) -> "Sections":
+        from pcsubq.views.answer.sections import Sections
+
+        return Sections(full=full, steps=steps)
 
     def __str__(self) -> str:
         return self.to_text()
@@ -95,7 +100,7 @@ class Answer(AnswerData):
     def _repr_html_(self) -> str:
         from pcsubq.views.answer.html import as_html
 
-        return as_html(self)
+        return as_html(self, self._sections())
 
 
 def ask(

@@ -19,8 +19,7 @@ from pcsubq.api.know import (
     is_whole,
     read_knowledge,
 )
-from pcsubq.api.question import HypothesisLike
-from pcsubq.api.question import _hypothesis as checked_hypothesis
+from pcsubq.api.question import HypothesisLike, checked_hypothesis
 from pcsubq.causal.assumptions import Assumptions
 from pcsubq.causal.limits import MAX_OPEN_VARIABLES
 from pcsubq.causal.statements import Claim, Premise
@@ -99,12 +98,7 @@ class TableAnswer(Answer):
             "graph_check": self.graph_check and self.graph_check.to_dict(),
         }
 
-    def to_text(self, *, steps: bool = False, full: bool = False) -> str:
-        from pcsubq.views.answer.terminal import as_text
-
-        return as_text(self, self.sections(full=full))
-
-    def sections(self, *, steps: bool = False, full: bool = False) -> "Sections":
+    def _sections(self, *, full: bool = False, steps: bool = False) -> "Sections":
         from pcsubq.views.answer.from_data import TableSections
 
         return TableSections(self.data, self.graph_check, full=full)

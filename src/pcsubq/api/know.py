@@ -7,8 +7,7 @@ from dataclasses import fields, replace
 from difflib import get_close_matches
 from pathlib import Path
 
-from pcsubq.api.question import PremiseLike
-from pcsubq.api.question import _text_or_data as text_or_data
+from pcsubq.api.question import PremiseLike, text_or_data
 from pcsubq.causal.engine.analysis import analyse
 from pcsubq.causal.engine.drawn import drawn_graph
 from pcsubq.causal.graphs.graph import Graph
@@ -74,9 +73,8 @@ def _read_text(text: str, columns: Sequence[str], hidden_causes: bool | None) ->
     except InputError:
         # Some names can be told from the words around them only once they have been listed.
         with suppress(InputError):
-            listed = f"The variables are {join_names(map(write_name, columns))}.\n"
-            reading = read_premise(listed + text, hidden_causes=hidden_causes, start=-len(listed))
-            return _on_columns(reading, columns)
+            listed = f"{text}\n\nThe variables are {join_names(map(write_name, columns))}."
+            return _on_columns(read_premise(listed, hidden_causes=hidden_causes), columns)
         raise
 
 

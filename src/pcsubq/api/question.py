@@ -31,7 +31,7 @@ def problem_of(
     facts, inner = _split(premise)
     if inner is not None and hypothesis is not None:
         raise InputError("There are two hypotheses: one inside the premise, and one beside it.")
-    asked = _hypothesis(inner if hypothesis is None else hypothesis)
+    asked = checked_hypothesis(inner if hypothesis is None else hypothesis)
     if isinstance(facts, str):
         start = _start_of(facts, premise)
         given: str | Premise | Reading = facts
@@ -58,7 +58,7 @@ def _start_of(facts: str, premise: PremiseLike) -> int:
 
 
 def _split(premise: object) -> tuple[PremiseLike, Any]:
-    whole = premise if isinstance(premise, Premise) else _text_or_data(premise, "premise")
+    whole = premise if isinstance(premise, Premise) else text_or_data(premise, "premise")
     if isinstance(whole, str):
         return split_problem(whole)
     if isinstance(whole, Premise):
@@ -67,7 +67,7 @@ def _split(premise: object) -> tuple[PremiseLike, Any]:
     if list(rest) != ["premise"]:
         return rest, whole.get("hypothesis")
     facts = rest["premise"]
-    facts = facts if isinstance(facts, Premise) else _text_or_data(facts, "premise")
+    facts = facts if isinstance(facts, Premise) else text_or_data(facts, "premise")
     return facts, whole.get("hypothesis")
 
 
@@ -77,18 +77,18 @@ def _premise(facts: Premise | Mapping[str, Any]) -> Premise | Reading:
     return checked_premise(facts) if isinstance(facts, Premise) else reading_from_data(facts)
 
 
-def _hypothesis(hypothesis: object) -> str | Claim | Mapping[str, Any] | None:
+def checked_hypothesis(hypothesis: object) -> str | Claim | Mapping[str, Any] | None:
     if hypothesis is None:
         return None
     if not isinstance(hypothesis, str) and isinstance(hypothesis, Question):
         return decidable(hypothesis)
-    asked = _text_or_data(hypothesis, "hypothesis")
+    asked = text_or_data(hypothesis, "hypothesis")
     if isinstance(asked, str) and not asked.strip():
         raise InputError("The hypothesis is empty. Leave it out to see all that follows.")
     return asked
 
 
-def _text_or_data(part: object, name: str) -> str | Mapping[str, Any]:
+def text_or_data(part: object, name: str) -> str | Mapping[str, Any]:
     if isinstance(part, str) and _JSON_OBJECT.match(part):
         try:
             return dict(json.loads(part))

@@ -82,7 +82,7 @@ def command(
     elif os.path.isfile(premise):  # noqa: PTH113 (Path.is_file raises on a long text)
         raise InputError(f"{premise} is a file. To read the premise from it, put -f before it.")
     if graph or marks:
-        _check_graph_files(graph + marks, force=force, source=file)
+        check_graph_files(graph + marks, force=force, source=file)
 
     sections = Sections(full=full, steps=steps)
 
@@ -132,7 +132,7 @@ def _read(file: Path | None) -> str:
     return text
 
 
-def _check_graph_files(paths: tuple[Path, ...], *, force: bool, source: Path | None) -> None:
+def check_graph_files(paths: tuple[Path, ...], *, force: bool, source: Path | None) -> None:
     from pcsubq.files import check_output
     from pcsubq.views.graph.exports import check_suffix
 

@@ -9,6 +9,7 @@ from typing import Any
 from click import Argument
 
 from pcsubq.cli import common
+from pcsubq.cli.ask import check_graph_files
 from pcsubq.cli.common import PATH, Option, section, subcommand
 from pcsubq.cli.wording import with_flags
 from pcsubq.errors import InputError
@@ -47,6 +48,9 @@ from pcsubq.errors import InputError
             type=PATH,
             multiple=True,
         ),
+        Option(
+            "--marks", "FILE", "Save the marks, a PAG, in the same way.", type=PATH, multiple=True
+        ),
         Option("--premise", "FILE", "Save the findings as a premise for `pcsubq ask`.", type=PATH),
         Option("--best-fit", None, "Make that premise the single best fit, for PC's steps."),
     ),
@@ -57,6 +61,7 @@ def command(
     as_json: bool,
     full: bool,
     graph: tuple[Path, ...],
+    marks: tuple[Path, ...],
     premise: Path | None,
     best_fit: bool,
     force: bool,
@@ -72,15 +77,15 @@ def command(
     """
     from pcsubq.api.discover import discover
     from pcsubq.files import check_output, replacing
+    from pcsubq.views.answer.from_data import TableSections
     from pcsubq.views.answer.terminal import show
-    from pcsubq.views.graph.exports import check_suffix
 
     if best_fit and not premise:
         raise InputError("--best-fit goes with --premise FILE.")
-    sources = [Path(each) for each in (table, options["know"]) if each and os.path.isfile(each)]  # noqa: PTH113 (Path.is_file raises on a long text)
-    for path in graph:
-        check_suffix(path)
-    for path in filter(None, (*graph, premise)):
+    named = (table, options["know"])
+    sources = [Path(each) for each in named if each and os.path.isfile(each)]  # noqa: PTH113
+    check_graph_files(graph + marks, force=force, source=None)
+    for path in filter(None, (*graph, *marks, premise)):
         check_output(path, force=force, inputs=sources)
 
     answer = discover(table, hypothesis, **options)
@@ -94,8 +99,11 @@ def command(
     for path in graph:
         answer.save_graph(path, force=force)
         print(f"Saved the graph to {path}", file=sys.stderr)
+    for path in marks:
+        answer.save_marks(path, force=force)
+        print(f"Saved the marks to {path}", file=sys.stderr)
     if as_json:
         data = answer.to_dict(full=full)
         print(json.dumps(data | {"notes": [*map(with_flags, data["notes"])]}))
     else:
-        show(answer.sections(full=full).whole(answer), with_flags)
+        show(TableSections(answer.data, answer.graph_check, full=full).whole(answer), with_flags)

@@ -81,8 +81,9 @@ class IndependenceTester:
     def two_sided(self, x: int, y: int, given: int) -> IndependenceTest:
         """The test that also looks for curves and spread with the two variables' roles changed."""
         forth, back = self.test(x, y, given), self.test(y, x, given)
+        x, y = sorted((x, y))
         if self._data.sample is None:
-            return forth
+            return replace(forth, x=x, y=y)
         worse = min(forth, back, key=lambda test: (test.p_value, -test.strength))
         # A curve is seen from its other end as a change in spread, so the curve is what is named.
         is_curve = any(t.shape is Shape.CURVE and t.p_value < self.level for t in (forth, back))

@@ -26,7 +26,11 @@ def drawn(*values):
         (drawn(0.5, 1, 1.5), "number", ""),
         (drawn(*range(100), -999, -999), "number", "-999 is taken as missing"),
         (np.exp(2 * RNG.normal(size=300)), "number", "by rank"),
-        (pd.Categorical(drawn("lo", "mid", "hi"), ["lo", "mid", "hi"], True), "ordered", "lo < mid"),
+        (
+            pd.Categorical(drawn("lo", "mid", "hi"), ["lo", "mid", "hi"], True),
+            "ordered",
+            "lo < mid",
+        ),
         ([7] * 300, None, "constant"),
         ([7] * 298 + [8, 9], None, "almost constant"),
         (RNG.permutation(300), None, "identifier"),
@@ -55,7 +59,10 @@ def test_a_total_is_left_out_with_its_parts_despite_rounding():
 def test_a_coarser_category_is_left_out_alone():
     town = RNG.integers(6, size=300)
     columns = columns_of(BASE | {"town": town, "county": town // 2})
-    assert (columns["town"].kind, columns["county"].remark) == ("category", "it is determined by town")
+    assert (columns["town"].kind, columns["county"].remark) == (
+        "category",
+        "it is determined by town",
+    )
 
 
 def test_the_codes_of_a_category_change_nothing():

@@ -47,7 +47,12 @@ def test_text_as_people_save_it(form, tmp_path):
 def test_parquet_workbooks_and_frames(tmp_path):
     FRAME.set_index(FRAME.index.map(str)).to_parquet(tmp_path / "t.parquet")
     FRAME.to_excel(tmp_path / "t.xlsx", index=False, startrow=2)
-    for table in tmp_path / "t.parquet", tmp_path / "t.xlsx", pa.table(FRAME), FRAME.to_dict("list"):
+    for table in (
+        tmp_path / "t.parquet",
+        tmp_path / "t.xlsx",
+        pa.table(FRAME),
+        FRAME.to_dict("list"),
+    ):
         same(data_of(table))
 
 
@@ -70,7 +75,11 @@ def test_a_workbook_with_two_tables_needs_a_sheet(tmp_path):
         ("t.csv", "1,2\n3,4\n5,6\n", "names its columns"),
         ("t.csv", CLEAN.replace("B", "A", 1), "two columns named A"),
         ("t.csv", CLEAN + "1,2\n", "this row has 2: 1,2"),
-        ("t.csv", CLEAN + "1,2,about 3,red\n", "C is taken as numbers, but has the value 'about 3'"),
+        (
+            "t.csv",
+            CLEAN + "1,2,about 3,red\n",
+            "C is taken as numbers, but has the value 'about 3'",
+        ),
         ("t.csv", CLEAN + "1,2,inf,red\n", "the value 'inf'"),
         ("t.csv", CLEAN.encode("utf-16"), "not UTF-8"),
         ("t.parquet", CLEAN, "can't be read as Parquet"),

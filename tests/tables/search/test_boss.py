@@ -23,7 +23,10 @@ def score(families, order):
 def test_sizes_are_those_of_least_squares():
     rng = np.random.default_rng(0)
     table = linear("AB BC", 300)
-    table |= {"D": (table["A"] + rng.normal(size=300)).round().clip(-1, 2), "E": rng.integers(3, size=300)}
+    table |= {
+        "D": (table["A"] + rng.normal(size=300)).round().clip(-1, 2),
+        "E": rng.integers(3, size=300),
+    }
     data = data_of(table)
     features = (data.sample - data.sample.mean(axis=0)) / data.sample.std(axis=0)
     given = features[:, [*data.layout.main[1], *data.layout.main[4]]]
@@ -41,7 +44,9 @@ def test_it_finds_the_best_of_all_orders(arrows):
     found = boss(families, free, [random_order(free, rng) for _ in range(5)])
     best = max(score(families, order) for order in permutations(range(5)))
     assert score(families, found.order) == pytest.approx(best)
-    edges = {"".join(sorted("ABCDE"[end] for end in arrow)) for arrow in as_graph(found.parents).arrows}
+    edges = {
+        "".join(sorted("ABCDE"[end] for end in arrow)) for arrow in as_graph(found.parents).arrows
+    }
     assert edges == set(arrows.split())
 
 

@@ -22,7 +22,9 @@ GOALS = [
 
 def random_case(rng, pieces):
     pairs = list(combinations(rng.sample(range(5), 5), 2))
-    graph = Admg(5, [p for p in pairs if rng.random() < 0.4], [p for p in pairs if rng.random() < 0.1])
+    graph = Admg(
+        5, [p for p in pairs if rng.random() < 0.4], [p for p in pairs if rng.random() < 0.1]
+    )
     known = [
         Claim(goal.relation, NAMES[goal.a], NAMES[goal.b], not graph.meets(goal))
         for goal in rng.sample(GOALS, pieces)
@@ -39,9 +41,15 @@ def test_what_the_marks_settle_is_exact(pieces):
         graphs = Classes(knowledge).of(graph)
         assert not graphs.clashes
         for goal in GOALS:
-            quick, exact = graphs.verdict(goal), graphs.fits.verdict(knowledge.numbering.claim(goal))
+            quick, exact = (
+                graphs.verdict(goal),
+                graphs.fits.verdict(knowledge.numbering.claim(goal)),
+            )
             is_complete = goal.relation is Relation.CAUSE and not pieces
-            assert quick is exact or (quick == "sometimes" and not is_complete), (graph.arrows, goal)
+            assert quick is exact or (quick == "sometimes" and not is_complete), (
+                graph.arrows,
+                goal,
+            )
             seen[exact != "sometimes", quick != "sometimes"] += 1
     assert seen[True, True] > 0.85 * (seen[True, True] + seen[True, False])
 

@@ -1,14 +1,16 @@
 """All that a table has to say on one problem. Each part is built when it is first read."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations, permutations
 from typing import Any
 
-from pcsubq.answers.exact import MOST_PAIRED, ExactAnswer, PairVerdicts
+from pcsubq.answers.exact import ExactAnswer
 from pcsubq.answers.explanation import explain
 from pcsubq.answers.from_data.wording import describe_pair, figures, figures_to_dict
+from pcsubq.answers.headline import IN_PLAIN_WORDS, headline, other_reading
+from pcsubq.answers.pairs import PairVerdicts, claims_on
 from pcsubq.answers.problem import AnalysedPremise
 from pcsubq.causal.engine.evidence import Evidence
 from pcsubq.causal.engine.sentences import statements_of
@@ -20,9 +22,6 @@ from pcsubq.language.reader import Reading
 from pcsubq.language.writer import (
     join_names,
     quotations,
-    write_assumptions,
-    write_claim,
-    write_statement,
 )
 from pcsubq.tables.limits import AGREEMENT
 from pcsubq.tables.verdicts.consensus import consensus_graph, consensus_marks
@@ -32,7 +31,6 @@ from pcsubq.tables.verdicts.reasons import Carrier, carrying_tests
 from pcsubq.tables.verdicts.vote import Basis, Discovery, Finding
 
 _MOST_DOUBTS = 3
-_WORDS = {Verdict.ALWAYS: "yes", Verdict.SOMETIMES: "not settled", Verdict.NEVER: "no"}
 _BASES = {
     Basis.KNOWLEDGE: "That follows from what you know, with no data",
     Basis.GRAPHS_DISAGREE: "The graphs that fit the data disagree",
@@ -67,7 +65,7 @@ class TableFindings(ExactAnswer):
     ) -> None:
         self.discovery = discovery
         self.hypothesis = hypothesis
-        self.known = known
+        self.as_read = replace(known, premise=discovery.knowledge.premise)
         self.objections = objections
         self.finding = discovery.exact_finding(hypothesis) if hypothesis else None
         self.verdict = self.finding.verdict if self.finding else None
@@ -85,10 +83,21 @@ class TableFindings(ExactAnswer):
 
     @cached_property
     def verdict_without_hidden_causes(self) -> Verdict | None:
-        if self.hypothesis is None or not self.hidden_causes:
+        if not (self.hypothesis and self._without_hidden_causes):
+            return None
+        if self.verdict is not Verdict.SOMETIMES:
             return self.verdict
-        other = self.discovery.without_hidden_causes()
-        return other.exact_finding(self.hypothesis).verdict if other.best.classes else None
+        return self._without_hidden_causes.exact_finding(self.hypothesis).verdict
+
+    @cached_property
+    def _without_hidden_causes(self) -> Discovery | None:
+        other = self.discovery.without_hidden_causes() if self.hidden_causes else self.discovery
+        return other if other.best.classes else None
+
+    @cached_property
+    def needs_hidden_causes(self) -> bool:
+        """False: the search allows for hidden causes, but looks for none."""
+        return False
 
     @cached_property
     def graph(self) -> Graph:
@@ -103,20 +112,15 @@ class TableFindings(ExactAnswer):
             Verdict.ALWAYS
         ]
 
-    @property
-    def assumptions(self) -> str:
-        return write_assumptions(self.known.premise.assumptions)
-
     @cached_property
     def summary(self) -> str:
         if self.hypothesis is None or self.finding is None:
             return f"This is what the data show in at least {AGREEMENT:.0%} of resamples."
         finding, other = self.finding, self.verdict_without_hidden_causes
         why = _BASES.get(finding.basis) or f"{finding.support:.0%} of resamples agree"
-        claim = write_claim(self.hypothesis).removesuffix(".")
-        sentences = [f"{claim}: {_WORDS[finding.verdict]}.", f"{why}."]
+        sentences = [headline(self.hypothesis, finding.verdict), f"{why}."]
         if other and other is not finding.verdict:
-            sentences.append(f"If no unmeasured variable causes two of these: {_WORDS[other]}.")
+            sentences.append(other_reading(other, self.as_read.premise))
         return " ".join(sentences)
 
     @cached_property
@@ -147,7 +151,9 @@ class TableFindings(ExactAnswer):
         lines = []
         if self._basis not in (Basis.DATA, Basis.GRAPHS_DISAGREE):
             shares = self.finding.shares
-            votes = join_names(f"{shares[v]:.0%} say {_WORDS[v]}" for v in Verdict if shares[v])
+            votes = join_names(
+                f"{shares[v]:.0%} say {IN_PLAIN_WORDS[v]}" for v in Verdict if shares[v]
+            )
             lines.append(f"Of the resamples, {votes}. It takes {AGREEMENT:.0%}, and the best fit.")
         for test, independent in self.tests:
             state = "dependent" if not independent else "independent"
@@ -170,7 +176,7 @@ class TableFindings(ExactAnswer):
 
     @cached_property
     def notes(self) -> list[str]:
-        notes = list(self.known.caveats)
+        notes = list(self.as_read.caveats)
         if left_out := sum(column.kind is None for column in self._data.columns):
             them = "1 column is" if left_out == 1 else f"{left_out} columns are"
             notes.append(
@@ -201,64 +207,33 @@ class TableFindings(ExactAnswer):
         return sorted(settled, key=lambda cause: -cause[1])
 
     def pairs(self) -> Iterator[PairFindings]:
-        numbering = self.discovery.knowledge.numbering
-        for a, b in combinations(range(len(numbering.names)), 2):
-            causes = (Relation.DIRECT_CAUSE, Relation.CAUSE)
-            goals = [Goal(relation, *way) for way in ((a, b), (b, a)) for relation in causes]
-            goals += [Goal(Relation.COMMON_CAUSE, a, b), Goal(Relation.COMMON_EFFECT, a, b)]
-            findings = {numbering.claim(goal): self.discovery.finding(goal) for goal in goals}
+        goal = self.discovery.knowledge.numbering.goal
+        for a, b in combinations(self._data.names, 2):
+            findings = {claim: self.discovery.finding(goal(claim)) for claim in claims_on(a, b)}
             verdicts = {claim: finding.verdict for claim, finding in findings.items()}
-            yield PairFindings(*numbering.pair((a, b)), verdicts, findings)
-
-    def reading(self) -> dict[str, Any]:
-        """The knowledge as it was read, on the columns that are used."""
-        statements = self.known.premise.statements
-        return {
-            "variables": list(self._data.names),
-            "closed": False,
-            "statements": [
-                {
-                    "read_as": write_statement(each),
-                    "source": each.source or None,
-                    "span": each.span and list(each.span),
-                    "figures": each.figures or None,
+            other = None
+            if without := self._without_hidden_causes:
+                other = {
+                    claim: without.verdict(goal(claim)) if verdict is Verdict.SOMETIMES else verdict
+                    for claim, verdict in verdicts.items()
                 }
-                for each in statements
-            ],
-            "set_aside": list(self.known.set_aside),
-            "hypothesis": write_claim(self.hypothesis) if self.hypothesis else None,
-        }
+            yield PairFindings(a, b, verdicts, other, findings)
 
     def to_dict(self, *, pairs: bool = True, full: bool = False) -> dict[str, Any]:
-        listed = pairs and not self.hypothesis and (full or len(self._data.names) <= MOST_PAIRED)
-        evidence, other = self.evidence, self.verdict_without_hidden_causes
-        examples = evidence and {"holds_in": evidence.holds_in, "fails_in": evidence.fails_in}
-        marks = self.marks.to_dict()["marks"]
-        for edge in marks:
+        answer = super().to_dict(pairs=pairs, full=full)
+        for edge in answer["graph"]["marks"]:
             edge["support"] = self.edge_support(edge["a"], edge["b"])
-        return {
-            "verdict": self.verdict and self.verdict.value,
-            "label": self.verdict and self.verdict.label,
-            "verdict_without_hidden_causes": other and other.value,
+        return answer | {
             "support": self.finding and self.finding.support,
             "basis": self._basis and self._basis.value,
-            "summary": self.summary,
-            "graph": self.graph.to_dict() | {"marks": marks},
-            "explanation": self.explanation,
             "tests": [
                 figures_to_dict(test, self._data) | {"independent": independent}
                 for test, independent in self.tests
             ],
-            "evidence": examples
-            and {name: dag and dag.to_dict() for name, dag in examples.items()},
-            "pairs": [pair.to_dict() for pair in self.pairs()] if listed else None,
-            "reading": self.reading(),
             "rejected_knowledge": [
                 {"sentences": quotations(statements_of(each.sentences)), "support": each.share}
                 for each in self.objections
             ],
-            "notes": self.notes,
-            "assumptions": self.assumptions,
         }
 
     @property

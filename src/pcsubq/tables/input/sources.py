@@ -116,7 +116,10 @@ def _of_workbook(path: Path, sheet: str | None, rows: int | None) -> Rows | Matr
 
     try:
         with CalamineWorkbook.from_path(path) as book:
-            sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names}
+            sheets = {
+                name: book.get_sheet_by_name(name, load_merged_cells=False)
+                for name in book.sheet_names
+            }
             filled = [name for name, cells in sheets.items() if cells.width > 1]
             if sheet not in sheets and (sheet is not None or len(filled) != 1):
                 raise InputError(

@@ -37,7 +37,7 @@ def add_knowledge(pag: Pag, separators: Separators, knowledge: Background) -> No
         marked = False
         for node, other, causes in _known_marks(pag, knowledge):
             if pag.circles(node) >> other & 1:
-                (pag.put_tail if causes else pag.put_head)(node, other)
+                pag.put(node, other, causes)
                 close_arrowheads(pag, separators)
                 marked = True
 

@@ -63,7 +63,7 @@ def check_independences(
 ) -> list[ImpliedIndependence]:
     """Test the independences that a graph implies, worst first."""
     numbered, _ = Numbering(names).statements(tuple(implied))
-    tests = [tester.two_sided(min(x, y), max(x, y), given) for x, y, given, _ in numbered]
+    tests = [tester.two_sided(x, y, given) for x, y, given, _ in numbered]
     checked, adjusted = [], 0.0
     for rank, test in enumerate(sorted(tests, key=lambda t: (t.p_value, -t.strength, t.x, t.y))):
         adjusted = max(adjusted, min(1.0, (len(tests) - rank) * test.p_value))

@@ -139,6 +139,13 @@ class Discovery:
             return Finding(known, Basis.KNOWLEDGE, {each: float(each is known) for each in Verdict})
         return self._tally(lambda graphs: graphs.verdict(goal))
 
+    def verdict(self, goal: Goal) -> Verdict:
+        """The finding's verdict alone, which needs no tally where the best fit leaves it open."""
+        is_open = self.best.vote(lambda graphs: graphs.verdict(goal)).verdict is Verdict.SOMETIMES
+        if is_open and not self.knowledge.verdict(goal):
+            return Verdict.SOMETIMES
+        return self.finding(goal).verdict
+
     def exact_finding(self, question: Question) -> Finding:
         """The verdict on one question, with the solver's help wherever that could settle it."""
         if isinstance(question, Claim) and question.third is None:

@@ -8,7 +8,7 @@ from pcsubq.answers.from_data.wording import describe_columns, describe_rows, ta
 from pcsubq.language.writer import write_statement
 from pcsubq.strategies.answer import AnswerData
 from pcsubq.tables.data import Data
-from pcsubq.views.answer.sections import _TONES, Section, Sections, _as_read
+from pcsubq.views.answer.sections import TONES, Section, Sections, as_read
 from pcsubq.views.graph.legend import edge_lines
 
 
@@ -34,8 +34,8 @@ class TableSections(Sections):
         yield Section(f"Table, as taken: {describe_rows(self._data)}", lines)
 
     def _of_findings(self, findings: TableFindings) -> Iterator[Section]:
-        lines = [*_as_read(findings.hypothesis), *findings.notes, findings.assumptions]
-        yield Section(findings.summary, lines, _TONES[findings.verdict] if findings.verdict else "")
+        lines = [*as_read(findings), *findings.notes, findings.assumptions]
+        yield Section(findings.summary, lines, TONES[findings.verdict] if findings.verdict else "")
         if findings.hypothesis:
             yield Section("Why", self._cut(findings.explanation))
         yield Section(
@@ -43,7 +43,7 @@ class TableSections(Sections):
         )
         if not findings.hypothesis:
             yield from self._pairs(findings)
-        if statements := findings.known.premise.statements:
+        if statements := findings.as_read.premise.statements:
             yield Section(
                 "Knowledge, as read", [self._short(" ".join(map(write_statement, statements)))]
             )

@@ -25,8 +25,8 @@ _PAGE = Environment(autoescape=True).from_string("""\
 _COLOURS = {"green": "#2e9e5b", "yellow": "#d9a400", "red": "#d64545", "": "#aaa"}
 
 
-def as_html(answer: AnswerData) -> str:
-    if answer.exact and answer.exact.analysed.hidden_causes:
+def as_html(answer: AnswerData, sections: Sections) -> str:
+    if answer.exact and answer.exact.hidden_causes:
         graphs = {MARKS_TITLE: answer.marks}
     else:
         graphs = {"What all fitting graphs agree on": answer.graph}
@@ -39,4 +39,4 @@ def as_html(answer: AnswerData) -> str:
         for caption, graph in graphs.items()
         if graph and len(graph.variables) <= MOST_DRAWN
     ]
-    return _PAGE.render(sections=Sections().whole(answer), pictures=pictures, colours=_COLOURS)
+    return _PAGE.render(sections=sections.whole(answer), pictures=pictures, colours=_COLOURS)

@@ -21,7 +21,7 @@ MOST_CHARACTERS = 600
 MOST_SEARCHED = 8  # variables; with hidden causes, the arrows of more take seconds to find
 MARKS_TITLE = "Marks: what causes what, directly or not"
 
-_TONES = {Verdict.ALWAYS: "green", Verdict.SOMETIMES: "yellow", Verdict.NEVER: "red"}
+TONES = {Verdict.ALWAYS: "green", Verdict.SOMETIMES: "yellow", Verdict.NEVER: "red"}
 
 
 @dataclass(frozen=True)
@@ -54,8 +54,8 @@ class Sections:
                 "There is no exact verdict.", [str(answer.problem.error), answer.assumptions]
             )
         else:
-            tone = _TONES[exact.verdict] if exact.verdict else ""
-            yield Section(exact.summary, [*_as_read(exact), *exact.notes, answer.assumptions], tone)
+            tone = TONES[exact.verdict] if exact.verdict else ""
+            yield Section(exact.summary, [*as_read(exact), *exact.notes, answer.assumptions], tone)
             yield from self._findings(exact)
         if answer.strategy.is_engine:
             yield from self._engine_steps(answer) if self.steps else ()
@@ -76,7 +76,7 @@ class Sections:
 
     def closing(self, answer: AnswerData) -> Iterator[Section]:
         if read := answer.on_model_reading:
-            lines = [*_as_read(read), *read.notes, read.assumptions]
+            lines = [*as_read(read), *read.notes, read.assumptions]
             yield Section(f"If the model read it right: {read.summary}", lines)
             yield from self._findings(read, whose=", on the model's reading")
         if answer.outcome:
@@ -172,12 +172,12 @@ class Sections:
         return f"{text[:most]}{CUT} (`full=True` shows the rest)"
 
 
-def _as_read(findings: ExactAnswer) -> list[str]:
+def as_read(findings: ExactAnswer) -> list[str]:
     if (claim := findings.hypothesis) is None:
         return []
     meanings = MEANINGS_WITH_A_THIRD if claim.third else MEANINGS
     meaning = meanings[claim.relation].format(a=claim.a, b=claim.b, k=claim.third)
-    if findings.analysed.hidden_causes and not claim.third and claim.relation.shape is Shape.FORK:
+    if findings.hidden_causes and not claim.third and claim.relation.shape is Shape.FORK:
         meaning += " (it may be a hidden one)"
     return [f"Hypothesis, as read: {'it is false that ' * claim.negated}{meaning}."]
 
