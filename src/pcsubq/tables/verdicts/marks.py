@@ -136,7 +136,7 @@ class MarkedRelations:
             return NO
         if self._pag.sure_routes(a, b):
             return YES
-        if self._knowledge.not_ancestors[b] >> a & 1:
+        if self._knowledge.not_ancestors[b] >> a & 1 or self._pag.sure_routes(b, a):
             return NO
         return YES if self._knowledge.ancestors[b] >> a & 1 else OPEN
 

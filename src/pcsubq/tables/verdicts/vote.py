@@ -117,9 +117,11 @@ class Discovery:
             orders = [random_order(knowledge.earlier, rng) for _ in range(starts)]
             return fitter.fit(correlations, orders)
 
+        # Half of the searches for even A → C ← B, C → D get stuck, and small tables can afford more.
+        starts = max(STARTS, round(STARTS * (10 / len(data.names)) ** 2))
         resamples = track(data.resamples, "Searching resamples", len(data.resamples))
-        resampled = [fit(correlations, STARTS) for correlations in resamples]
-        return cls(data, tester, knowledge, fit(data.correlations, BEST_FIT_STARTS), resampled)
+        resampled = [fit(correlations, starts) for correlations in resamples]
+        return cls(data, tester, knowledge, fit(data.correlations, max(starts, BEST_FIT_STARTS)), resampled)
 
     def reread(self, knowledge: Background) -> "Discovery":
         """The same fits, under other knowledge or assumptions."""
