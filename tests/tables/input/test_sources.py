@@ -26,7 +26,7 @@ SAVED = {
     "empty rows": CLEAN.replace("\n", "\n,,,\n\n", 3),
     "spaces": CLEAN.replace(",", " , "),
     "an empty column": CLEAN.replace("\n", ",\n"),
-    "capitals": CLEAN.replace("green", "Green", 5),
+    "capitals": CLEAN.replace("green", "Ｇreen.", 5),
     "minus signs": CLEAN.replace("-", "−"),
 }
 

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pcsubq.errors import InputError
-from pcsubq.tables.input.cells import Floats, as_labels, as_numbers
+from pcsubq.tables.input.cells import Floats, as_keys, as_labels, as_numbers
 from pcsubq.tables.limits import MAX_LEVELS, MOST_CODES
 
 
@@ -49,7 +49,7 @@ class Column:
         """The cells as numbers, with NaN where a value is missing."""
         if self.levels:
             labels = as_labels(cells)
-            places = pc.index_in(pc.utf8_lower(labels), pc.utf8_lower(pa.array(self.levels)))
+            places = pc.index_in(as_keys(labels), as_keys(pa.array(self.levels)))
             strays = labels.filter(places.is_null()).drop_null()
             if self.kind is Kind.ORDERED and len(strays):
                 raise InputError(
@@ -129,7 +129,7 @@ def _refuse_lone_commas(name: str, labels: pa.Array) -> None:
 
 def _of_labels(name: str, labels: pa.Array, kind: Kind | None) -> Column:
     spellings = sorted(labels.unique().to_pylist())
-    levels = tuple({label.lower(): label for label in spellings}.values())
+    levels = tuple(dict(zip(as_keys(pa.array(spellings)).to_pylist(), spellings, strict=True)).values())
     if kind is Kind.ORDERED:
         raise InputError(
             f"The column {name} holds text, so give its order, as in "
