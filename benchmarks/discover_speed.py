@@ -48,6 +48,9 @@ def one_search(matrix: np.ndarray) -> object:
 def searches() -> Iterator[list[object]]:
     from causallearn.search.PermutationBased.BOSS import boss as their_boss
 
+    warm_up = as_matrix(simulate("linear", 500, 0).columns)
+    one_search(warm_up)
+    their_boss(warm_up, verbose=False)
     for size, tables in SEARCHES.items():
         ours = theirs = 0.0
         for seed in range(tables):

@@ -88,6 +88,9 @@ def test_neither_the_order_of_columns_nor_a_second_run_changes_it():
         ("a causes b.", "Does B cause C?", "always"),
         ("A does not cause B. B does not cause A.", "Do A and B have a common cause?", "always"),
         ("A does not directly cause B.", "Does B cause A?", "sometimes"),
+        ("A comes before B. A causes B.", "Does B mediate the effect of A on C?", "always"),
+        ("B mediates the effect of A on C.", "Does C cause B?", "never"),
+        ("/knowledge\naddtemporal\n1 A\n2 B\n3 C\n", "Does B cause C?", "always"),
         ("A causes U. U causes B. U is unobserved.", "Does A cause C?", "always"),
     ],
 )
@@ -150,11 +153,7 @@ def test_its_premise_is_consistent_and_settles_nothing_more(rows, hidden_causes)
 
 
 def whole(arrows):
-    known = [
-        {"relation": "direct_cause", "a": a, "b": b, "negated": a + b not in arrows.split()}
-        for a, b in permutations("ABCD", 2)
-    ]
-    return {"knowledge": known, "hidden_causes": False}
+    return "dag { " + "; ".join(f"{a} -> {b}" for a, b in arrows.split()) + " }"
 
 
 def test_a_whole_graph_is_checked():
@@ -166,6 +165,18 @@ def test_a_whole_graph_is_checked():
     rejected = wrong.to_dict()["graph_check"]["rejected"]
     assert [(each["x"], each["y"]) for each in rejected] == [("C", "D"), ("B", "D"), ("A", "B")]
     assert str(wrong).startswith("The data reject 3 of the 3 independences")
+
+
+@pytest.mark.parametrize(
+    ("graph", "rejected"),
+    [
+        ("dag { a -> c; b -> c; U -> c; U -> d; U [latent] }", 2),
+        ("pag { A @-> C; B @-> C; C -> D }", 0),
+        ("pdag { A -- C; B -- C; C -- D }", 1),
+    ],
+)
+def test_graphs_of_each_kind_are_checked(graph, rejected):
+    assert len(discover(Y, know=graph).graph_check.rejected) == rejected
 
 
 def test_a_right_graph_is_seldom_rejected():

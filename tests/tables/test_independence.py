@@ -31,7 +31,9 @@ def test_it_sees_each_shape_from_either_end(shape):
         "levels": 0.6 * (x == 1) + noise,
     }[shape]
     for test in result(x, y), result(y, x):
-        assert (test.p_value < 1e-4, test.shape) == (True, shape)
+        assert test.p_value < 1e-4
+        # From its other end, a curve is a change in spread, and the other way round.
+        assert test.shape == shape or {test.shape, shape} == {"curve", "spread"}
 
 
 @pytest.mark.parametrize("kind", ["normal", "curved", "skewed", "uneven", "interacting"])

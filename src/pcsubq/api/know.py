@@ -9,9 +9,8 @@ from pathlib import Path
 
 from pcsubq.api.question import PremiseLike, text_or_data
 from pcsubq.causal.engine.analysis import analyse
-from pcsubq.causal.engine.drawn import drawn_graph
-from pcsubq.causal.graphs.graph import Graph
-from pcsubq.causal.graphs.numbering import Numbering
+from pcsubq.causal.engine.whole import spelt_out
+from pcsubq.causal.graphs.graph import Graph, GraphKind
 from pcsubq.causal.graphs.oracle import premise_of
 from pcsubq.causal.graphs.pdag import members
 from pcsubq.causal.limits import MAX_OPEN_VARIABLES
@@ -95,29 +94,32 @@ def _on_columns(reading: Reading, columns: Sequence[str]) -> Reading:
     if all(name == column for name, column in names.items()):
         return reading
     statements = tuple(map(renamed, premise.statements))
-    renamed_premise = replace(premise, variables=tuple(names.values()), statements=statements)
-    return replace(reading, premise=renamed_premise)
+    variables, graph = tuple(names.values()), premise.graph
+    if graph:
+        edges = [edge._replace(a=names[edge.a], b=names[edge.b]) for edge in graph.edges]
+        graph = Graph(variables, edges=edges, ancestral=graph.ancestral)
+    premise = replace(premise, variables=variables, statements=statements, graph=graph)
+    return replace(reading, premise=premise)
 
 
 def is_whole(premise: Premise) -> bool:
     """Whether the premise is a whole graph, or a whole class of them, and so can be checked."""
-    return premise.closed or (len(premise.variables) > 2 and _drawn(premise) is not None)
+    return premise.closed or premise.graph is not None
 
 
 def implied_independences(premise: Premise, measured: Iterable[str]) -> list[Independence]:
     """For each measured pair that a whole graph lets some measured set separate, one such set."""
     unmeasured = set(premise.variables).difference(measured)
-    if graph := _drawn(premise):
-        premise = premise_of(graph, every_independence=False, without=unmeasured)
+    if graph := premise.graph:
+        # The names are sorted, so that the order in which they were written picks no set.
+        premise = replace(premise, variables=tuple(sorted(premise.variables)), statements=())
+        if graph.kind in (GraphKind.DAG, GraphKind.ADMG):
+            graph = Graph(premise.variables, edges=graph.edges)
+            premise = premise_of(graph, every_independence=False, without=unmeasured)
+        else:
+            premise = spelt_out(premise, graph)
     stated = (each for each in premise.statements if isinstance(each, Independence))
     return [each for each in stated if unmeasured.isdisjoint(each.names)]
-
-
-def _drawn(premise: Premise) -> Graph | None:
-    # The names are sorted so that the order in which they were written picks no separating set.
-    numbering = Numbering.of(replace(premise, variables=tuple(sorted(premise.variables))))
-    graph = drawn_graph(numbering, numbering.statements(premise.statements)[1])
-    return graph.named(numbering.names) if graph else None
 
 
 def background_on(names: tuple[str, ...], reading: Reading) -> tuple[Background, Reading]:

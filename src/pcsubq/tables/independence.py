@@ -85,10 +85,7 @@ class IndependenceTester:
         if self._data.sample is None:
             return replace(forth, x=x, y=y)
         worse = min(forth, back, key=lambda test: (test.p_value, -test.strength))
-        # A curve is seen from its other end as a change in spread, so the curve is what is named.
-        is_curve = any(t.shape is Shape.CURVE and t.p_value < self.level for t in (forth, back))
-        shape = Shape.CURVE if is_curve and worse.shape is Shape.SPREAD else worse.shape
-        return replace(worse, x=x, y=y, shape=shape, p_value=min(1.0, 2 * worse.p_value))
+        return replace(worse, x=x, y=y, p_value=min(1.0, 2 * worse.p_value))
 
     def shows_independence(self, test: IndependenceTest) -> bool:
         return test.is_precise and test.p_value >= self.level

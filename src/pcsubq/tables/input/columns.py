@@ -129,7 +129,9 @@ def _refuse_lone_commas(name: str, labels: pa.Array) -> None:
 
 def _of_labels(name: str, labels: pa.Array, kind: Kind | None) -> Column:
     spellings = sorted(labels.unique().to_pylist())
-    levels = tuple(dict(zip(as_keys(pa.array(spellings)).to_pylist(), spellings, strict=True)).values())
+    levels = tuple(
+        dict(zip(as_keys(pa.array(spellings)).to_pylist(), spellings, strict=True)).values()
+    )
     if kind is Kind.ORDERED:
         raise InputError(
             f"The column {name} holds text, so give its order, as in "

@@ -2,10 +2,10 @@
 
 from itertools import permutations
 
-from pcsubq.causal.graphs.numbering import Goal, Numbering, Tie
+from pcsubq.causal.graphs.numbering import Goal, Kind, Numbering, Through, Tie
 from pcsubq.causal.graphs.pdag import Arrow, members
 from pcsubq.causal.graphs.separation import closure
-from pcsubq.causal.statements import Premise, Relation, Shape, Verdict
+from pcsubq.causal.statements import Premise, Relation, Verdict
 
 
 class Background:
@@ -20,6 +20,7 @@ class Background:
         self.numbering = Numbering.of(premise)
         self.hidden_causes = premise.assumptions.hidden_causes
         self.tests, self.goals = self.numbering.statements(premise.statements)
+        self.goals += [cause for goal in self.goals for cause in _causes_within(goal)]
         self._size = size = len(premise.variables)
         self._stated = {(relation, a, b): wanted for relation, a, b, wanted in self.goals}
         self._stated |= {
@@ -56,8 +57,7 @@ class Background:
         holds = self._stated.get((relation, a, b))
         if relation is Relation.CAUSE and self.ancestors[b] >> a & 1:
             holds = True
-        is_path = isinstance(relation, Relation) and relation.shape in (Shape.ARROW, Shape.CHAIN)
-        if is_path and self.not_ancestors[b] >> a & 1:
+        if goal.needs_a_path and self.not_ancestors[b] >> a & 1:
             holds = False
         if holds is None:
             return None
@@ -68,7 +68,7 @@ class Background:
         pairs = [(a, b) for a, others in enumerate(self.unconfounded) for b in members(others)]
         return pairs + [(b, a) for a, b in pairs]
 
-    def _said(self, wanted: bool, *relations: Relation | Tie) -> list[int]:
+    def _said(self, wanted: bool, *relations: Kind) -> list[int]:
         """For each node b, the nodes a of which one of the relations is stated, or denied."""
         masks = [0] * self._size
         for (relation, a, b), holds in self._stated.items():
@@ -84,3 +84,12 @@ class Background:
             if one_way and not closure(earlier, 1 << b) >> a & 1:
                 earlier[a] |= 1 << b
         return earlier
+
+
+def _causes_within(goal: Goal) -> list[Goal]:
+    """The causes that follow from naming a mediator, a common cause or a common effect."""
+    relation, a, b, wanted = goal
+    if not (wanted and isinstance(relation, Through)):
+        return []
+    nodes = {"a": a, "b": b, "k": relation.third}
+    return [Goal(Relation.CAUSE, nodes[ends[0]], nodes[ends[1]]) for ends in relation.shape.value]

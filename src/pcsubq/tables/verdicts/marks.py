@@ -10,7 +10,7 @@ from enum import IntEnum
 from functools import cache
 
 from pcsubq.causal.graphs.fci import close_arrowheads
-from pcsubq.causal.graphs.numbering import Goal, Tie
+from pcsubq.causal.graphs.numbering import Goal, Kind, Through, Tie
 from pcsubq.causal.graphs.pag import Pag
 from pcsubq.causal.graphs.pdag import members
 from pcsubq.causal.graphs.separation import Separators, closure
@@ -105,8 +105,10 @@ class MarkedRelations:
                 return True
         return any(self.verdict(goal) is Verdict.NEVER for goal in knowledge.goals)
 
-    def _holds(self, relation: Relation | Tie, a: int, b: int) -> Truth:
+    def _holds(self, relation: Kind, a: int, b: int) -> Truth:
         match relation:
+            case Through():
+                return min(OPEN, self._holds(relation.relation, a, b))
             case Tie.LINK:
                 return OPEN if self._may_be_linked(a, b) else NO
             case Tie.INSEPARABLE | Tie.JOINED:

@@ -24,7 +24,7 @@ def best_fit_premise(discovery: Discovery) -> Premise:
     if kept is None:
         raise InputError("The best fit to the table clashes with `know=`, so it has no premise.")
     whole = premise_of(kept.graph.named(known.variables), every_independence=False)
-    return replace(known, statements=whole.statements + known.statements, closed=True)
+    return replace(known, statements=(*whole.statements, *known.statements), closed=True)
 
 
 def firm_premise(discovery: Discovery) -> Premise:

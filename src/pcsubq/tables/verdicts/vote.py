@@ -117,11 +117,13 @@ class Discovery:
             orders = [random_order(knowledge.earlier, rng) for _ in range(starts)]
             return fitter.fit(correlations, orders)
 
-        # Half of the searches for even A → C ← B, C → D get stuck, and small tables can afford more.
+        # Even on A → C ← B, C → D half of the searches get stuck. Small tables can afford more.
         starts = max(STARTS, round(STARTS * (10 / len(data.names)) ** 2))
         resamples = track(data.resamples, "Searching resamples", len(data.resamples))
         resampled = [fit(correlations, starts) for correlations in resamples]
-        return cls(data, tester, knowledge, fit(data.correlations, max(starts, BEST_FIT_STARTS)), resampled)
+        return cls(
+            data, tester, knowledge, fit(data.correlations, max(starts, BEST_FIT_STARTS)), resampled
+        )
 
     def reread(self, knowledge: Background) -> "Discovery":
         """The same fits, under other knowledge or assumptions."""
@@ -150,7 +152,7 @@ class Discovery:
 
     def exact_finding(self, question: Question) -> Finding:
         """The verdict on one question, with the solver's help wherever that could settle it."""
-        if isinstance(question, Claim) and question.third is None:
+        if isinstance(question, Claim):
             goal = self.knowledge.numbering.goal(question)
             quick = self.finding(goal)
             exact = self.best.vote(lambda graphs: graphs.exact_verdict(question))
