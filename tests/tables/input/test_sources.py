@@ -73,6 +73,7 @@ def test_a_workbook_with_two_tables_needs_a_sheet(tmp_path):
         ("t.csv", "A,B\n", "no rows"),
         ("t.csv", "A\n1\n2\n", "only one column"),
         ("t.csv", "1,2\n3,4\n5,6\n", "names its columns"),
+        ("t.txt", "Graph Edges:\n1. A --> B\n2. B --> C\n", "names its columns"),
         ("t.csv", CLEAN.replace("B", "A", 1), "two columns named A"),
         ("t.csv", CLEAN + "1,2\n", "this row has 2: 1,2"),
         (

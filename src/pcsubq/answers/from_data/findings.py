@@ -1,5 +1,6 @@
 """All that a table has to say on one problem. Each part is built when it is first read."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,17 +14,13 @@ from pcsubq.answers.headline import IN_PLAIN_WORDS, headline, other_reading
 from pcsubq.answers.pairs import PairVerdicts, claims_on
 from pcsubq.answers.problem import AnalysedPremise
 from pcsubq.causal.engine.evidence import Evidence
-from pcsubq.causal.engine.sentences import statements_of
 from pcsubq.causal.graphs.graph import Graph
 from pcsubq.causal.graphs.numbering import Goal
 from pcsubq.causal.statements import Claim, Premise, Relation, Verdict
 from pcsubq.errors import LimitError
 from pcsubq.language.reader import Reading
-from pcsubq.language.writer import (
-    join_names,
-    quotations,
-)
-from pcsubq.tables.limits import AGREEMENT
+from pcsubq.language.writer import join_names, write_statement
+from pcsubq.tables.limits import AGREEMENT, LEVEL
 from pcsubq.tables.verdicts.consensus import consensus_graph, consensus_marks
 from pcsubq.tables.verdicts.objections import Objection
 from pcsubq.tables.verdicts.premises import firm_premise
@@ -108,9 +105,9 @@ class TableFindings(ExactAnswer):
         return consensus_marks(self.discovery)
 
     def edge_support(self, a: str, b: str) -> float:
-        return self.discovery.edge(*self.discovery.knowledge.numbering.edge((a, b))).shares[
-            Verdict.ALWAYS
-        ]
+        """The share of resamples in which two columns are joined."""
+        nodes = self.discovery.knowledge.numbering.edge((a, b))
+        return self.discovery.edge(*nodes).shares[Verdict.ALWAYS]
 
     @cached_property
     def summary(self) -> str:
@@ -159,6 +156,8 @@ class TableFindings(ExactAnswer):
             state = "dependent" if not independent else "independent"
             if independent and not self.discovery.tester.shows_independence(test):
                 state = "not shown to be independent"
+            elif independent and test.p_value < LEVEL:
+                state = "taken as independent"
             lines.append(f"{describe_pair(test, self._data, state)} ({figures(test, self._data)}).")
         if self._basis is Basis.FAILED_CHECK:
             worst = sorted(self.discovery.best_fit.rejected, key=lambda test: -test.strength)
@@ -179,14 +178,10 @@ class TableFindings(ExactAnswer):
         notes = list(self.as_read.caveats)
         if left_out := sum(column.kind is None for column in self._data.columns):
             them = "1 column is" if left_out == 1 else f"{left_out} columns are"
-            notes.append(
-                f"{them} left out, and so taken as unmeasured. The table's entry says why."
-            )
+            notes.append(f"{them} left out, and so taken as unmeasured.")
         for objection in self.objections:
-            quoted = " ".join(
-                f'"{said}"' for said in quotations(statements_of(objection.sentences))
-            )
-            what = "this" if len(objection.sentences) == 1 else "these together"
+            quoted = " ".join(f'"{said}"' for said in self._quoted(objection))
+            what = "this" if len(objection.statements) == 1 else "these together"
             notes.append(
                 f"The data strongly reject {what} ({objection.share:.0%} of resamples), but your "
                 f"knowledge is kept: {quoted}"
@@ -231,10 +226,17 @@ class TableFindings(ExactAnswer):
                 for test, independent in self.tests
             ],
             "rejected_knowledge": [
-                {"sentences": quotations(statements_of(each.sentences)), "support": each.share}
-                for each in self.objections
+                {"sentences": self._quoted(each), "support": each.share} for each in self.objections
             ],
         }
+
+    def _quoted(self, objection: Objection) -> list[str]:
+        """The user's own sentences, or ours for a part of one, such as one pair out of tiers."""
+        sources = Counter(each.source for each in self.as_read.premise.statements)
+        return [
+            each.source if each.source and sources[each.source] == 1 else write_statement(each)
+            for each in objection.statements
+        ]
 
     @property
     def _basis(self) -> Basis | None:

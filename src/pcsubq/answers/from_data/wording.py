@@ -69,7 +69,7 @@ def describe_pair(test: IndependenceTest, data: Data, state: str) -> str:
 def figures(test: IndependenceTest, data: Data, p_value: float | None = None) -> str:
     """The correlation and the p-value; for a pair that seems independent, the interval too."""
     p_value = test.p_value if p_value is None else p_value
-    p = "p < 0.001" if p_value < 0.001 else f"p = {p_value:.2g}"
+    p = "p < 0.001" if p_value < 0.001 else "p > 0.99" if p_value > 0.99 else f"p = {p_value:.2g}"
     if _has_levels(test, data):
         return f"largest r of any level = {test.correlation:.2f}, {p}"
     r = f"r = {_rounded(test.correlation)}"

@@ -237,7 +237,7 @@ def _header_line(path: Path, grid: Grid) -> int:
     for number, cells in enumerate(grid):
         filled = [cell for cell in cells if cell.strip()]
         if len(filled) >= max(2, fullest - 1) and len(cells) >= width - 1:
-            if sum(map(is_figure, filled)) * 2 > len(filled):
+            if is_figure(filled[0]) or sum(map(is_figure, filled)) * 2 > len(filled):
                 raise InputError(
                     f"{path} needs a first row that names its columns. It begins: "
                     f"{', '.join(filled)[:100]}"

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from pcsubq.causal.engine.sentences import Sentence, group_by_sentence, shrink, statements_of
+from pcsubq.causal.engine.sentences import shrink
 from pcsubq.causal.graphs.numbering import Numbering
-from pcsubq.causal.statements import Independence
+from pcsubq.causal.statements import Independence, Statement
 from pcsubq.tables.independence import IndependenceTest, IndependenceTester
 from pcsubq.tables.limits import LEVEL, STRONG_AGREEMENT
 from pcsubq.tables.search.knowledge import Background
@@ -16,35 +16,36 @@ _MOST_OBJECTIONS = 8
 
 @dataclass(frozen=True)
 class Objection:
-    """Some sentences that can't all be true, in the given `share` of resamples."""
+    """Some statements that can't all be true, in the given `share` of resamples."""
 
-    sentences: tuple[Sentence, ...]
+    statements: tuple[Statement, ...]
     share: float
 
 
 def objections(free: Discovery, knowledge: Background) -> list[Objection]:
-    """The knowledge that the data strongly reject. `free` was searched without it."""
+    """The knowledge that the data strongly reject. `free` was searched without it.
 
-    def under(sentences: Sequence[Sentence]) -> Discovery:
-        return free.reread(
-            Background(replace(knowledge.premise, statements=statements_of(sentences)))
-        )
+    The same few statements must clash in nearly every resample. A long list of true ones often
+    clashes somewhere in each, by chance.
+    """
 
-    def clash(sentences: Sequence[Sentence]) -> bool:
-        best = under(sentences).best
-        return best.found.clashes and best.checked.clashes
+    def under(statements: Sequence[Statement]) -> Discovery:
+        return free.reread(Background(replace(knowledge.premise, statements=tuple(statements))))
+
+    def clash(statements: Sequence[Statement]) -> bool:
+        return under(statements).best.rejects_knowledge
 
     found = []
-    left = group_by_sentence(knowledge.premise.statements)
+    left = list(knowledge.premise.statements)
     for _ in range(_MOST_OBJECTIONS):
         if not clash(left):
             break
         culprits, _ = shrink(left, clash)
         voters = under(culprits).voters
-        against = sum(n for each, n in voters.items() if each.found.clashes and not each.classes)
-        if against >= STRONG_AGREEMENT * voters.total():
-            found.append(Objection(tuple(culprits), against / voters.total()))
-        left = [sentence for sentence in left if sentence not in culprits]
+        share = sum(n for voter, n in voters.items() if voter.rejects_knowledge) / voters.total()
+        if share >= STRONG_AGREEMENT:
+            found.append(Objection(tuple(culprits), share))
+        left = [statement for statement in left if statement not in culprits]
     return found
 
 

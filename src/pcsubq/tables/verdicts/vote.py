@@ -68,6 +68,10 @@ class Voter:
         classes = dict.fromkeys(filter(None, (self.found, self.checked, self.thinned)))
         return [] if self.checked.clashes else [each for each in classes if not each.clashes]
 
+    @property
+    def rejects_knowledge(self) -> bool:
+        return all(each.clashes for each in (self.found, self.checked, self.thinned) if each)
+
     def vote(self, judge: Judge) -> Vote:
         if not self.classes:
             return Vote(Verdict.SOMETIMES, Basis.KNOWLEDGE_CLASHES)
