@@ -99,6 +99,11 @@ def test_knowledge_settles_what_it_should(know, question, verdict):
     assert (answer.verdict, answer.to_dict()["rejected_knowledge"]) == (verdict, [])
 
 
+def test_knowledge_may_use_names_that_only_the_table_explains():
+    table = dict(zip(["V-1", "START YEAR", "x (kg)", "d.2"], Y.values(), strict=True))
+    assert discover(table, "Does V-1 cause d.2?", "V-1 causes x (kg).").verdict == "always"
+
+
 def test_a_forbidden_arrow_leaves_the_edge():
     answer = discover(linear("AB"), None, "A does not directly cause B.", hidden_causes=False)
     assert answer.graph.directed == (("B", "A"),)
@@ -127,6 +132,7 @@ def test_knowledge_comes_from_a_file_or_as_data(tmp_path):
         ({"columns": "A,Q"}, "names Q"),
         ({"kinds": "A"}, "NAME=KIND"),
         ({"hypothesis": "Does A cause D?", "without": "D"}, "D, which is left out"),
+        ({"columns": "A"}, "takes two columns"),
         ({"seed": -1}, "seed"),
     ],
 )

@@ -73,7 +73,9 @@ def _read_text(text: str, columns: Sequence[str], hidden_causes: bool | None) ->
         # Some names can be told from the words around them only once they have been listed.
         with suppress(InputError):
             listed = f"{text}\n\nThe variables are {join_names(map(write_name, columns))}."
-            return _on_columns(read_premise(listed, hidden_causes=hidden_causes), columns)
+            reading = read_premise(listed, hidden_causes=hidden_causes)
+            if not is_whole(reading.premise):  # The list would add its names to a whole graph.
+                return _on_columns(reading, columns)
         raise
 
 

@@ -66,6 +66,10 @@ def summarise(
         )
     rng = np.random.default_rng(seed)
     if isinstance(table, Matrix):
+        if kinds:
+            raise InputError(
+                "`kinds=` needs the rows. A matrix has taken every column as a number."
+            )
         return _of_matrix(table, names, rng)
     cells, rows_read = _sample(table.batches(names), rng)
     columns = {name: classify(name, cells[name], kinds.get(name)) for name in names}

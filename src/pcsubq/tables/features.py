@@ -68,7 +68,8 @@ class Amounts:
     main = 1
 
     def __init__(self, sample: Floats, *, by_rank: bool) -> None:
-        self._centre, self._spread = sample.mean(), sample.std()
+        peak = abs(sample).max()  # Squares of the values themselves could overflow.
+        self._centre, self._spread = sample.mean(), (sample / peak).std() * peak
         self._ranks: tuple[Floats, Floats] | None = None
         self.by_rank = by_rank or bool(np.mean(self._standard(sample) ** 4) > HEAVY_TAILS)
         distinct, counts = np.unique(sample, return_counts=True)

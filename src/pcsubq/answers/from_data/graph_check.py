@@ -25,9 +25,11 @@ class GraphCheck:
         count = len(self.implied)
         if not count:
             return "Your graph implies no independence among these columns, so no data can test it."
-        independences = "1 independence" if count == 1 else f"{count:,} independences"
+        if count == 1:
+            reject = "reject" if self.rejected else "do not reject"
+            return f"The data {reject} the one independence that your graph implies."
         rejected = f"{len(self.rejected):,}" if self.rejected else "none"
-        return f"The data reject {rejected} of the {independences} that your graph implies."
+        return f"The data reject {rejected} of the {count:,} independences that your graph implies."
 
     def lines(self) -> list[str]:
         lines = [

@@ -74,6 +74,8 @@ def _of_frame(frame: Any, rows: int | None) -> Rows | Matrix:
 
 
 def _array(cells: Any) -> pa.Array:
+    if isinstance(cells, str) or not isinstance(cells, Iterable):
+        raise InputError(f"Each column must be a sequence of values, not {cells!r:.60}.")
     try:
         return pa.array(cells, from_pandas=True)
     except (pa.ArrowInvalid, pa.ArrowTypeError):  # It mixes numbers and text.
