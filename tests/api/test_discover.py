@@ -104,6 +104,10 @@ def test_knowledge_may_use_names_that_only_the_table_explains():
     assert discover(table, "Does V-1 cause d.2?", "V-1 causes x (kg).").verdict == "always"
 
 
+def test_a_column_that_is_called_unobserved_is_not_used():
+    assert discover(Y, know="A causes C. A is unobserved.").data.names == ("B", "C", "D")
+
+
 def test_a_forbidden_arrow_leaves_the_edge():
     answer = discover(linear("AB"), None, "A does not directly cause B.", hidden_causes=False)
     assert answer.graph.directed == (("B", "A"),)

@@ -156,6 +156,7 @@ def discover(
         known = Reading(Premise((), (), assumptions=allowed))
     else:
         known = read_knowledge(know, opened.names, hidden_causes)
+    names -= set(known.premise.unobserved)
     claim = _claim(hypothesis, opened.names, known)
     wishes = _kinds(kinds, opened.names)
     track: Track = tracked if progress else untracked
@@ -163,8 +164,7 @@ def discover(
     exact: ExactAnswer
     if is_whole(known.premise):
         exact = ExactAnswer(AnalysedPremise(known), claim)
-        observed = set(known.premise.variables).difference(known.premise.unobserved)
-        data = summarise(opened, observed.intersection(names), wishes, seed, track)
+        data = summarise(opened, names.intersection(known.premise.variables), wishes, seed, track)
         implied = implied_independences(known.premise, data.names)
         check = GraphCheck(data, check_independences(IndependenceTester(data), data.names, implied))
     else:

@@ -56,8 +56,10 @@ def read_knowledge(know: KnowLike, columns: Sequence[str], hidden_causes: bool |
 
 
 def _from_file(know: KnowLike) -> PremiseLike | None:
-    if not (isinstance(know, os.PathLike) or (isinstance(know, str) and os.path.isfile(know))):  # noqa: PTH113 (Path.is_file raises on a long text)
-        if isinstance(know, str) and len(know.split()) == 1 and Path(know).suffix[1:].isalpha():
+    if not isinstance(know, str | os.PathLike):
+        return know
+    if isinstance(know, str) and not os.path.isfile(know):  # noqa: PTH113 (Path fails on long text)
+        if len(know.split()) == 1 and Path(know).suffix[1:].isalpha():
             raise InputError(f"There is no file {know}.")
         return know
     try:
@@ -127,7 +129,8 @@ def implied_independences(premise: Premise, measured: Iterable[str]) -> list[Ind
 def background_on(names: tuple[str, ...], reading: Reading) -> tuple[Background, Reading]:
     """The knowledge of the columns that are searched. It is refused if it contradicts itself."""
     premise = reading.premise
-    others = tuple(name for name in premise.variables if name not in names)
+    mentioned = {name for statement in premise.statements for name in statement.names}
+    others = tuple(sorted(mentioned.union(premise.unobserved).difference(names)))
     whole = replace(premise, variables=names + others)
     if premise.statements and len(whole.variables) <= MAX_OPEN_VARIABLES:
         with suppress(LimitError):
