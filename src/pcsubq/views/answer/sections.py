@@ -24,7 +24,7 @@ ON_REWRITES = ", on the model's rewrites"
 
 IsQuoted = Callable[[Statement], bool]  # whether a statement is shown with its source
 
-_TONES = {Verdict.ALWAYS: "green", Verdict.SOMETIMES: "yellow", Verdict.NEVER: "red"}
+TONES = {Verdict.ALWAYS: "green", Verdict.SOMETIMES: "yellow", Verdict.NEVER: "red"}
 
 
 @dataclass(frozen=True)
@@ -60,8 +60,8 @@ class Sections:
                 "There is no exact verdict.", [str(answer.problem.error), answer.assumptions]
             )
         else:
-            tone = _TONES[exact.verdict] if exact.verdict else ""
-            yield Section(exact.summary, [*_as_read(exact), *exact.notes, answer.assumptions], tone)
+            tone = TONES[exact.verdict] if exact.verdict else ""
+            yield Section(exact.summary, [*as_read(exact), *exact.notes, answer.assumptions], tone)
             yield from self._findings(exact)
         if answer.strategy.is_engine:
             yield from self._engine_steps(answer) if self.steps else ()
@@ -85,7 +85,7 @@ class Sections:
         if read and answer.rewrites:
             yield from self._on_rewrites(answer, read)
         elif read:
-            lines = [*_as_read(read), *read.notes, read.assumptions]
+            lines = [*as_read(read), *read.notes, read.assumptions]
             yield Section(f"If the model read it right: {read.summary}", lines)
             yield from self._findings(read, ", on the model's reading", quoted=lambda _: True)
         if answer.outcome and not answer.rewrites:
@@ -98,7 +98,7 @@ class Sections:
         for each in answer.rewrites:
             new = f"Rewritten as: {each.text}" if each.text else "Left out, as stating no finding."
             yield Section(f'"{each.doubt.sentence}"', [new])
-        yield Section(answer.summary, [*_as_read(read), *read.notes, read.assumptions])
+        yield Section(answer.summary, [*as_read(read), *read.notes, read.assumptions])
         spans = {each.doubt.span for each in answer.rewrites if each.doubt.part == "premise"}
         yield from self._findings(read, ON_REWRITES, quoted=lambda each: each.span in spans)
 
@@ -192,12 +192,12 @@ class Sections:
         return f"{text[:most]}{CUT} (`full=True` shows the rest)"
 
 
-def _as_read(findings: ExactAnswer) -> list[str]:
+def as_read(findings: ExactAnswer) -> list[str]:
     if (claim := findings.hypothesis) is None:
         return []
     meanings = MEANINGS_WITH_A_THIRD if claim.third else MEANINGS
     meaning = meanings[claim.relation].format(a=claim.a, b=claim.b, k=claim.third)
-    if findings.analysed.hidden_causes and not claim.third and claim.relation.shape is Shape.FORK:
+    if findings.hidden_causes and not claim.third and claim.relation.shape is Shape.FORK:
         meaning += " (it may be a hidden one)"
     return [f"Hypothesis, as read: {'it is false that ' * claim.negated}{meaning}."]
 

@@ -1,0 +1,25 @@
+"""How large a table may be, and the thresholds of the method. `docs/discovering.md` gives each."""
+
+MAX_COLUMNS = 150
+MAX_FEATURES = 900  # a number makes up to five, and a category one for each level but one
+MAX_ROWS = 100_000_000
+MAX_LEVELS = 50  # of one category
+
+SAMPLE_ROWS = 20_000  # kept in memory, to tell kinds of column and to test independences
+MOST_CODES = 12  # whole numbers with no more values than this are taken for codes
+FEWEST_OF_A_LEVEL = 5  # rows; rarer levels are pooled
+FEWEST_FOR_CURVES = 100  # rows
+HEAVY_TAILS = 12.0  # the kurtosis past which a number is replaced by its rank
+DETERMINED = 1e-4  # the share of its variance that a column must have to itself
+
+RESAMPLES = 40
+AGREEMENT = 0.8  # the share of resamples that settles a verdict
+STRONG_AGREEMENT = 0.9  # and the share that speaks against the user's knowledge
+STARTS = 3  # orders from which each resample is searched, with ten columns or more
+BEST_FIT_STARTS = 10
+PENALTY = 1.0  # times BIC's, on half of the rows
+CURVE_PENALTY = 2.0  # times that of a straight line, as there are more curves to fit by chance
+LEVEL = 0.05  # the chance of a false alarm in one family of tests
+LARGEST_UNSEEN = 0.25  # the partial correlation that the rows must rule out, to show independence
+FEWEST_EXPECTED = 5  # rows that have the rarer levels of both columns, to show it (Cochran's rule)
+CLASS_SECONDS = 5.0  # for the solver, on one question about one fit

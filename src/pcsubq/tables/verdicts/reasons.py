@@ -1,0 +1,97 @@
+"""The few tests that carry a verdict."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import combinations, islice, pairwise
+
+from pcsubq.causal.graphs.pdag import Arrow, Pdag, first, mask, members
+from pcsubq.causal.graphs.separation import closure, connected
+from pcsubq.causal.statements import Claim, Verdict
+from pcsubq.errors import LimitError
+from pcsubq.tables.independence import IndependenceTest
+from pcsubq.tables.search.fitting import as_graph
+from pcsubq.tables.verdicts.vote import Discovery
+
+_MOST_COLLIDERS = 2
+
+Carrier = tuple[
+    IndependenceTest, bool
+]  # a test, and whether the best fit calls its pair independent
+
+
+def carrying_tests(discovery: Discovery, claim: Claim) -> list[Carrier]:
+    """The tests that tie the claim's two nodes together, and those that say which way."""
+    order, parents = discovery.best_fit.found.order, discovery.best_fit.found.parents
+    dag = as_graph(parents).dag
+
+    def tested(pair: Arrow, given: int) -> Carrier:
+        x, y = sorted(pair, key=order.index)
+        return discovery.tester.two_sided(x, y, given), not connected(dag, x, given) >> y & 1
+
+    def separator(pair: Arrow) -> int:
+        return least_separator(dag, *sorted(pair, key=order.index))
+
+    goal = discovery.knowledge.numbering.goal(claim)
+    ends = goal.a, goal.b
+    if not connected(dag, goal.a, 0) >> goal.b & 1:
+        return [tested(ends, 0)]
+    trails = _trails(dag, goal.a)
+    statements = []
+    for step in pairwise(trails[goal.b]):
+        x, y = sorted(step, key=order.index)
+        statements.append(tested(step, parents[y] & ~(1 << x)))
+    if not dag.adjacent[goal.a] >> goal.b & 1:
+        statements.append(tested(ends, separator(ends)))
+    for pair in _orienting_gaps(discovery, claim, dag, trails[goal.b]):
+        given = separator(pair)
+        statements.append(tested(pair, given))
+        # It is the contrast, with the middle node given and not, that gives a direction.
+        if middles := dag.adjacent[pair[0]] & dag.adjacent[pair[1]]:
+            statements.append(tested(pair, given ^ 1 << first(middles)))
+    return list(dict.fromkeys(statements))
+
+
+def least_separator(dag: Pdag, x: int, y: int) -> int:
+    """Some of y's parents, with none to spare, that separate it from x, which it does not cause."""
+    given = dag.parents[y]
+    for node in members(given):
+        if not connected(dag, x, given ^ 1 << node) >> y & 1:
+            given ^= 1 << node
+    return given
+
+
+def _trails(dag: Pdag, start: int) -> dict[int, tuple[int, ...]]:
+    """The shortest path to each node along edges of either direction, by arrows if one does."""
+    trails: dict[int, tuple[int, ...]] = {start: (start,)}
+    for steps in (dag.children, dag.adjacent):
+        queue = list(trails)
+        for node in queue:
+            for other in members(steps[node]):
+                if other not in trails:
+                    trails[other] = (*trails[node], other)
+                    queue.append(other)
+    return trails
+
+
+def _orienting_gaps(
+    discovery: Discovery, claim: Claim, dag: Pdag, path: Sequence[int]
+) -> list[Arrow]:
+    """The pairs whose independence gives the directions that the verdict needs."""
+    graphs = discovery.best.found
+    if graphs.fits is None or graphs.exact_verdict(claim) is Verdict.SOMETIMES:
+        return []
+    numbering = discovery.knowledge.numbering
+    with suppress(LimitError):
+        if derivation := graphs.fits.evidence(claim).derivation:
+            pairs = [
+                (s.independence.x, s.independence.y) for s in derivation.steps if s.independence
+            ]
+            if len(derivation.paths) == 2:
+                pairs.append((derivation.paths[0][1], derivation.paths[1][1]))
+            return [numbering.edge(pair) for pair in pairs]
+
+    # With no hidden causes, directions spread from colliders. These are the nearest.
+    nearby = [*path, *members(closure(dag.parents, mask(path)) & ~mask(path))]
+    colliding = (combinations(members(dag.parents[node]), 2) for node in nearby)
+    apart = ((x, y) for pairs in colliding for x, y in pairs if not dag.adjacent[x] >> y & 1)
+    return list(islice(apart, _MOST_COLLIDERS))
