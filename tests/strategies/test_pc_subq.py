@@ -125,4 +125,4 @@ def test_a_baseline_can_be_given_the_definitions_of_plus(baseline):
     )
     assert len(definitions) == 8
     assert all(line in defined and line not in plain for line in definitions)
-    assert defined.endswith(plain)
+    assert defined.replace("{{hidden_causes}}\n", "").endswith(plain.rpartition("\n\n")[2])

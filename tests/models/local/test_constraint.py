@@ -62,7 +62,7 @@ def test_a_finite_schema_is_never_cut_off(folder, item, count):
 
 def test_a_free_string_still_meets_the_limits(folder):
     request = Request("?", schema={"type": "string"}, expected_length=1)
-    endless = write(loaded(folder), '"' + "z" * 900, request)
+    endless = write(loaded(folder), '"' + "".join(map(str, range(400))), request)
     assert (endless.cut_off, endless.ran_away) == (True, "default_limit")
     limited = ask(local(folder, 3), REQUESTS[0])
     assert (limited.cut_off, limited.ran_away, limited.reply_tokens) == (True, None, 3)
