@@ -12,6 +12,7 @@ from pcsubq.causal.statements import Claim, Relation, Verdict
 from pcsubq.errors import InputError
 from pcsubq.evaluation.datasets.formats import json_file
 from pcsubq.evaluation.datasets.named import open_dataset
+from pcsubq.evaluation.datasets.reading import under_reading
 from tests.support.shared import shared_cases, shared_file
 
 ALWAYS, SOMETIMES, NEVER = Verdict
@@ -190,7 +191,7 @@ def test_the_published_files_agree_with_one_another():
 
 
 def test_stories_carry_their_meaning():
-    rows = open_dataset(shared_file("cases/stories.jsonl"))
+    rows = under_reading(open_dataset(shared_file("cases/stories.jsonl")), hidden_causes=False)
     for row, case in zip(rows, shared_cases("stories"), strict=True):
         assert row.stated[1] is not None
         assert row.verdict == case["verdict"] == row.problem().verdict
