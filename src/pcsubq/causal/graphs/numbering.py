@@ -103,13 +103,14 @@ class Numbering:
         return cls(premise.variables, premise.unobserved, hidden_causes=hidden_causes)
 
     def goal(self, question: Question | Link) -> Goal:
+        if isinstance(question, Claim) and question.third is None:
+            a, b = self._ends(question)
+            return Goal(question.relation, a, b, not question.negated)
         if isinstance(question, Link):
             return Goal(Tie.LINK, *self._ends(question), not question.negated)
         claim = decidable(question)
         a, b = self._ends(claim)
-        if claim.third is None:
-            return Goal(claim.relation, a, b, not claim.negated)
-        if (third := self._numbers.get(claim.third)) in (None, a, b):
+        if (third := self._numbers.get(claim.third or "")) in (None, a, b):
             raise self._misuse(claim.names, claim)
         assert third is not None
         return Goal(Through(claim.relation, third), a, b, not claim.negated)

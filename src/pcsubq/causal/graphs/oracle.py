@@ -58,11 +58,12 @@ def _premise(numbering: Numbering, graph: Admg, every_independence: bool) -> Pre
     if every_independence and comb(size, 2) << max(size - 2, 0) > MAX_STATEMENTS:
         raise PastLimit(Reason.TOO_MANY_INDEPENDENCES, size=size, limit=MAX_STATEMENTS)
     ball = cache(partial(connected, graph.dag))
+    named = cache(lambda given: tuple(names[node] for node in members(given)))
     separators = _every_separator if every_independence else _one_separator
     pairs = list(combinations(nodes, 2))
     dependences = [Dependence(names[x], names[y]) for x, y in pairs if ball(x, 0) >> y & 1]
     independences = [
-        Independence(names[x], names[y], tuple(names[node] for node in members(given)))
+        Independence(names[x], names[y], named(given))
         for x, y in pairs
         if not graph.dag.adjacent[x] >> y & 1
         for given in separators(graph, ball, x, y)

@@ -10,6 +10,7 @@ rule 1 (compare Perković, Kalisch and Maathuis, 2017). So a path that looks pos
 and a search is never sent through the orderings of a clique after one that would close a cycle.
 """
 
+from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple, Optional
 
@@ -116,39 +117,43 @@ class Extensions:
     def _routes(self, goal: Goal, *, certain: bool) -> tuple[Route, ...]:
         """The relation's paths, over arrows alone if `certain`; nothing if there are none."""
         relation, a, b, _ = goal
-        assert not isinstance(relation, Through)
-        match relation:
-            case Relation.CAUSE | Relation.ONLY_INDIRECT:
-                return self._path(a, b, 0, certain)
-            case Relation.DIRECT_CAUSE:
-                return ((a, b),) if self._next(a, certain) >> b & 1 else ()
-            case Relation.MEDIATED:
-                if self.pdag.parents[a] >> b & 1:
-                    return ()
-                # The one path that may have to be shielded is a → k → b, by a → b itself.
-                if middle := self._next(a, certain) & self._next(b, certain, upward=True):
-                    return ((a, first(middle), b),)
-                return self._path(a, b, self.pdag.adjacent[a] & 1 << b, certain)
-            case Relation.COMMON_CHILD:
-                # Between two nodes that are apart, a new common child would be a new v-structure.
-                certain = certain or not self.pdag.adjacent[a] >> b & 1
-                shared = self._next(a, certain) & self._next(b, certain)
-                return ((a, first(shared)), (b, first(shared))) if shared else ()
-            case Relation.COMMON_PARENT:
-                shared = self._next(a, certain, upward=True) & self._next(b, certain, upward=True)
-                return ((first(shared), a), (first(shared), b)) if shared else ()
-            case Relation.COMMON_EFFECT | Relation.COMMON_CAUSE:
-                return self._meeting(a, b, certain, upward=relation is Relation.COMMON_CAUSE)
-            case Tie.LINK:
-                return ()
-            case Tie.INSEPARABLE | Tie.JOINED:
-                return ((a, b),) if self.pdag.adjacent[a] >> b & 1 else ()
+        return _ROUTES[relation](self, a, b, certain)
+
+    def _arrow(self, a: int, b: int, certain: bool) -> tuple[Route, ...]:
+        return ((a, b),) if self._next(a, certain) >> b & 1 else ()
+
+    def _any_path(self, a: int, b: int, certain: bool) -> tuple[Route, ...]:
+        return self._path(a, b, 0, certain)
+
+    def _longer_path(self, a: int, b: int, certain: bool) -> tuple[Route, ...]:
+        if self.pdag.parents[a] >> b & 1:
+            return ()
+        # The one path that may have to be shielded is a → k → b, by a → b itself.
+        if middle := self._next(a, certain) & self._next(b, certain, upward=True):
+            return ((a, first(middle), b),)
+        return self._path(a, b, self.pdag.adjacent[a] & 1 << b, certain)
+
+    def _shared_child(self, a: int, b: int, certain: bool) -> tuple[Route, ...]:
+        # Between two nodes that are apart, a new common child would be a new v-structure.
+        certain = certain or not self.pdag.adjacent[a] >> b & 1
+        shared = self._next(a, certain) & self._next(b, certain)
+        return ((a, first(shared)), (b, first(shared))) if shared else ()
+
+    def _shared_parent(self, a: int, b: int, certain: bool) -> tuple[Route, ...]:
+        shared = self._next(a, certain, upward=True) & self._next(b, certain, upward=True)
+        return ((first(shared), a), (first(shared), b)) if shared else ()
+
+    def _shared_ancestor(self, a: int, b: int, certain: bool) -> tuple[Route, ...]:
+        return self._meeting(a, b, certain, upward=True)
+
+    def _adjacency(self, a: int, b: int, certain: bool) -> tuple[Route, ...]:
+        return ((a, b),) if self.pdag.adjacent[a] >> b & 1 else ()
 
     def _path(self, a: int, b: int, skip: int, certain: bool) -> tuple[Route, ...]:
         trail = self._walk(a, skip, 0, certain, False).get(b)
         return (unwind(trail)[::-1],) if trail else ()
 
-    def _meeting(self, a: int, b: int, certain: bool, *, upward: bool) -> tuple[Route, ...]:
+    def _meeting(self, a: int, b: int, certain: bool, upward: bool = False) -> tuple[Route, ...]:
         """Paths from a and from b, each avoiding the other's start, up to where they first meet."""
         from_a = self._walk(a, 0, 1 << b, certain, upward)
         from_b = self._walk(b, 0, 1 << a, certain, upward) if from_a else {}
@@ -183,6 +188,21 @@ class Extensions:
             self._walks.clear()
         self._walks[key] = reached
         return reached
+
+
+_ROUTES: dict[object, Callable[[Extensions, int, int, bool], tuple[Route, ...]]] = {
+    Relation.DIRECT_CAUSE: Extensions._arrow,
+    Relation.CAUSE: Extensions._any_path,
+    Relation.MEDIATED: Extensions._longer_path,
+    Relation.ONLY_INDIRECT: Extensions._any_path,
+    Relation.COMMON_EFFECT: Extensions._meeting,
+    Relation.COMMON_CAUSE: Extensions._shared_ancestor,
+    Relation.COMMON_CHILD: Extensions._shared_child,
+    Relation.COMMON_PARENT: Extensions._shared_parent,
+    Tie.LINK: lambda *_: (),
+    Tie.INSEPARABLE: Extensions._adjacency,
+    Tie.JOINED: Extensions._adjacency,
+}
 
 
 def unshielded_paths(
