@@ -190,6 +190,12 @@ def test_the_published_files_agree_with_one_another():
     assert set(verdicts[0]) == set(Verdict)
 
 
+def test_the_whole_problem_may_be_in_a_column_named_query(tmp_path):
+    record = {"query": "Premise: A causes B.\nHypothesis: B causes A.", "label": 0}
+    (row,) = open_dataset(save(tmp_path / "a.csv", [record]))
+    assert (row.premise, row.hypothesis) == ("A causes B.", "B causes A.")
+
+
 def test_stories_carry_their_meaning():
     rows = under_reading(open_dataset(shared_file("cases/stories.jsonl")), hidden_causes=False)
     for row, case in zip(rows, shared_cases("stories"), strict=True):

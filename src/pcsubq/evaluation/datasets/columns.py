@@ -7,7 +7,7 @@ from typing import Any
 
 from pcsubq.causal.statements import Claim, Premise, Relation, Verdict
 from pcsubq.errors import InputError
-from pcsubq.evaluation.datasets.formats.record import NEEDED, plain_name
+from pcsubq.evaluation.datasets.formats.record import NEEDED, WHOLE_PROBLEM, plain_name
 from pcsubq.evaluation.datasets.labels import Mark, is_blank, read_mark, read_verdict_word
 from pcsubq.language.data import claim_from_data, premise_from_data
 from pcsubq.language.reader import split_problem
@@ -43,12 +43,13 @@ class Cells:
         if "premise" in self._columns and "hypothesis" in self._columns:
             premise = _text("premise", self._get("premise"))
             return premise, _text("hypothesis", self._get("hypothesis"))
-        if "input" not in self._columns:
+        whole = next((name for name in WHOLE_PROBLEM if name in self._columns), None)
+        if whole is None:
             found = ", ".join(list(self._cells)[:10]) or "none"
             raise InputError(f"it needs {NEEDED} (it has: {found})")
-        premise, hypothesis = split_problem(_text("input", _user_turn(self._get("input"))))
+        premise, hypothesis = split_problem(_text(whole, _user_turn(self._get(whole))))
         if not hypothesis:
-            raise InputError('its input has no part that begins with "Hypothesis:"')
+            raise InputError(f'its {whole} has no part that begins with "Hypothesis:"')
         return _text("premise", premise), hypothesis
 
     def label_columns(self) -> tuple[str | None, str | None]:
@@ -137,7 +138,7 @@ def _by_plain_name(columns: tuple[str, ...]) -> dict[str, str]:
     found: dict[str, str] = {}
     for column in columns:
         name = plain_name(column)
-        if name in found and name in ("input", "premise", "hypothesis", *LABEL_COLUMNS):
+        if name in found and name in (*WHOLE_PROBLEM, "premise", "hypothesis", *LABEL_COLUMNS):
             raise InputError(f"it has both {found[name]!r} and {column!r}")
         found.setdefault(name, column)
     return found

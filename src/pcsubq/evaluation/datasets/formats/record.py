@@ -13,6 +13,7 @@ from typing import Any, Protocol, TextIO
 
 from pcsubq.errors import InputError
 
+WHOLE_PROBLEM = ("input", "query")  # the first of these that a file has holds both texts
 NEEDED = "a column `input`, or the two columns `premise` and `hypothesis`"
 CHUNK = 1 << 18  # characters read at a time
 
@@ -50,7 +51,7 @@ def plain_name(column: str) -> str:
 
 def holds_problem(columns: Iterable[str]) -> bool:
     names = set(map(plain_name, columns))
-    return "input" in names or {"premise", "hypothesis"} <= names
+    return not names.isdisjoint(WHOLE_PROBLEM) or {"premise", "hypothesis"} <= names
 
 
 @contextmanager
