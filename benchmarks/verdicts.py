@@ -99,7 +99,7 @@ def as_processes(size: int, folder: Path) -> list[object]:
     premise.write_text(problem.text, encoding="utf-8")
     ours = whole_process([COMMAND, "ask", "-f", premise, problem.hypotheses[0]], runs=5)
     answer = pcsubq.ask(problem.text, problem.hypotheses[0])
-    if not ours.output.lower().startswith(answer.verdict):
+    if not " ".join(ours.output.split()).startswith(answer.summary):
         raise SystemExit(f"The command and the function differ on: {problem.text}")
     theirs = []
     for name, set_up in PEERS.items():

@@ -21,7 +21,6 @@ from pcsubq.causal.statements import (
     Dependence,
     Independence,
     Link,
-    PagEdge,
     Premise,
     Randomised,
     Statement,
@@ -95,6 +94,8 @@ def write_unobserved(name: str) -> str:
 
 def write_statement(statement: Statement) -> str:
     """One sentence."""
+    if isinstance(statement, (Independence, Dependence)):
+        return _write_finding(statement)
     if isinstance(statement, Claim):
         claim = write_claim(statement)
         return f"We know that {claim.replace('It is not', 'it is not', claim.startswith('It is'))}"
@@ -103,9 +104,11 @@ def write_statement(statement: Statement) -> str:
     if isinstance(statement, Link):
         link = f"{write_name(statement.a)} <-> {write_name(statement.b)}."
         return f"It is not the case that {link}" if statement.negated else link
-    if isinstance(statement, PagEdge):
-        edge = f"{_EDGE_ENDS[statement.at_a][0]}-{_EDGE_ENDS[statement.at_b][1]}"
-        return f"In the PAG, {write_name(statement.a)} {edge} {write_name(statement.b)}."
+    edge = f"{_EDGE_ENDS[statement.at_a][0]}-{_EDGE_ENDS[statement.at_b][1]}"
+    return f"In the PAG, {write_name(statement.a)} {edge} {write_name(statement.b)}."
+
+
+def _write_finding(statement: Independence | Dependence) -> str:
     x, y = write_name(statement.x), write_name(statement.y)
     dependent = isinstance(statement, Dependence)
     if not statement.given:

@@ -155,8 +155,16 @@ class Extensions:
 
     def _meeting(self, a: int, b: int, certain: bool, upward: bool = False) -> tuple[Route, ...]:
         """Paths from a and from b, each avoiding the other's start, up to where they first meet."""
+        first_from_a = self._next(a, certain, upward) & ~(1 << b)
+        first_from_b = self._next(b, certain, upward) & ~(1 << a)
+        if not (first_from_a and first_from_b):
+            return ()
+        if first_from_a & first_from_b & (nearest := first_from_a & -first_from_a):
+            # The search would begin with this node, and end at it.
+            k = first(nearest)
+            return ((k, a), (k, b)) if upward else ((a, k), (b, k))
         from_a = self._walk(a, 0, 1 << b, certain, upward)
-        from_b = self._walk(b, 0, 1 << a, certain, upward) if from_a else {}
+        from_b = self._walk(b, 0, 1 << a, certain, upward)
         for node, trail in from_a.items():
             if node in from_b:
                 step = 1 if upward else -1
@@ -216,15 +224,21 @@ def unshielded_paths(
     one_way, other_way = ways
     reached: dict[int, Trail] = {}
     untried: dict[int, int] = {}
-    queue: list[tuple[int, Trail]] = [(node, (start, None)) for node in members(steps)]
+    origin: Trail = (start, None)
+    queue: list[tuple[int, Trail]] = [(node, origin) for node in members(steps)]
     for trail in queue:
         node, (previous, _) = trail
-        if node not in reached:
+        if node in reached:
+            ahead = untried[node]
+        else:
             reached[node] = trail
-            untried[node] = (one_way[node] | other_way[node]) & ~avoid
-        if onward := untried[node] & ~(adjacent[previous] | 1 << previous):
-            untried[node] ^= onward
-            queue += [(following, trail) for following in members(onward)]
+            ahead = (one_way[node] | other_way[node]) & ~avoid
+        onward = ahead & ~(adjacent[previous] | 1 << previous)
+        untried[node] = ahead ^ onward
+        while onward:  # `members`, written out for the engine's busiest loop
+            lowest = onward & -onward
+            queue.append((lowest.bit_length() - 1, trail))
+            onward ^= lowest
     return reached
 
 
