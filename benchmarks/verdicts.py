@@ -9,7 +9,7 @@ A peer gets no text and no hypothesis. It gets a hash set of all the true indepe
 will ask about, found in a run before the timed one. Its CPDAG must equal pcsubq's graph. Times are
 medians over the problems, and each ratio is to the faster peer.
 
-As a whole process, `pcsubq ask` also explains its verdict and prints the graph and PC's steps. The
+As a whole process, `pcsubq ask` also explains its verdict and prints the graph. The
 memory ratio is to the smaller peer. A peer gets the better of two runs, and pcsubq the median of
 five.
 """
