@@ -19,6 +19,8 @@ MAX_CLASS_SIZE = 1_000_000  # variables times the arrows that could be there
 MAX_QUOTED_VARIABLES = 8  # past this, its evidence is a derivation alone, and not also sentences
 MAX_ALTERNATIVES = 8  # how many sets of links are listed, where any one of them would do
 
+MAX_PRUNED_EDGES = 800  # past this, an example graph may keep edges that it does not need
+
 DEFAULT_SECONDS = 30.0  # for each of: checking a premise, a verdict, its evidence, the graph
 SHRINK_SECONDS = 3.0  # for cutting a set of sentences down to those that matter
 

@@ -9,6 +9,7 @@ import networkx as nx
 import pytest
 
 from benchmarks.hidden import arrowheads, both_ways, causal_learn_fci
+from pcsubq.causal.assumptions import Assumptions
 from pcsubq.causal.engine.analysis import analyse
 from pcsubq.causal.engine.contradiction import Contradiction
 from pcsubq.causal.engine.latent.fits import ClassSearch
@@ -214,3 +215,15 @@ def test_an_open_premise_past_the_limit_is_not_answered_on_the_other_reading():
     assert excess(replace(premise, assumptions=NOT_HIDDEN)) is None
     with pytest.raises(PastLimit, match="too large for an open one"):
         analyse(replace(premise, assumptions=HIDDEN))
+
+
+def test_the_examples_of_a_dense_class_are_found_without_pruning_them(monkeypatch):
+    def no_pruning(*_):
+        raise AssertionError("Pruning a clique takes a check of the whole graph for each edge.")
+
+    monkeypatch.setattr("pcsubq.causal.engine.searching.shrink", no_pruning)
+    names = tuple(f"X{number}" for number in range(60))
+    premise = Premise(names, (Independence("X0", "X1"),), True, Assumptions(hidden_causes=True))
+    evidence = analyse(premise).evidence(Claim(Relation.CAUSE, "X0", "X5"))
+    assert ("X0", "X5") in evidence.holds_in.directed
+    assert ("X0", "X5") in evidence.fails_in.links

@@ -8,7 +8,7 @@ from pcsubq.causal.engine.sentences import shrink
 from pcsubq.causal.graphs.admg import Admg
 from pcsubq.causal.graphs.numbering import Goal, Numbering, Tie
 from pcsubq.causal.graphs.pdag import Arrow
-from pcsubq.causal.limits import SHRINK_SECONDS, Deadline
+from pcsubq.causal.limits import MAX_PRUNED_EDGES, SHRINK_SECONDS, Deadline
 
 
 class Search(ABC):
@@ -92,10 +92,13 @@ class Search(ABC):
         return best
 
     def plainest(self, goal: Goal, deadline: Deadline) -> Admg | None:
-        """A graph that fits and meets the goal, from which no link or arrow can be dropped."""
+        """A graph that fits and meets the goal, from which no link or arrow can be dropped.
+
+        One that is too large for anyone to read is left as it was found.
+        """
         found = self.find([goal], deadline=deadline)
-        if found is None:
-            return None
+        if found is None or len(found.arrows) + len(found.links) > MAX_PRUNED_EDGES:
+            return found
         graph = self.with_fewer_links(found, [goal], Deadline(SHRINK_SECONDS))
 
         def keeping(edges: list[tuple[bool, Arrow]]) -> Admg:
