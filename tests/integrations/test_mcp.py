@@ -40,6 +40,15 @@ CALLS = {
         "check_hypothesis",
         {"premise": TEXT, "hypothesis": {"relation": "boosts", "a": "A", "b": "C"}},
     ),
+    "large": (
+        "check_hypothesis",
+        {
+            "premise": {"variables": [f"X{number}" for number in range(101)]},
+            "hypothesis": {"relation": "cause", "a": "X0", "b": "X1"},
+            "closed": True,
+            "hidden_causes": False,
+        },
+    ),
     "clash": ("find_graph", {"premise": "A correlates with B. A is independent of B."}),
 }
 
@@ -106,3 +115,9 @@ def test_the_graph(results):
 def test_an_error_lets_a_model_correct_its_call(results, call, help_given):
     assert results[call].is_error
     assert help_given in results[call].content[0].text
+
+
+def test_a_large_answer_leaves_out_its_example_graphs(results):
+    large = results["large"].structured_content
+    assert (large["verdict"], large["evidence"]) == ("sometimes", None)
+    assert "left out" in large["notes"][-1]

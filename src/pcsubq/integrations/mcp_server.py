@@ -9,6 +9,7 @@ from mcp.types import CallToolResult, TextContent, ToolAnnotations
 from pydantic import Field, WithJsonSchema
 
 from pcsubq import __version__
+from pcsubq.answers.exact import MOST_PAIRED
 from pcsubq.api.ask import ask
 from pcsubq.causal.assumptions import DEFAULT_ASSUMPTIONS
 from pcsubq.errors import InputError
@@ -109,6 +110,10 @@ def _answer(
             data = answer.exact.to_dict(pairs=False)
         except InputError as error:
             return _result(f"{error}{_advice(error)}", {"error": error.to_dict()}, is_error=True)
+    if data["evidence"] and len(data["reading"]["variables"]) > MOST_PAIRED:
+        # Two whole graphs of that size would fill an agent's context. `explanation` has the gist.
+        left_out = f"Past {MOST_PAIRED} variables, the example graphs are left out."
+        data |= {"evidence": None, "notes": [*data["notes"], left_out]}
     return _result(json.dumps(data, ensure_ascii=False), data)
 
 

@@ -45,7 +45,12 @@ class SearchedFittingGraphs(FittingGraphs):
         directed, undirected, possible = [], [], []
         links: list[Arrow] = []
         possible_links: list[Arrow] = []
+        wavering = _wavering(graphs)
         for a, b in self._pairs():
+            if (a, b) in wavering:
+                possible.append((a, b))
+                possible_links.append((a, b))
+                continue
             forth, back = Goal(Relation.DIRECT_CAUSE, a, b), Goal(Relation.DIRECT_CAUSE, b, a)
             if occurs([forth.denial(), back.denial()]):
                 if occurs([forth], [back]):
@@ -105,6 +110,21 @@ class SearchedFittingGraphs(FittingGraphs):
         return HiddenCauses(
             named(certain), named(confounded), tuple(map(named, alternatives)), complete
         )
+
+
+def _wavering(graphs: list[Admg]) -> set[Arrow]:
+    """The pairs that these graphs show with and without an arrow, and with and without a link.
+
+    In a dense class that is nearly every pair, and none of them then needs a question of its own.
+    """
+    if not graphs:
+        return set()
+    arrows = [{(a, b) if a < b else (b, a) for a, b in graph.arrows} for graph in graphs]
+    links = [set(graph.links) for graph in graphs]
+    some_arrows, some_links = (
+        set.union(*kind) - set.intersection(*kind) for kind in (arrows, links)
+    )
+    return some_arrows & some_links
 
 
 def _alternatives(
