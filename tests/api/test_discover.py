@@ -1,3 +1,4 @@
+import io
 import json
 from itertools import permutations
 from pathlib import Path
@@ -9,6 +10,7 @@ import pytest
 import pcsubq
 from benchmarks.discover_tables import simulate, write_sample
 from pcsubq import Claim, InputError, Relation, ask, discover
+from pcsubq.api.discover import preview
 from tests.support.shared import shared_file
 from tests.tables.support import data_of, linear
 
@@ -235,3 +237,27 @@ def test_real_gaps_and_collinear_columns_are_named():
 def test_a_real_table_that_is_too_short_says_so():
     with pytest.raises(InputError, match="10 of its 41 rows are complete"):
         discover(shared_file("tables/cystic-fibrosis-20180726-simplified.continuous.txt"))
+
+
+@pytest.mark.parametrize("name", ["t.csv", "t.parquet", "t.xlsx"])
+def test_a_file_in_memory_is_read_as_on_disk(name, tmp_path):
+    frame, path = pd.DataFrame(Y), tmp_path / name
+    write = {".csv": frame.to_csv, ".parquet": frame.to_parquet, ".xlsx": frame.to_excel}
+    write[path.suffix](path)
+    upload = io.BytesIO(path.read_bytes())
+    upload.name = name
+    answer = discover(upload).to_dict()
+    assert answer == discover(path).to_dict()
+    assert preview(upload) == answer["table"] | {"notes": [], "error": None}
+
+
+def test_a_preview_names_the_columns_of_a_table_that_is_too_short():
+    seen = preview(linear("AB CD", 8))
+    assert [column["name"] for column in seen["columns"]] == list("ABCD")
+    assert "too few" in seen["error"]
+
+
+def test_progress_goes_to_a_function():
+    calls = []
+    discover(Y, progress=lambda *call: calls.append(call))
+    assert [done for _, done, _ in calls] == list(range(calls[0][2] + 1))

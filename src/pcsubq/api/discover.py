@@ -29,9 +29,9 @@ from pcsubq.language.reader import Reading, read_hypothesis
 from pcsubq.language.writer import join_names, write_claim, write_premise
 from pcsubq.tables.data import Data, summarise
 from pcsubq.tables.independence import IndependenceTester
-from pcsubq.tables.input.columns import KindLike
+from pcsubq.tables.input.columns import Column, KindLike
 from pcsubq.tables.input.sources import open_table
-from pcsubq.tables.progress import Track, untracked
+from pcsubq.tables.progress import Report, Track, reporting_to, untracked
 from pcsubq.tables.search.knowledge import Background
 from pcsubq.tables.verdicts.objections import check_independences, objections
 from pcsubq.tables.verdicts.premises import best_fit_premise
@@ -116,16 +116,16 @@ def discover(
     kinds: Mapping[str, KindLike] | Names = (),
     rows: int | None = None,
     sheet: str | None = None,
-    progress: bool = True,
+    progress: bool | Report = True,
 ) -> TableAnswer:
     """Say what a table of data shows of a causal claim, or of each pair of its columns.
 
     A verdict is `always` or `never` only if it survives resampling of the rows.
 
     Args:
-        table: The path of a CSV, TSV, Parquet or Excel file; a data frame; a mapping from names to
-            columns; or a correlation matrix, as a file or a data frame. "sample" is a small
-            simulated table.
+        table: The path of a CSV, TSV, Parquet or Excel file, or a `BytesIO` with such a `name`; a
+            data frame; a mapping from names to columns; or a correlation matrix, as a file or a
+            data frame. "sample" is a small simulated table.
         hypothesis: A causal claim or question, as for `ask`.
         know: What is known already: anything that `ask` reads, or the path of a file with it. It
             is kept. A whole graph is tested against the data instead.
@@ -138,7 +138,8 @@ def discover(
             scale's levels from lowest to highest. Text such as "origin=category" will do too.
         rows: The sample size of a correlation matrix.
         sheet: The sheet to read, of a workbook that has several.
-        progress: Whether to show a bar, if standard error is a terminal.
+        progress: Whether to show a bar, if standard error is a terminal. Or a function, which is
+            called with a stage's name, its steps that are done, and all its steps.
 
     Raises `InputError` for a table, a hypothesis or knowledge that can't be used.
 
@@ -159,7 +160,7 @@ def discover(
     names -= set(known.premise.unobserved)
     claim = _claim(hypothesis, opened.names, known)
     wishes = _kinds(kinds, opened.names)
-    track: Track = tracked if progress else untracked
+    track = _tracker(progress)
 
     exact: ExactAnswer
     if is_whole(known.premise):
@@ -172,6 +173,39 @@ def discover(
         exact, check = _search(data, claim, known, seed, track), None
     problem = Problem(known.premise, write_claim(claim) if claim else None, hypothesis=claim)
     return TableAnswer(problem, exact, data=data, graph_check=check)
+
+
+def preview(
+    table: object,
+    *,
+    columns: Names | None = None,
+    without: Names = (),
+    kinds: Mapping[str, KindLike] | Names = (),
+    rows: int | None = None,
+    sheet: str | None = None,
+) -> dict[str, Any]:
+    """How `discover` would take a table's columns, with no search. The arguments are its own.
+
+    Returns the `table` part of an answer's JSON data, with its `notes` and an `error`. If the
+    table opens, but can't be searched as it is, `error` says why, and the columns have only names.
+
+    >>> preview("sample")["columns"][3]
+    {'name': 'region', 'kind': 'category', 'remark': '1, 2, 3'}
+    """
+    opened = open_table(_SAMPLE if _is_sample(table) else table, rows=rows, sheet=sheet)
+    names = _chosen(opened.names, columns, without)
+    try:
+        data = summarise(opened, names, _kinds(kinds, opened.names), seed=0)
+    except InputError as error:
+        named = [Column(name, None).to_dict() for name in sorted(names)]
+        return {"rows": None, "rows_used": None, "columns": named, "notes": [], "error": str(error)}
+    return table_to_dict(data) | {"notes": table_notes(data), "error": None}
+
+
+def _tracker(progress: bool | Report) -> Track:
+    if callable(progress):
+        return reporting_to(progress)
+    return tracked if progress else untracked
 
 
 _SAMPLE = Path(__file__).parents[1] / "tables" / "sample.csv"
