@@ -64,7 +64,7 @@ class Answer(AnswerData):
         ...     '"A" -> "B"' in Path(folder, "graph.dot").read_text()
         True
         """
-        _save(self.graph, Path(path), force=force)
+        _save(self.graph, self.exact, Path(path), force=force)
 
     def save_marks(self, path: str | Path, *, force: bool = False) -> None:
         """Write `marks`, the partial ancestral graph, to a file.
@@ -79,7 +79,7 @@ class Answer(AnswerData):
         ...     '"A" @-@ "B"' in Path(folder, "marks.dagitty").read_text()
         True
         """
-        _save(self.marks, Path(path), force=force)
+        _save(self.marks, self.exact, Path(path), force=force)
 
     def to_text(self, *, steps: bool = False, full: bool = False) -> str:
         """The answer as the command prints it. An exact one fits on a screen by default.
@@ -187,14 +187,15 @@ def ask(
     return run_blocking(consult())
 
 
-def _save(graph: Graph | None, path: Path, *, force: bool) -> None:
+def _save(graph: Graph | None, exact: ExactAnswer | None, path: Path, *, force: bool) -> None:
     from pcsubq.files import check_output
-    from pcsubq.views.graph.exports import save_graph
+    from pcsubq.views.graph.emphasis import emphasis_of
+    from pcsubq.views.graph.saving import save_graph
 
-    if graph is None:
+    if graph is None or exact is None:
         raise InputError("There is no exact graph to save.")
     check_output(path, force=force)
-    save_graph(graph, path)
+    save_graph(graph, path, **emphasis_of(exact))
 
 
 def _model_may_read(asked: Asked, error: InputError, strategy: Strategy) -> bool:

@@ -180,7 +180,7 @@ def _read(file: Path | None) -> str:
 
 def check_graph_files(paths: tuple[Path, ...], *, force: bool, source: Path | None) -> None:
     from pcsubq.files import check_output
-    from pcsubq.views.graph.exports import check_suffix
+    from pcsubq.views.graph.saving import check_suffix
 
     if len({path.resolve() for path in paths}) < len(paths):
         raise InputError("One file is named twice. Give each --graph and --marks its own.")

@@ -14,14 +14,13 @@ import pytest
 from pcsubq.causal.graphs.graph import Graph
 from pcsubq.errors import InputError
 from pcsubq.views.graph.exports import (
-    check_suffix,
     from_networkx,
-    save_graph,
     to_dagitty,
     to_dot,
     to_mermaid,
     to_networkx,
 )
+from pcsubq.views.graph.saving import check_suffix, save_graph
 
 AWKWARD = (
     'say "hi"',

@@ -9,10 +9,11 @@ from PIL import Image
 
 from pcsubq.causal.graphs.graph import Graph
 from pcsubq.errors import LimitError
-from pcsubq.views.graph.drawing import FONT_SIZE, draw
-from pcsubq.views.graph.exports import save_graph
+from pcsubq.views.graph.drawing import draw
 from pcsubq.views.graph.layout import lay_out
 from pcsubq.views.graph.picture import to_svg
+from pcsubq.views.graph.saving import save_graph
+from pcsubq.views.graph.shapes import FONT_SIZE
 from tests.support.shared import shared_file
 from tests.views.graph.test_exports import GRAPH
 
@@ -38,7 +39,8 @@ def along(curve):
 
 
 def assert_clean(graph):
-    width, height, boxes, curves, _ = draw(graph, key=False)
+    ((width, height, nodes, curves, _, _),) = draw([graph], {"every_edge": True}, key=False)
+    boxes = [node.box for node in nodes]
     for one, other in combinations(boxes, 2):
         assert (
             one.left + one.width < other.left
@@ -68,9 +70,8 @@ def test_standard_networks_have_causes_above_effects(network):
         edges = tuple(map(tuple, csv.reader(file)))[1:]
     graph = Graph(tuple(sorted({name for edge in edges for name in edge})), edges)
     assert_clean(graph)
-    _, _, boxes, routes = lay_out(graph, dict.fromkeys(graph.variables, (60, 30)))
-    assert {route.ends for route in routes} == set(edges)
-    for _, (cause, effect), points in routes:
+    _, _, boxes, routes = lay_out(graph.edges, dict.fromkeys(graph.variables, (60, 30)))
+    for (cause, effect), points in zip(edges, routes, strict=True):
         assert points[0][1] == boxes[cause].top + 30 < boxes[effect].top == points[-1][1]
         assert boxes[cause].left < points[0][0] < boxes[cause].left + boxes[cause].width
         assert boxes[effect].left < points[-1][0] < boxes[effect].left + boxes[effect].width
@@ -78,7 +79,7 @@ def test_standard_networks_have_causes_above_effects(network):
 
 def test_an_avoidable_crossing_is_avoided():
     graph = Graph(tuple("ABCD"), (("A", "D"), ("B", "C")))
-    boxes = lay_out(graph, dict.fromkeys("ABCD", (40, 30))).boxes
+    boxes = lay_out(graph.edges, dict.fromkeys("ABCD", (40, 30))).boxes
     assert (boxes["A"].left < boxes["B"].left) == (boxes["D"].left < boxes["C"].left)
 
 
@@ -95,14 +96,14 @@ def test_names_stay_text_and_pages_can_hold_many():
     tags = {"svg", "g", "title", "rect", "path", "polygon", "text"}
     assert {part.tag.removeprefix(SVG) for part in root.iter()} == tags
     assert not any("id" in part.attrib for part in root.iter())
-    assert "<b>bold</b>" in [part.text for part in root]
+    assert "<b>bold</b>" in [part.text for part in root.iter()]
 
 
 def test_long_names_are_whole_and_inside_their_boxes():
     from matplotlib.textpath import TextPath
 
     for name in ("family history of diabetes in first-degree relatives", "WM" * 30, "уровень шума"):
-        _, _, (box,), _, labels = draw(Graph((name,)), key=False)
+        ((_, box, labels, _),) = draw([Graph((name,))], {}, key=False)[0].nodes
         assert "".join(label.text for label in labels).replace(" ", "") == name.replace(" ", "")
         for label in labels:
             assert TextPath((0, 0), label.text, size=FONT_SIZE).get_extents().width < box.width - 8
@@ -113,11 +114,11 @@ def test_png_of_awkward_names(tmp_path):
     save_graph(GRAPH, tmp_path / "graph.png")
     with Image.open(tmp_path / "graph.png") as image:
         assert image.format == "PNG"
-        assert image.height >= 2 * int(draw(GRAPH, key=False).height)
+        assert image.height >= 2 * int(draw([GRAPH], {}, key=False)[0].height)
         assert len(image.convert("L").getcolors()) > 50
 
 
 def test_a_graph_past_reading_is_refused():
     names = tuple(map(str, range(100)))
     with pytest.raises(LimitError, match=r"\.dot"):
-        to_svg(Graph(names, (), tuple(combinations(names, 2))))
+        to_svg(Graph(names, (), tuple(combinations(names, 2))), every_edge=True)

@@ -4,7 +4,8 @@ from jinja2 import Environment
 
 from pcsubq.strategies.answer import AnswerData
 from pcsubq.views.answer.sections import MARKS_TITLE, Sections
-from pcsubq.views.graph.picture import to_svg
+from pcsubq.views.graph.emphasis import emphasis_of
+from pcsubq.views.graph.picture import to_svg, to_svgs
 
 MOST_DRAWN = 60  # variables; a larger graph is only listed
 
@@ -30,13 +31,19 @@ def as_html(answer: AnswerData, sections: Sections) -> str:
         graphs = {MARKS_TITLE: answer.marks}
     else:
         graphs = {"What all fitting graphs agree on": answer.graph}
-    evidence = answer.exact.evidence if answer.exact else None
-    if evidence and evidence.holds_in and evidence.fails_in:
-        graphs |= {"It holds here": evidence.holds_in, "It fails here": evidence.fails_in}
-    graphs["The model's graph"] = answer.outcome.graph if answer.outcome else None
+    emphasis = emphasis_of(answer.exact) if answer.exact else {}
+    asked = emphasis.get("asked")
     pictures = [
-        (caption, to_svg(graph, key=True))
+        (caption, to_svg(graph, key=True, **emphasis))
         for caption, graph in graphs.items()
         if graph and len(graph.variables) <= MOST_DRAWN
     ]
+    evidence = answer.exact.evidence if answer.exact else None
+    examples = [each for each in (evidence.holds_in, evidence.fails_in) if each] if evidence else []
+    if len(examples) == 2 and len(examples[0].variables) <= MOST_DRAWN:
+        captions = ("It holds here", "It fails here")
+        pictures += zip(captions, to_svgs(examples, key=True, asked=asked), strict=True)
+    found = answer.outcome.graph if answer.outcome else None
+    if found and len(found.variables) <= MOST_DRAWN:
+        pictures.append(("The model's graph", to_svg(found, key=True, asked=asked)))
     return _PAGE.render(sections=sections.whole(answer), pictures=pictures, colours=_COLOURS)

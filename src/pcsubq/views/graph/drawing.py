@@ -1,64 +1,52 @@
-"""A graph as plain shapes, from which the SVG and the PNG are both made."""
+"""Graphs as plain shapes, from which every kind of picture is made."""
 
-import textwrap
-import unicodedata
-from collections.abc import Callable, Iterable
-from itertools import pairwise
-from math import copysign, cos, sin, tau
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 
-from pcsubq.causal.graphs.graph import DIRECTED, Graph, Mark, MarkedEdge, Marks
+from pcsubq.causal.graphs.graph import Graph, MarkedEdge
+from pcsubq.views.graph.emphasis import Emphasis, crowding_edges, marked_edges, marked_variables
+from pcsubq.views.graph.key import NOTE_HEIGHT, KeyLine, draw_key, meanings, omissions, remark
 from pcsubq.views.graph.layout import MARGIN, Box, Point, lay_out
-from pcsubq.views.graph.legend import edge_name, style_of
+from pcsubq.views.graph.legend import edge_name
+from pcsubq.views.graph.lettering import width_in_ems, wrap
+from pcsubq.views.graph.shapes import (
+    FONT_SIZE,
+    LINE_HEIGHT,
+    NOTE_SIZE,
+    STROKE,
+    Curve,
+    Drawing,
+    Label,
+    Node,
+    Tag,
+    curve_through,
+)
 from pcsubq.views.text import printable
 
-FONT_SIZE = 14.0
-NOTE_SIZE = 11.0
-LINE_HEIGHT = 18.0
-WRAP_AT = 22  # characters
-ARROW = 8.0
+NAME_EMS = 11.0  # a longer name takes more lines
+TAG_WIDTH, TAG_HEIGHT = 30.0, 14.0
+_TAG_PLACES = (0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8)
+_SUPPORT = "A figure is the share of resamples that join the pair. With none, all do."
 
-INK = "#1f2937"
-BOX_FILL = "#f1f5f9"
-BOX_EDGE = "#64748b"
+# A pair of variables, and which of its edges this is. Graphs in one layout share their lanes.
+Lane = tuple[frozenset[str], int]
 
 
-class End(NamedTuple):
-    """A mark at the end of a line, as a polygon."""
+@dataclass(frozen=True)
+class _Plan:
+    """What one graph's picture holds, before anything has a place."""
 
-    corners: tuple[Point, ...]
-    filled: bool
+    graph: Graph
+    lanes: dict[Lane, MarkedEdge]
+    bands: dict[MarkedEdge, str]
+    supports: dict[MarkedEdge, float]
+    left_out: set[MarkedEdge]
 
-
-# Each mark's outline, as (how far back along the line, how far to its side). A tail has none.
-_TURNS = [step * tau / 16 for step in range(16)]
-_ENDS = {
-    Mark.ARROW: End(((0, 0), (ARROW, 3.5), (ARROW, -3.5)), filled=True),
-    Mark.CIRCLE: End(tuple((4 + 4 * cos(turn), 4 * sin(turn)) for turn in _TURNS), filled=False),
-}
-
-
-class Curve(NamedTuple):
-    colour: str
-    dashed: bool
-    points: list[Point]  # a start, then three points for each cubic Bézier segment
-    ends: list[End]
-    name: str = ""
-
-
-class Label(NamedTuple):
-    text: str
-    x: float
-    baseline: float
-    note: bool = False  # small, and starting at x; otherwise centred on it
-
-
-class Drawing(NamedTuple):
-    width: float
-    height: float
-    boxes: list[Box]
-    curves: list[Curve]
-    labels: list[Label]
+    def key_lines(self, *, any_marked: bool) -> list[KeyLine]:
+        bands = {*self.bands.values(), *["marked"] * any_marked}
+        lines = meanings(self.graph, list(self.lanes.values()), bands)
+        return lines + (remark(_SUPPORT) if self.supports else [])
 
 
 def names_of(graph: Graph) -> list[str]:
@@ -67,81 +55,134 @@ def names_of(graph: Graph) -> list[str]:
 
 
 def draw(
-    graph: Graph, *, key: bool, spell: Callable[[str], str] = str, footnote: str = ""
-) -> Drawing:
-    """`key` adds what each kind of line means. `spell` gives the text to show for a name."""
-    lines = {name: _wrap(spell(printable(name))) for name in names_of(graph)}
-    sizes = {
-        name: (max(40, FONT_SIZE * max(map(_ems, text)) + 20), LINE_HEIGHT * len(text) + 14)
-        for name, text in lines.items()
-    }
-    width, height, boxes, routes = lay_out(graph, sizes)
-    curves = [
-        _curve(graph, marks, points, edge_name(graph, MarkedEdge(*ends, marks)))
-        for marks, ends, points in routes
-    ]
-    labels = []
-    for name, box in boxes.items():
-        first = box.top + (box.height - LINE_HEIGHT * (len(lines[name]) - 1)) / 2 + 0.35 * FONT_SIZE
-        labels += [
-            Label(line, box.left + box.width / 2, first + LINE_HEIGHT * number)
-            for number, line in enumerate(lines[name])
+    graphs: Sequence[Graph],
+    emphasis: Emphasis,
+    *,
+    key: bool,
+    differences: bool = False,
+    spell: Callable[[str], str] = str,
+    footnote: str = "",
+) -> list[Drawing]:
+    """A drawing of each graph, all of one size, with each variable and edge in the same place.
+
+    `key` adds what each kind of line means. `spell` gives the text to show for a name.
+    """
+    plans = [_plan(graph, emphasis, graphs if differences else ()) for graph in graphs]
+    marked = marked_variables(emphasis)
+    names = dict.fromkeys(name for graph in graphs for name in names_of(graph))
+    lines = {name: wrap(spell(printable(name)), NAME_EMS) for name in names}
+    keys = [
+        [
+            *(plan.key_lines(any_marked=bool(marked & names.keys())) if key else []),
+            *omissions(plan.graph, plan.left_out),
+            *remark(footnote),
         ]
+        for plan in plans
+    ]
 
-    def note(text: str, left: float) -> None:
-        nonlocal width, height
-        labels.append(Label(text, left, height + 8, note=True))
-        width = max(width, left + NOTE_SIZE * _ems(text) + MARGIN)
-        height += LINE_HEIGHT
+    lanes: dict[Lane, MarkedEdge] = {}
+    for plan in plans:
+        lanes |= {lane: edge for lane, edge in plan.lanes.items() if lane not in lanes}
+    layout = lay_out(
+        list(lanes.values()),
+        {name: _box_size(text) for name, text in lines.items()},
+        least_width=max((line.right + MARGIN for each in keys for line in each), default=0),
+    )
+    routes = dict(zip(lanes, layout.routes, strict=True))
+    longest_key = max(map(len, keys), default=0)
+    height = layout.height + (NOTE_HEIGHT * longest_key + MARGIN / 2 if longest_key else 0)
 
-    kinds = dict.fromkeys(route.marks for route in routes)
-    if key and (graph.ancestral or kinds.keys() - {DIRECTED}):
-        for marks in kinds:
-            # A sample is drawn downward, like any edge, and then laid on its side.
-            sample = _curve(graph, marks, ((height + 4, MARGIN), (height + 4, MARGIN + 28)))
-            ends = [end._replace(corners=tuple(_flipped(end.corners))) for end in sample.ends]
-            curves.append(sample._replace(points=_flipped(sample.points), ends=ends))
-            note(style_of(graph, marks).meaning, MARGIN + 36)
-    if footnote:
-        note(footnote, MARGIN)
-    return Drawing(width, height, list(boxes.values()), curves, labels)
-
-
-def _curve(graph: Graph, marks: Marks, through: tuple[Point, ...], name: str = "") -> Curve:
-    points, ends = list(through), []
-    for place, mark in ((0, marks.at_a), (-1, marks.at_b)):
-        if shape := _ENDS.get(mark):
-            x, y = through[place]
-            back = copysign(1, through[-1 - place][1] - y)
-            corners = tuple((x + side, y + back * along) for along, side in shape.corners)
-            # A PAG's arrowheads are hollow, so that they differ from an arrow's without colour too.
-            ends.append(End(corners, shape.filled and not graph.ancestral))
-            points[place] = (x, y + back * ARROW)
-    controls = [points[0]]
-    for (x1, y1), (x2, y2) in pairwise(points):
-        controls += [(x1, (y1 + y2) / 2), (x2, (y1 + y2) / 2), (x2, y2)]
-    return Curve(style_of(graph, marks).colour, not marks.certain, controls, ends, name)
+    drawings = []
+    for plan, key_lines in zip(plans, keys, strict=True):
+        nodes = [
+            _node(name, layout.boxes[name], lines[name], marked=name in marked)
+            for name in names_of(plan.graph)
+        ]
+        curves = [
+            _curve(plan, edge, routes[lane][:: 1 if edge.a == lanes[lane].a else -1])
+            for lane, edge in plan.lanes.items()
+        ]
+        samples, notes = draw_key(plan.graph, key_lines, layout.height)
+        tags = _tags(curves, plan.supports)
+        drawings.append(Drawing(layout.width, height, nodes, curves + samples, tags, notes))
+    return drawings
 
 
-def _flipped(points: Iterable[Point]) -> list[Point]:
-    return [(y, x) for x, y in points]
+def _plan(graph: Graph, emphasis: Emphasis, compared_with: Sequence[Graph]) -> _Plan:
+    marked = marked_edges(graph, emphasis)
+    left_out = set() if emphasis.get("every_edge") else crowding_edges(graph, keep=marked)
+    lanes = _lanes(edge for edge in graph.edges if edge not in left_out)
+    others = [{edge_name(other, edge) for edge in other.edges} for other in compared_with]
+    bands = dict.fromkeys(marked, "marked") | {
+        edge: "apart"
+        for edge in lanes.values()
+        if any(edge_name(graph, edge) not in names for names in others)
+    }
+    supports = {}
+    if support := emphasis.get("support"):
+        supports = {edge: support(edge.a, edge.b) for (_, n), edge in lanes.items() if n == 0}
+    return _Plan(graph, lanes, bands, supports, left_out)
 
 
-def _wrap(name: str) -> list[str]:
-    lines = [line for part in name.split("\n") for line in textwrap.wrap(part, WRAP_AT)]
-    return lines or [""]
+def _lanes(edges: Iterable[MarkedEdge]) -> dict[Lane, MarkedEdge]:
+    """A model's graph may repeat an edge, or join a variable to itself. Neither is drawn."""
+    lanes = {}
+    taken: Counter[frozenset[str]] = Counter()
+    for edge in dict.fromkeys(edges):
+        if len(pair := frozenset(edge[:2])) == 2:
+            lanes[pair, taken[pair]] = edge
+            taken[pair] += 1
+    return lanes
 
 
-def _ems(text: str) -> float:
-    """A width that the text stays within in the usual sans-serif fonts."""
-    return sum(map(_em, text))
+def _box_size(lines: Sequence[str]) -> tuple[float, float]:
+    width = FONT_SIZE * max(map(width_in_ems, lines)) + 20
+    return max(40, width), LINE_HEIGHT * len(lines) + 14
 
 
-def _em(character: str) -> float:
-    if unicodedata.combining(character):
-        return 0.0
-    if character in "mwMW@%#+<=>^~" or unicodedata.east_asian_width(character) in "WF":
-        return 1.02
-    if character in " fijlrtI.,:;'!|()[]-/\\":
-        return 0.4
-    return (0.8 if character.isupper() else 0.64) + 0.1 * (not character.isascii())
+def _node(name: str, box: Box, lines: Sequence[str], *, marked: bool) -> Node:
+    first = box.top + (box.height - LINE_HEIGHT * (len(lines) - 1)) / 2 + 0.35 * FONT_SIZE
+    labels = [
+        Label(line, box.left + box.width / 2, first + LINE_HEIGHT * number)
+        for number, line in enumerate(lines)
+    ]
+    return Node(name, box, labels, marked)
+
+
+def _curve(plan: _Plan, edge: MarkedEdge, route: Sequence[Point]) -> Curve:
+    name, width = edge_name(plan.graph, edge), STROKE
+    if edge in plan.supports:
+        name += f" ({plan.supports[edge]:.0%})"
+        width = STROKE * (0.4 + plan.supports[edge] ** 2)
+    curve = curve_through(route, plan.graph, edge.marks)
+    return curve._replace(edge=edge, name=name, width=width, band=plan.bands.get(edge))
+
+
+def _tags(curves: Sequence[Curve], supports: dict[MarkedEdge, float]) -> list[Tag]:
+    """Each support short of 100%, at the place on its edge where it covers least."""
+    tags: list[Tag] = []
+    if not supports:
+        return tags
+    dots = [(curve, curve.at(step / 24)) for curve in curves for step in range(24)]
+
+    def covered(curve: Curve, centre: Point) -> tuple[int, int]:
+        x, y = centre
+        return (
+            sum(
+                abs(tag.label.x - x) < TAG_WIDTH
+                and abs(tag.box.top + TAG_HEIGHT / 2 - y) < TAG_HEIGHT
+                for tag in tags
+            ),
+            sum(
+                abs(at_x - x) < TAG_WIDTH / 2 and abs(at_y - y) < TAG_HEIGHT / 2
+                for other, (at_x, at_y) in dots
+                if other is not curve
+            ),
+        )
+
+    for curve in curves:
+        if curve.edge and supports.get(curve.edge, 1) < 1:
+            x, y = min(map(curve.at, _TAG_PLACES), key=lambda centre: covered(curve, centre))
+            box = Box(x - TAG_WIDTH / 2, y - TAG_HEIGHT / 2, TAG_WIDTH, TAG_HEIGHT)
+            tags.append(Tag(box, Label(f"{supports[curve.edge]:.0%}", x, y + 0.35 * NOTE_SIZE)))
+    return tags

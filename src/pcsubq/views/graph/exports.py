@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pcsubq.causal.graphs.graph import (
@@ -15,10 +14,9 @@ from pcsubq.causal.graphs.graph import (
     Marks,
 )
 from pcsubq.errors import InputError
-from pcsubq.files import replacing
 from pcsubq.views.graph.drawing import names_of
 from pcsubq.views.graph.legend import ANCESTRY_STYLES, ARROW_STYLES, key_of, sign_of, style_of
-from pcsubq.views.graph.picture import to_svg, write_png
+from pcsubq.views.style.palette import PALETTE
 from pcsubq.views.text import printable
 
 if TYPE_CHECKING:
@@ -77,7 +75,7 @@ def _dot_style(graph: Graph, marks: Marks) -> str:
     if not certain:
         settings.append("style=dashed")
     if graph.ancestral or at_a is Mark.ARROW:
-        settings.append(f'color="{style_of(graph, marks).colour}"')
+        settings.append(f'color="{PALETTE[style_of(graph, marks).colour].light}"')
     return f" [{', '.join(settings)}]" if settings else ""
 
 
@@ -96,7 +94,9 @@ def to_mermaid(graph: Graph) -> str:
     lines += [f"  {ids[a]} {_mermaid_link(graph, marks)} {ids[b]}" for a, b, marks in graph.edges]
     if graph.ancestral and graph.edges:
         numbers = ",".join(map(str, range(len(graph.edges))))
-        lines.append(f"  linkStyle {numbers} stroke:{style_of(graph, DIRECTED).colour}")
+        lines.append(
+            f"  linkStyle {numbers} stroke:{PALETTE[style_of(graph, DIRECTED).colour].light}"
+        )
     for number, line in enumerate(key_of(graph)):
         node = f"key{number}"
         lines += [f'  {node}["{_mermaid_label(line)}"]', f"  style {node} fill:none,stroke:none"]
@@ -224,32 +224,3 @@ def from_networkx(digraph: "nx.Graph[Any]") -> Graph:
             a, b = b, a
         edges.append(MarkedEdge(str(a), str(b), marks))
     return Graph(names, edges=list(dict.fromkeys(edges)), ancestral=ancestral)
-
-
-_TEXT_FORMATS: dict[str, Callable[[Graph], str]] = {
-    ".svg": lambda graph: to_svg(graph, key=True) + "\n",
-    ".dot": to_dot,
-    ".gv": to_dot,
-    ".mmd": to_mermaid,
-    ".dagitty": to_dagitty,
-}
-
-
-def check_suffix(path: Path | str) -> None:
-    """Refuse a file name that names no format. Call it before any costly work."""
-    if Path(path).suffix.lower() not in (".png", *_TEXT_FORMATS):
-        raise InputError(
-            f"Can't tell a graph format from the name {path}. "
-            "End it in .svg, .png, .dot, .mmd (Mermaid) or .dagitty."
-        )
-
-
-def save_graph(graph: Graph, path: Path | str) -> None:
-    """Write the graph in the format that the suffix names, in place of any file that is there."""
-    check_suffix(path)
-    suffix = Path(path).suffix.lower()
-    with replacing(Path(path)) as draft:
-        if suffix == ".png":
-            write_png(graph, draft)
-        else:
-            draft.write_text(_TEXT_FORMATS[suffix](graph), encoding="utf-8")

@@ -10,16 +10,16 @@ from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from pcsubq.causal.graphs.graph import Graph, Mark, MarkedEdge, Marks
+from pcsubq.causal.graphs.graph import Mark, MarkedEdge
 from pcsubq.errors import LimitError
 
 Point = tuple[float, float]
 
-MARGIN = 12.0
+MARGIN = 16.0
 BOX_GAP = 28.0
 LINE_GAP = 14.0
-PORT_GAP = 11.0  # between the ends of two lines on one side of a box
-LAYER_GAP = 46.0
+PORT_GAP = 12.0  # between the ends of two lines on one side of a box
+LAYER_GAP = 50.0
 MAX_SLOTS = 50_000  # far past what anyone could read
 
 
@@ -30,19 +30,11 @@ class Box(NamedTuple):
     height: float
 
 
-class Route(NamedTuple):
-    """An edge from its first variable to its second. It is vertical at each of its points."""
-
-    marks: Marks
-    ends: tuple[str, str]
-    points: tuple[Point, ...]
-
-
 class Layout(NamedTuple):
     width: float
     height: float
     boxes: dict[str, Box]
-    routes: list[Route]
+    routes: list[tuple[Point, ...]]  # for each edge, from a to b; it is vertical at each point
 
 
 @dataclass(eq=False, slots=True)
@@ -57,9 +49,10 @@ class _Slot:
     below: list["_Slot"] = field(default_factory=list)
 
 
-def lay_out(graph: Graph, sizes: Mapping[str, tuple[float, float]]) -> Layout:
-    """`sizes` has each variable's least width and height. A model's graph may have cycles."""
-    edges = [edge for edge in dict.fromkeys(graph.edges) if edge.a != edge.b]
+def lay_out(
+    edges: Sequence[MarkedEdge], sizes: Mapping[str, tuple[float, float]], least_width: float = 0
+) -> Layout:
+    """`sizes` has each variable's least width and height. The edges may form cycles."""
     depth = _assign_layers(list(sizes), edges)
     slots = len(sizes) + sum(abs(depth[a] - depth[b]) for a, b, _ in edges)
     if slots > MAX_SLOTS:
@@ -77,7 +70,7 @@ def lay_out(graph: Graph, sizes: Mapping[str, tuple[float, float]]) -> Layout:
 
     sweeps = max(2, min(12, 30_000 // (slots + 1)))
     _untangle(layers, sweeps)
-    width = _spread(layers, 2 * sweeps)
+    width = _spread(layers, 2 * sweeps, least_width)
 
     bands, top = [], MARGIN
     for layer in layers:
@@ -90,8 +83,8 @@ def lay_out(graph: Graph, sizes: Mapping[str, tuple[float, float]]) -> Layout:
         top, bottom = bands[node.layer]
         boxes[name] = Box(node.x - node.width / 2, top, node.width, bottom - top)
     routes = [
-        Route(marks, (a, b), points if depth[a] < depth[b] else points[::-1])
-        for (a, b, marks), points in zip(edges, _trace(chains, bands), strict=True)
+        points if depth[a] < depth[b] else points[::-1]
+        for (a, b, _), points in zip(edges, _trace(chains, bands), strict=True)
     ]
     return Layout(width, bands[-1][1] + MARGIN, boxes, routes)
 
@@ -198,7 +191,7 @@ def _crossings(layers: list[list[_Slot]]) -> int:
     return count
 
 
-def _spread(layers: list[list[_Slot]], sweeps: int) -> float:
+def _spread(layers: list[list[_Slot]], sweeps: int, least_width: float) -> float:
     """Move each slot as near its neighbours as the layer's order allows. Return the width."""
     offsets = []
     for layer in layers:
@@ -214,10 +207,12 @@ def _spread(layers: list[list[_Slot]], sweeps: int) -> float:
         for row in rows[::-1] if sweep % 2 else rows:
             _settle(*row)
     slots = [slot for layer in layers for slot in layer]
-    left = min((slot.x - slot.width / 2 for slot in slots), default=0.0) - MARGIN
+    left = min((slot.x - slot.width / 2 for slot in slots), default=0.0)
+    right = max((slot.x + slot.width / 2 for slot in slots), default=0.0)
+    width = max(right - left + 2 * MARGIN, least_width)
     for slot in slots:
-        slot.x -= left
-    return max((slot.x + slot.width / 2 for slot in slots), default=0.0) + MARGIN
+        slot.x += (width - left - right) / 2
+    return width
 
 
 def _settle(layer: list[_Slot], offsets: list[float]) -> None:

@@ -22,31 +22,32 @@ class Style(NamedTuple):
     name: str  # its `kind` in networkx
     symbol: str  # between two names, where any character can be shown
     meaning: str
-    colour: str
+    colour: str  # its name in the palette
 
 
 ARROW_STYLES = {
-    DIRECTED: Style("directed", "→", "direct cause", "#1f2937"),
-    UNDIRECTED: Style("undirected", "–", "either direction", "#2563eb"),
-    POSSIBLE: Style("possible", "?", "an edge in only some graphs", "#8b95a5"),
-    LINK: Style("link", "↔", "hidden common cause", "#c2410c"),
-    POSSIBLE_LINK: Style("possible_link", "↔?", "a hidden cause in only some graphs", "#d99a73"),
+    DIRECTED: Style("directed", "→", "direct cause", "ink"),
+    UNDIRECTED: Style("undirected", "–", "either direction", "undirected"),
+    POSSIBLE: Style("possible", "?", "an edge in only some graphs", "possible"),
+    LINK: Style("link", "↔", "hidden common cause", "link"),
+    POSSIBLE_LINK: Style(
+        "possible_link", "↔?", "a hidden cause in only some graphs", "possible-link"
+    ),
 }
 # A PAG's marks speak of ancestry, so its edges have a colour that no other edge has.
-_PURPLE = "#7e22ce"
 ANCESTRY_STYLES = {
-    DIRECTED: Style("ancestor", "⟶", "a cause, perhaps not a direct one", _PURPLE),
+    DIRECTED: Style("ancestor", "⟶", "a cause, perhaps not a direct one", "ancestry"),
     PARTLY_DIRECTED: Style(
-        "partly_directed", "o→", "a cause, a hidden common cause, or both", _PURPLE
+        "partly_directed", "o→", "a cause, a hidden common cause, or both", "ancestry"
     ),
     NONDIRECTED: Style(
-        "nondirected", "o–o", "a cause either way, or a hidden common cause", _PURPLE
+        "nondirected", "o–o", "a cause either way, or a hidden common cause", "ancestry"
     ),
-    LINK: Style("bidirected", "⟷", "dependent, but neither causes the other", _PURPLE),
+    LINK: Style("bidirected", "⟷", "dependent, but neither causes the other", "ancestry"),
 }
 # A pair that is inseparable in only some graphs. Its marks still say what causes what.
 ANCESTRY_STYLES |= {
-    marks._replace(certain=False): Style(name, symbol, meaning, _PURPLE)
+    marks._replace(certain=False): Style(name, symbol, meaning, "ancestry")
     for marks, name, symbol, meaning in (
         (DIRECTED, "possible_ancestor", "⟶?", "a cause, perhaps only through the others"),
         (PARTLY_DIRECTED, "possible_partly_directed", "o→?", "perhaps a cause; never the reverse"),

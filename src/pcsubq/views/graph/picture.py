@@ -1,71 +1,144 @@
-"""A graph as a picture: SVG as text, and PNG through matplotlib. Neither needs Graphviz."""
+"""Graphs as SVG. Alone, a picture is dark on white; in a page, it takes the page's colours."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from html import escape
-from pathlib import Path
+from typing import Unpack
 
 from pcsubq.causal.graphs.graph import Graph
-from pcsubq.views.graph.drawing import (
-    BOX_EDGE,
-    BOX_FILL,
+from pcsubq.views.graph.drawing import draw
+from pcsubq.views.graph.emphasis import Emphasis
+from pcsubq.views.graph.layout import Box, Point
+from pcsubq.views.graph.shapes import (
+    BAND,
+    CORNER,
+    DASHES,
     FONT_SIZE,
-    INK,
     NOTE_SIZE,
-    draw,
-    names_of,
+    Curve,
+    Drawing,
+    Label,
+    Node,
 )
-from pcsubq.views.graph.layout import Point
+from pcsubq.views.style.palette import paint
 from pcsubq.views.text import printable
 
-STROKE = 1.4
-DASHES = (5, 4)
-CORNER = 7
-PNG_SCALE = 2  # pixels for each of the SVG's, unless that would be more than...
-PNG_PIXELS = 30_000_000
 
-_NO_FONT = "No installed font has the characters shown as U+ codes. An SVG keeps them."
-
-
-def to_svg(graph: Graph, *, key: bool = False) -> str:
+def to_svg(
+    graph: Graph, *, key: bool = False, pickable: bool = False, **emphasis: Unpack[Emphasis]
+) -> str:
     """One `<svg>` element with no ids, styles or scripts, so that a page can hold many.
 
     Args:
         graph: The graph to draw, with causes above their effects.
         key: Whether to add what each kind of line means.
+        pickable: Whether each variable is a button that the keyboard can reach.
+        **emphasis: `asked=` is a `Claim` whose variables and paths are marked, or some names.
+            `paths=` marks further paths. `support=` is a function from two names to the share of
+            resamples that join them. `every_edge=True` draws dashed edges however many they are.
 
-    >>> to_svg(Graph(("rain", "mud"), [("rain", "mud")])).startswith("<svg")
+    >>> 'data-name="rain"' in to_svg(Graph(("rain", "mud"), [("rain", "mud")]), asked=["rain"])
     True
     """
-    width, height, boxes, curves, labels = draw(graph, key=key)
-    summary = ", ".join(curve.name for curve in curves if curve.name)
+    return to_svgs([graph], key=key, pickable=pickable, **emphasis)[0]
+
+
+def to_svgs(
+    graphs: Sequence[Graph],
+    *,
+    key: bool = False,
+    pickable: bool = False,
+    differences: bool = False,
+    **emphasis: Unpack[Emphasis],
+) -> list[str]:
+    """A picture of each graph, all in one layout, so that they can be compared at a glance.
+
+    Args:
+        graphs: The graphs to draw. The first decides which variables stand above which.
+        key: Whether to add what each kind of line means.
+        pickable: Whether each variable is a button that the keyboard can reach.
+        differences: Whether to mark the edges that not all of the graphs have.
+        **emphasis: As for `to_svg`.
+
+    >>> one, other = to_svgs([Graph("AB", [("A", "B")]), Graph("AB", [("B", "A")])])
+    >>> "A → B" in one, "B → A" in other
+    (True, True)
+    """
+    drawings = draw(graphs, emphasis, key=key, differences=differences)
+    return [_svg(drawing, pickable=pickable) for drawing in drawings]
+
+
+def _svg(drawing: Drawing, *, pickable: bool) -> str:
+    width, height, nodes, curves, tags, notes = drawing
+    summary = ", ".join(curve.name for curve in curves if curve.edge) or "No edges drawn"
     parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}" height="{height:.0f}" '
-        f'viewBox="0 0 {width:.0f} {height:.0f}" role="img" '
-        f'aria-label="{_inert(printable(summary)) or "No edges"}" font-size="{FONT_SIZE:g}" '
-        'font-family="Helvetica, Arial, sans-serif">',
-        '<rect width="100%" height="100%" fill="white"/>',
+        f'<svg xmlns="http://www.w3.org/2000/svg" class="graph" width="{width:.0f}" '
+        f'height="{height:.0f}" viewBox="0 0 {width:.0f} {height:.0f}" '
+        f'role="{"group" if pickable else "img"}" aria-label="{_inert(summary)}" '
+        f'font-size="{FONT_SIZE:g}" font-family="Helvetica, Arial, sans-serif" '
+        'text-anchor="middle" stroke-linejoin="round">',
+        '<rect class="backdrop" width="100%" height="100%" fill="white"/>',
+        *(
+            f'<path d="{_path(curve)}" {paint(stroke=curve.band)} stroke-width="{BAND:g}"/>'
+            for curve in curves
+            if curve.band
+        ),
+        *(_edge(curve) for curve in curves if curve.colour),
+        *(_node(node, pickable=pickable) for node in nodes),
+        f'<g font-size="{NOTE_SIZE:g}">',
+        *(f"<rect {_place(box)} {paint('surface')}/>{_text(label, 'ink')}" for box, label in tags),
+        '<g text-anchor="start">',
+        *(_text(note, "muted") for note in notes),
+        "</g></g></svg>",
     ]
-    for colour, dashed, points, ends, name in curves:
-        dashes = f' stroke-dasharray="{DASHES[0]} {DASHES[1]}"' if dashed else ""
-        parts.append(
-            f"<g><title>{_inert(printable(name))}</title>"
-            f'<path d="M{_xy(points[:1])}C{_xy(points[1:])}" fill="none" '
-            f'stroke="{colour}" stroke-width="{STROKE}"{dashes}/>'
-        )
-        for corners, filled in ends:
-            paint = f'fill="{colour}"' if filled else f'fill="white" stroke="{colour}"'
-            parts.append(f'<polygon points="{_xy(corners)}" {paint}/>')
-        parts.append("</g>")
-    parts += [
-        f'<rect x="{box.left:.1f}" y="{box.top:.1f}" width="{box.width:.1f}" '
-        f'height="{box.height:.1f}" rx="{CORNER}" fill="{BOX_FILL}" stroke="{BOX_EDGE}"/>'
-        for box in boxes
+    return "".join(parts)
+
+
+def _edge(curve: Curve) -> str:
+    dashes = f' stroke-dasharray="{DASHES[0]} {DASHES[1]}"' if curve.dashed else ""
+    shapes = [
+        f'<path d="{_path(curve)}" {paint(stroke=curve.colour)} '
+        f'stroke-width="{curve.width:.2g}"{dashes}/>',
+        *(
+            f'<polygon points="{_xy(corners)}" '
+            f'{paint(curve.colour if filled else "surface", curve.colour)} stroke-width="1.2"/>'
+            for corners, filled in curve.ends
+        ),
     ]
-    for text, x, y, note in labels:
-        style = f'font-size="{NOTE_SIZE:g}"' if note else 'text-anchor="middle"'
-        parts.append(f'<text x="{x:.1f}" y="{y:.1f}" fill="{INK}" {style}>{_inert(text)}</text>')
-    return "".join(parts) + "</svg>"
+    if curve.edge is None:
+        return "".join(shapes)
+    return (
+        f'<g class="{_classes("edge", curve.band)}" data-a="{_inert(curve.edge.a)}" '
+        f'data-b="{_inert(curve.edge.b)}"><title>{_inert(curve.name)}</title>{"".join(shapes)}</g>'
+    )
+
+
+def _node(node: Node, *, pickable: bool) -> str:
+    name = _inert(node.name)
+    button = f' tabindex="0" role="button" aria-label="{name}"' if pickable else ""
+    return (
+        f'<g class="{_classes("node", "marked" * node.marked)}" data-name="{name}"{button}>'
+        f"<rect {_place(node.box)} {paint(node.fill, node.stroke)}/>"
+        f"{''.join(_text(line, 'ink') for line in node.lines)}</g>"
+    )
+
+
+def _classes(*names: str | None) -> str:
+    return " ".join(filter(None, names))
+
+
+def _text(label: Label, colour: str) -> str:
+    text, x, y = label
+    return f'<text x="{x:.1f}" y="{y:.1f}" {paint(colour)}>{_inert(text)}</text>'
+
+
+def _place(box: Box) -> str:
+    left, top, width, height = box
+    return f'x="{left:.1f}" y="{top:.1f}" width="{width:.1f}" height="{height:.1f}" rx="{CORNER}"'
+
+
+def _path(curve: Curve) -> str:
+    return f"M{_xy(curve.points[:1])}C{_xy(curve.points[1:])}"
 
 
 def _xy(points: Iterable[Point]) -> str:
@@ -73,62 +146,6 @@ def _xy(points: Iterable[Point]) -> str:
 
 
 def _inert(text: str) -> str:
-    # XML has no way to write these two code points.
-    return escape(re.sub("[\ufffe\uffff]", "\ufffd", text))
-
-
-def write_png(graph: Graph, path: Path) -> None:
-    from matplotlib.figure import Figure
-    from matplotlib.patches import FancyBboxPatch, PathPatch, Polygon
-    from matplotlib.path import Path as Outline
-
-    fonts, lacking = _fonts_for(printable("".join(names_of(graph))))
-    codes = {ord(character): f"[U+{ord(character):04X}]" for character in lacking}
-    width, height, boxes, curves, labels = draw(
-        graph, key=True, spell=lambda name: name.translate(codes), footnote=_NO_FONT * bool(codes)
-    )
-    figure = Figure(figsize=(width / 72, height / 72))  # so that a unit is a point
-    axes = figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(height, 0))
-    axes.set_axis_off()
-    for colour, dashed, points, ends, _ in curves:
-        outline = Outline(points, [Outline.MOVETO] + [Outline.CURVE4] * (len(points) - 1))
-        dashes = (0, [dash / STROKE for dash in DASHES]) if dashed else "-"
-        axes.add_artist(PathPatch(outline, fill=False, ec=colour, lw=STROKE, ls=dashes))
-        for corners, filled in ends:
-            fill, width_of_line = (colour, 0) if filled else ("white", 1)
-            axes.add_artist(Polygon(corners, fc=fill, ec=colour, lw=width_of_line))
-    rounded = f"round,pad=0,rounding_size={CORNER}"
-    for box in boxes:
-        axes.add_artist(FancyBboxPatch(box[:2], *box[2:], rounded, fc=BOX_FILL, ec=BOX_EDGE, lw=1))
-    for text, x, y, note in labels:
-        size, align = (NOTE_SIZE, "left") if note else (FONT_SIZE, "center")
-        axes.text(
-            x, y, text, size=size, ha=align, family=fonts, color=INK, parse_math=False, usetex=False
-        )
-    scale = min(PNG_SCALE, (PNG_PIXELS / (width * height)) ** 0.5, 60_000 / max(width, height))
-    figure.savefig(path, format="png", dpi=72 * scale, facecolor="white")
-
-
-def _fonts_for(text: str) -> tuple[list[str], set[str]]:
-    """Installed fonts that between them have the text's characters, and any that none has."""
-    from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
-
-    lacking = {character for character in text if not character.isspace()}
-    installed = {
-        font.name
-        for font in fontManager.ttflist
-        if font.weight == 400 and not font.name.replace(" ", "").startswith("LastResort")
-    }
-    fonts: list[str] = []
-    for name in ["DejaVu Sans", *sorted(installed)]:
-        if fonts and not lacking:
-            break
-        try:
-            known = get_font(findfont(FontProperties(family=[name]))).get_charmap()
-        except (OSError, RuntimeError):
-            continue
-        found = {character for character in lacking if ord(character) in known}
-        if found or not fonts:
-            fonts.append(name)
-            lacking -= found
-    return fonts, lacking
+    # XML has no way to write these two code points, and reads a bare line break as a space.
+    text = escape(re.sub("[\ufffe\uffff]", "\ufffd", printable(text)))
+    return text.replace("\n", "&#10;").replace("\t", "&#9;")
