@@ -21,8 +21,9 @@ _ASSUMPTIONS = {
 }
 _PREMISE_LABEL = re.compile(r"(?:Question: )?[*_#]* ?premises?[*_]*:[*_]*", re.IGNORECASE)
 # What stands before the colon that ends a premise: the first kind, or failing that the second.
+# R prints "alternative hypothesis:" with each test.
 _LABELS = (
-    re.compile(r"[*_#]{0,3} ?\b(?i:hypothesis)[*_]{0,2} ?$"),
+    re.compile(r"[*_#]{0,3} ?\b(?<!alternative )(?i:hypothesis)[*_]{0,2} ?$"),
     re.compile(r"(?:(?<=\n)|(?<=\. ))[*_#]{0,3} ?(?i:question|claim|query|q)[*_]{0,2} ?$"),
 )
 _LAST_QUESTION = re.compile(r"(?:(?<=[.!] )|(?<=\n))(?:[^.\n]|\.(?! )){1,500}\?$")

@@ -2,12 +2,13 @@
 
 It tries every way to match. Of two that cover the same words it keeps the one that leaves fewer of
 them to names, and if they tie it keeps both: an ambiguous sentence is never settled by the order of
-the rules. A rule is compiled when it is first needed, so that start-up costs next to nothing.
+the rules. A rule is compiled when it is first needed, so that start-up costs next to nothing, and
+a pattern is tried only where the next word can open it.
 """
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -35,6 +36,12 @@ Scanner = Callable[[int], Matches]  # a rule that is written in Python
 NOTHING: Matches = {}
 EMPTY = Match(0, ((),))
 
+# What a pattern can open with: words, and scanners that are run ahead at every place. A pattern
+# that may take no words, or that opens with another scanner, can open with anything.
+Openers = frozenset[str]
+_ANYTHING = frozenset(["<anything>"])
+_RUN_AHEAD = ("NAME", "SYMBOL", "WORD", "NUMBER", "UNIT", "TREND")
+
 _MOST_READINGS = 64
 _PIECE = re.compile(r"'[^' ]+'|\w+:|[][(){}|!]|[^][(){}|\s]+")
 _BRACKETS = {"(": ")", "[": "]", "{": "}"}
@@ -48,6 +55,10 @@ class Parser:
         self.steps = steps
         self._scanners = scanners
         self._found: dict[tuple[str, int], Matches] = {}
+        self.ahead = [
+            _ANYTHING.union([word], [name for name in _RUN_AHEAD if self.match(name, at)])
+            for at, word in enumerate(self.words)
+        ]
 
     def whole(self, rule: str) -> tuple[Marks, ...]:
         """The best readings of the whole sentence."""
@@ -69,6 +80,8 @@ class Parser:
         """Each of the matches, continued by the pattern."""
         longer: dict[int, Match] = {}
         for middle, first in matches.items():
+            if pattern.openers.isdisjoint(self.ahead[middle]):
+                continue
             found = pattern.match(self, middle)
             self.steps -= 1 + len(found)
             for end, second in found.items():
@@ -98,21 +111,31 @@ def _keep_best(matches: dict[int, Match], end: int, new: Match) -> None:
 
 
 class Pattern:
+    @cached_property
+    def openers(self) -> Openers:
+        return _ANYTHING
+
     def match(self, parser: Parser, at: int) -> Matches:
         raise NotImplementedError
 
 
 class Word(Pattern):
     def __init__(self, forms: Iterable[str]) -> None:
-        self.forms = frozenset(forms)
+        self.openers = frozenset(forms)
 
     def match(self, parser: Parser, at: int) -> Matches:
-        return {at + 1: EMPTY} if parser.words[at] in self.forms else NOTHING
+        return {at + 1: EMPTY} if parser.words[at] in self.openers else NOTHING
 
 
 class Rule(Pattern):
     def __init__(self, name: str) -> None:
         self.name = name
+
+    @cached_property
+    def openers(self) -> Openers:
+        if self.name in rules():
+            return pattern_of(self.name).openers
+        return frozenset([self.name]) if self.name in _RUN_AHEAD else _ANYTHING
 
     def match(self, parser: Parser, at: int) -> Matches:
         return parser.match(self.name, at)
@@ -134,6 +157,10 @@ class Field(Pattern):
     def __init__(self, field: str, inner: Pattern) -> None:
         self.field, self.inner = field, inner
 
+    @cached_property
+    def openers(self) -> Openers:
+        return self.inner.openers
+
     def match(self, parser: Parser, at: int) -> Matches:
         return {
             end: Match(cost, tuple([((self.field, Capture(each, at, end)),) for each in readings]))
@@ -153,6 +180,15 @@ class Series(Pattern):
     def __init__(self, parts: Sequence[Pattern]) -> None:
         self.first, *self.rest = parts
 
+    @cached_property
+    def openers(self) -> Openers:
+        found = self.first.openers
+        for part in self.rest:
+            if found.isdisjoint(_ANYTHING):
+                break
+            found = (found - _ANYTHING) | part.openers
+        return found
+
     def match(self, parser: Parser, at: int) -> Matches:
         matches = self.first.match(parser, at)
         for part in self.rest:
@@ -163,23 +199,24 @@ class Series(Pattern):
 
 
 class Choice(Pattern):
-    """Any of the options. Those that start with a word are looked up by it."""
-
     def __init__(self, options: Iterable[Pattern], *, optional: bool = False) -> None:
-        self.optional = optional
-        self.by_word: dict[str, list[Pattern]] = {}
-        self.others: list[Pattern] = []
-        for option in options:
-            first = option.first if isinstance(option, Series) else option
-            if isinstance(first, Word):
-                for form in first.forms:
-                    self.by_word.setdefault(form, []).append(option)
-            else:
-                self.others.append(option)
+        self.options, self.optional = list(options), optional
+        self._opened_by: dict[Openers, list[Pattern]] = {}
+
+    @cached_property
+    def openers(self) -> Openers:
+        found = _ANYTHING if self.optional else frozenset()
+        return found.union(*(option.openers for option in self.options))
 
     def match(self, parser: Parser, at: int) -> Matches:
+        ahead = parser.ahead[at] & self.openers
+        options = self._opened_by.get(ahead)
+        if options is None:
+            options = self._opened_by[ahead] = [o for o in self.options if o.openers & ahead]
+        if len(options) == 1 and not self.optional:
+            return options[0].match(parser, at)
         matches = {at: EMPTY} if self.optional else {}
-        for option in (*self.by_word.get(parser.words[at], ()), *self.others):
+        for option in options:
             for end, found in option.match(parser, at).items():
                 _keep_best(matches, end, found)
         return matches
@@ -189,7 +226,13 @@ class Repeat(Pattern):
     def __init__(self, inner: Pattern) -> None:
         self.inner = inner
 
+    @cached_property
+    def openers(self) -> Openers:
+        return self.inner.openers | _ANYTHING
+
     def match(self, parser: Parser, at: int) -> Matches:
+        if self.inner.openers.isdisjoint(parser.ahead[at]):
+            return {at: EMPTY}
         matches, waiting = {at: EMPTY}, {at}
         while waiting:
             start = min(waiting)  # In this order, nothing can improve on a match once it is used.

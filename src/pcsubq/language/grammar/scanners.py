@@ -5,7 +5,7 @@ A word in a name has a cost, so the reading in which the grammar accounts for mo
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from itertools import pairwise
 
 from pcsubq.language.grammar import lexicon
@@ -18,6 +18,7 @@ _LONGEST_LISTED_NAME = 12
 _WORD, _ODD_WORD = 2, 20  # what each costs a name
 _NUMBER = re.compile(r"(?:\d{1,3}(?:,\d{3})+|\d{1,12})(?:\.\d+)?%?|\.\d+")
 _NEVER_IN_A_NAME = lexicon.words_of("is are was were correlated independent causes")
+_READ_ANEW = lexicon.REPORTING | lexicon.TRENDS  # names of one word that differ once they are known
 
 
 class KnownNames:
@@ -33,10 +34,12 @@ class KnownNames:
                 self.by_first_word.setdefault(words[0], []).append((words, name))
         self._hash = hash(self._names)
 
-    @staticmethod
-    def is_odd(word: str) -> bool:
-        """Whether a name of one word is read differently once it is known."""
-        return word.lower() in lexicon.REPORTING or word.lower() in lexicon.TRENDS
+    def including(self, names: Sequence[str]) -> "KnownNames":
+        """With these too. It is itself where knowing them would change no reading."""
+        new = set(names).difference(self._names)
+        if all(each.isalnum() and each.lower() not in _READ_ANEW for each in new):
+            return self
+        return KnownNames(dict.fromkeys([*self._names, *names]))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, KnownNames) and self._names == other._names
@@ -73,6 +76,7 @@ def _is_word(word: str) -> bool:
     return word[:1].isalnum() or word[:1] in ("_", "%", "°") or word.startswith("<i")
 
 
+@lru_cache(maxsize=8192)
 def _is_plain(word: str) -> bool:
     return _is_word(word) and word not in lexicon.RESERVED and not lexicon.is_adverb(word)
 
@@ -93,7 +97,7 @@ def _name(tokens: Sequence[Token], known: KnownNames, at: int) -> Matches:
     first = _word_at(tokens, at)
     if first == QUOTED_NAME:
         return {at + 1: _found(0, text=tokens[at].text, quoted=True)}
-    found = dict(_unlisted_name(tokens, at))
+    found = dict(_unlisted_name(tokens, at)) if _is_word(first) else {}
     for words, name in known.by_first_word.get(first, ()):
         end = at + len(words)
         if tuple(token.word for token in tokens[at:end]) == words:

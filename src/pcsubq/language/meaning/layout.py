@@ -36,20 +36,19 @@ class NoWording(Unclear):
         super().__init__(Cause.NO_WORDING, "It fits no wording.")
 
 
-def parsed_sentences(text: str, start: int, known: KnownNames) -> list[Parsed]:
+def parsed_sentences(text: str, start: int, known: KnownNames) -> Iterator[Parsed]:
     """Spans count as if the text began at `start`."""
-    found: list[Parsed] = []
     done = 0
     for (first, end), clauses in printouts(text):
-        found += _with_headings(list(sentences_of(text[done:first], start + done)), known)
+        yield from _with_headings(list(sentences_of(text[done:first], start + done)), known)
         file = Parsed(on_one_line(text[first:end]), (start + first, start + end), is_printout=True)
         if isinstance(clauses, Unclear):
             file.unclear = clauses
         else:
             file.clauses = clauses
-        found.append(file)
+        yield file
         done = end
-    return [*found, *_with_headings(list(sentences_of(text[done:], start + done)), known)]
+    yield from _with_headings(list(sentences_of(text[done:], start + done)), known)
 
 
 def parse(sentence: Sentence, known: KnownNames, rule: str = "SENTENCE") -> Parsed:

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import islice
 
 from pcsubq.causal.assumptions import Assumptions
 from pcsubq.causal.graphs.graph import Graph
 from pcsubq.causal.statements import Link, Premise, Statement
+from pcsubq.errors import Span
 from pcsubq.language.doubts.assumptions import check_unselected
 from pcsubq.language.doubts.doubt import Cause, Unclear, quote
 from pcsubq.language.grammar.clauses import (
@@ -26,6 +28,8 @@ from pcsubq.language.meaning.settings import Settings
 from pcsubq.language.names.mentions import names_in
 from pcsubq.language.names.spelling import stem, stems
 from pcsubq.language.names.variables import Variables
+
+_OPENING = 3  # sentences
 
 
 @dataclass(frozen=True)
@@ -101,22 +105,22 @@ class Passage:
         return tuple(name for name in self.variables.names if name not in self.settings.unobserved)
 
     def _parse(self, text: str, start: int) -> list[Parsed]:
-        """Parse twice if need be, since a name that one sentence lists is known to all."""
-        declared = list(self.context.listed)
-        self.known = KnownNames(declared)
-        sentences = parsed_sentences(text, start, self.known)
-        listed = [
-            name.text
-            for sentence in sentences
-            for clause in sentence.clauses
-            for name in names_in(clause)
-            if name.quoted or isinstance(clause, Listing)
-        ]
-        if not any(" " in name or not name.isalnum() or KnownNames.is_odd(name) for name in listed):
-            return sentences
-        self.known = KnownNames(dict.fromkeys([*declared, *listed]))
-        lists = {s.span: s for s in sentences if s.clauses and isinstance(s.clauses[-1], Listing)}
-        return [lists.get(each.span, each) for each in parsed_sentences(text, start, self.known)]
+        """Parse again if need be, since a name that one sentence lists is known to all.
+
+        A list of the variables nearly always comes first, so the opening is tried by itself.
+        """
+        self.known = KnownNames(self.context.listed)
+        lists: dict[Span, Parsed] = {}
+        for count in (_OPENING, None, None):
+            parsed = islice(parsed_sentences(text, start, self.known), count)
+            sentences = [lists.get(each.span, each) for each in parsed]
+            lists = {
+                s.span: s for s in sentences if s.clauses and isinstance(s.clauses[-1], Listing)
+            }
+            known, self.known = self.known, self.known.including(_declared_names(sentences))
+            if count is None and known is self.known:
+                break
+        return sentences
 
     def _each(self, step: Callable[[Parsed], None]) -> None:
         for sentence in self.sentences:
@@ -205,6 +209,16 @@ class Passage:
             )
             next(allows, self.sentences[-1]).unclear = Unclear(Cause.UNCLEAR_GRAPH, reason)
         return graph
+
+
+def _declared_names(sentences: Sequence[Parsed]) -> list[str]:
+    return [
+        name.text
+        for sentence in sentences
+        for clause in sentence.clauses
+        for name in names_in(clause)
+        if name.quoted or isinstance(clause, Listing)
+    ]
 
 
 @contextmanager
