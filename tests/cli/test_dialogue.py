@@ -77,12 +77,13 @@ def test_one_round_leads_to_the_premise_that_was_used_and_its_answer():
     assert after.startswith("Rain is linked to mud. Rain comes before mud.\n\nNo: mud does not")
 
 
-def test_it_asks_until_the_premise_and_then_the_hypothesis_read(tmp_path):
+def test_it_asks_until_the_premise_and_the_hypothesis_read(tmp_path):
     text = "Rain was measured before mud.\nRain is linked to mud.\nDoes mud cause rian?\n"
     (file := tmp_path / "premise.txt").write_text(text)
     with terminal("-f", file) as user:
-        user.type("r\n", "\n", "r\n", "Rain may cause mud\n", "r\n", "Rain causes mud\n")
+        user.type("r\n", "\n", "r\n", "Rain may cause mud\n")
         user.type("l\n", "1\n")  # A hypothesis can't be left out.
+        user.type("r\n", "Rain causes mud\n")
         assert user.finish() == 0
     assert "used\nRain causes mud.\nRain is linked to mud.\n" in user.screen
     assert f"The hypothesis that was used\n{ASKED}\n\nNo:" in user.screen

@@ -18,7 +18,7 @@ from pcsubq.causal.statements import Claim, Independence, Premise, Relation, Sta
 from pcsubq.errors import InputError, LimitError
 from pcsubq.language.data import checked_premise, reading_from_data
 from pcsubq.language.reader import Reading, read_premise
-from pcsubq.language.writer import join_names, write_name
+from pcsubq.language.writer import join_names, write_listing
 from pcsubq.tables.search.knowledge import Background
 
 KnowLike = PremiseLike | os.PathLike[str] | None
@@ -74,7 +74,7 @@ def _read_text(text: str, columns: Sequence[str], hidden_causes: bool | None) ->
     except InputError:
         # Some names can be told from the words around them only once they have been listed.
         with suppress(InputError):
-            listed = f"{text}\n\nThe variables are {join_names(map(write_name, columns))}."
+            listed = f"{text}\n\n{write_listing(columns)}"
             reading = read_premise(listed, hidden_causes=hidden_causes)
             if not is_whole(reading.premise):  # The list would add its names to a whole graph.
                 return _on_columns(reading, columns)

@@ -11,7 +11,7 @@ from pcsubq.causal.questions import Question, decidable
 from pcsubq.causal.statements import Claim, Premise
 from pcsubq.errors import InputError
 from pcsubq.language.doubts.doubt import Doubt, Part, Unreadable, amended, quote
-from pcsubq.language.reader import Reading, split_problem
+from pcsubq.language.reader import Reading, doubts_of_question_beside, split_problem
 from pcsubq.language.writer import write_claim
 
 PremiseLike = str | Premise | Mapping[str, Any]
@@ -56,12 +56,14 @@ class Asked:
         problem = Problem.read(
             given, text, closed=closed, hidden_causes=hidden_causes, start=self.facts_start
         )
-        if problem.analysed is None:
-            return problem
         if isinstance(problem.error, Unreadable):
-            doubts = (_moved(doubt, self.hypothesis_start) for doubt in problem.error.doubts)
-            return replace(problem, error=Unreadable(doubts))
-        if isinstance(self.hypothesis, str | None):
+            doubts = problem.error.doubts
+            if problem.analysed is None and isinstance(given, str) and text is not None:
+                own = [_moved(doubt, -self.facts_start) for doubt in doubts]
+                doubts += doubts_of_question_beside(given, own, text)
+            start = {"premise": 0, "hypothesis": self.hypothesis_start}
+            return replace(problem, error=Unreadable(_moved(d, start[d.part]) for d in doubts))
+        if problem.analysed is None or isinstance(self.hypothesis, str | None):
             return problem
 
         from pcsubq.language.data import claim_from_data

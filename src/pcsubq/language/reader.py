@@ -1,6 +1,7 @@
 """Text to statements. A sentence that can't be read is an error: it is never skipped or guessed."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -9,7 +10,7 @@ from pcsubq.causal.questions import Question, decidable
 from pcsubq.causal.statements import Claim, Premise, Relation
 from pcsubq.errors import InputError, LimitError
 from pcsubq.language import template
-from pcsubq.language.doubts.doubt import Unclear, Unreadable
+from pcsubq.language.doubts.doubt import Cause, Doubt, Unclear, Unreadable, amended
 
 LONGEST_TEXT = 20_000_000  # characters
 LONGEST_FREE_TEXT = 1_000_000  # characters, of sentences other than Corr2Cause's
@@ -143,6 +144,25 @@ def read_question(text: str, reading: Reading) -> Question:
         from pcsubq.language.doubts.asking import doubt_of_question
 
         raise Unreadable([doubt_of_question(text, unclear, names, read)]) from None
+
+
+def doubts_of_question_beside(
+    premise: str, doubts: Sequence[Doubt], question: str
+) -> tuple[Doubt, ...]:
+    """Any doubt that the question will have once the premise's doubts take their first rewrites.
+
+    It is reported with those, so that one round settles both.
+    """
+    likeliest = {doubt: (*doubt.rewrites, "")[0] for doubt in doubts}
+    try:
+        read_question(question, read_premise(amended(premise, likeliest)))
+    except Unreadable as later:
+        # A sentence with no rewrite may be the one that has the question's names.
+        is_sure = all(likeliest.values()) or later.doubts[0].cause is not Cause.UNKNOWN_NAME
+        return later.doubts if is_sure and later.doubts[0].part == "hypothesis" else ()
+    except InputError:
+        pass
+    return ()
 
 
 def read_hypothesis(text: str, reading: Reading, *, benchmark: bool = False) -> Claim:

@@ -1,7 +1,7 @@
 """Statements and questions as English. What the engine decides, the reader reads back the same."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Literal
 
@@ -60,7 +60,9 @@ def write_premise(premise: Premise) -> str:
         allowed = [] if hidden_causes else [HIDDEN_CAUSES[False]]
         return " ".join([write_graph(premise.graph, premise.variables), *allowed, *sentences])
     if not premise.closed:
-        return " ".join([f"The variables are {names}.", HIDDEN_CAUSES[hidden_causes], *sentences])
+        return " ".join(
+            [write_listing(premise.variables), HIDDEN_CAUSES[hidden_causes], *sentences]
+        )
     for index, statement in enumerate(premise.statements):
         if isinstance(statement, Independence):
             if index:
@@ -77,6 +79,11 @@ def write_premise(premise: Premise) -> str:
         f"All the statistical relations among these {count} variables are as follows:"
     )
     return " ".join([opening, *sentences])
+
+
+def write_listing(names: Sequence[str]) -> str:
+    """The count shows a reader that "health and safety" is two of them."""
+    return f"The {len(names)} variables are {join_names(map(write_name, names))}."
 
 
 def write_graph(graph: Graph, variables: Iterable[str]) -> str:

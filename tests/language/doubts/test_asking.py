@@ -5,6 +5,7 @@ import pickle
 
 import pytest
 
+import pcsubq
 from pcsubq.language.doubts.doubt import FORMS, Unreadable, amended
 from pcsubq.language.reader import read_hypothesis, read_premise
 from tests.language.corpus import TEXTS, expected_facts, facts_of_reading, groups
@@ -138,6 +139,47 @@ def test_a_doubt_about_the_hypothesis(premise, hypothesis, cause, rewrite):
     assert (doubt.cause, doubt.part, doubt.may_leave_out) == (cause, "hypothesis", False)
     assert rewrite.lower() in doubt.rewrites[0].lower()
     assert read_hypothesis(amended(hypothesis, {doubt: doubt.rewrites[0]}), reading)
+
+
+@pytest.mark.parametrize("layout", ["{} Hypothesis: {}", "Premise: {}\n{}"])
+def test_a_doubt_about_the_hypothesis_comes_with_the_premises(layout):
+    text = layout.format("Heavy rain may cause mud.", "Does rain cause mud?")
+    with pytest.raises(Unreadable) as raised:
+        pcsubq.ask(text)
+    doubts = raised.value.doubts
+    assert [(doubt.part, text[slice(*doubt.span)]) for doubt in doubts] == [
+        ("premise", "Heavy rain may cause mud."),
+        ("hypothesis", "Does rain cause mud?"),
+    ]
+    mended = pcsubq.amend({doubt: doubt.rewrites[0] for doubt in doubts}, text)
+    assert pcsubq.ask(*mended).verdict == "always"
+
+
+def test_a_name_that_only_an_unread_sentence_has_is_not_blamed_on_the_hypothesis():
+    with pytest.raises(Unreadable) as raised:
+        pcsubq.ask("Rain causes mud. Fog dances.", "Does fog cause mud?")
+    assert [doubt.part for doubt in raised.value.doubts] == ["premise"]
+
+
+@pytest.mark.parametrize(
+    ("text", "rewrites"),
+    [
+        ("Coffee causes insomnia in women only.", ()),
+        ("Coffee may be unrelated to insomnia in people over 60.", ()),
+        ("Tea is linked to insomnia. Coffee is unrelated to insomnia among men.", ()),
+        (
+            "Coffee is unrelated to insomnia in France.",
+            ("The findings are about France. Coffee is independent of insomnia.",),
+        ),
+    ],
+)
+def test_no_rewrite_takes_a_part_of_the_data_for_the_whole(text, rewrites):
+    assert error_of(text).doubts[0].rewrites == rewrites
+
+
+def test_no_rewrite_drops_a_finding():
+    text = "Age is linked to pay, but its link with rank sort of dances away given pay."
+    assert "Age is linked to pay." not in error_of(text).doubts[0].rewrites
 
 
 def test_a_long_text_has_every_doubt_and_rewrites_for_the_first():

@@ -111,10 +111,10 @@ def test_no_call_is_made_for_a_lost_assumption_or_too_many_doubts(text):
     assert isinstance(error, Unreadable)
 
 
-def test_the_hypothesis_is_rewritten_once_the_premise_reads():
+def test_the_hypothesis_is_rewritten_in_the_same_call():
     odd = "Is the fog down to the rain, would you say?"
     text = f"{PREMISE} {odd}"
-    answer, _ = asking([reply("", LINKED), reply(ASKED)], text)
+    answer, _ = asking([reply("", LINKED, ASKED)], text)
     last = answer.rewrites[-1]
     assert (text[slice(*last.doubt.span)], last.text) == (odd, ASKED)
     assert answer.model_verdict == "never"

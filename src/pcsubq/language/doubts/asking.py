@@ -71,7 +71,8 @@ def doubt_of_question(
     if isinstance(unclear, NoWording):
         unclear = diagnosis(text.strip(), is_premise=False)
     span = (len(text) - len(text.lstrip()), len(text.rstrip()))
-    rewrites = _readable(chain(unclear.drafts, question_drafts(text, names)), read)
+    # Where the reader knows what is asked, a guess at it would only offer another question.
+    rewrites = _readable(unclear.drafts, read) or _readable(question_drafts(text, names), read)
     sentence = " ".join(text.split())
     return Doubt(sentence, span, unclear.cause, unclear.reason, rewrites, False, "hypothesis")
 

@@ -16,6 +16,14 @@ from pcsubq.language.text.tokens import tokenize
 
 _ANALYSES = r"model|models|analysis|analyses|regression|regressions"
 _PARTS = "|".join(sorted(lexicon.SUBGROUPS - lexicon.words_of(_ANALYSES.replace("|", " "))))
+_RESTRICTION = (
+    r"only (?:in|among|for|when|if)|(?:in|among|for) \w+ only|unless|except (?:in|when|for)"
+    r"|(?<!measured )(?<!recorded )"
+    rf"(?:in|among|during|at) (?:the )?(?P<part>{_PARTS}|[A-Z][a-z]+|(?:19|20)\d\d)"
+    r"(?<!data)(?<!study)(?<!cohort)(?<!sample)(?<!baseline)(?<!turn)(?<!follow-up)(?<!Table)(?<!Figure)"
+    r"(?! with the same)(?P<ends>(?= ,|$))?"
+    r"|(?:if|when) \w+ (?:is (?:high|low)|=)"
+)
 
 # The first that is found is the cause. Each reason follows the words that were found.
 _SIGNS = [
@@ -41,10 +49,7 @@ _SIGNS = [
     ),
     (
         Cause.SUBGROUP,
-        rf"only (?:in|among|for|when|if)|(?:in|among|for) \w+ only|unless|except (?:in|when|for)"
-        rf"|(?:in|among|during|at) (?:the )?(?:{_PARTS})(?<!data)(?<!study)(?<!cohort)(?<!sample)"
-        r"(?<!baseline)(?<!turn)(?<!follow-up)(?! with the same)"
-        r"|(?:if|when) \w+ (?:is (?:high|low)|=)",
+        _RESTRICTION,
         "restricts it, and a statement must hold for the whole population.",
     ),
     (
@@ -70,11 +75,12 @@ def diagnosis(sentence: str, *, is_premise: bool = True) -> Unclear:
         return lost
     if sentence.startswith("#"):
         return Unclear(Cause.COMMENT, "It is a comment or a heading, which may or may not count.")
+    if sentence.startswith("|"):
+        return Unclear(Cause.NO_WORDING, "It is a table. Give each of its rows as a sentence.")
     if is_premise and sentence.endswith("?"):
         return Unclear(Cause.QUESTION, "It asks, and a premise states. Give it as the hypothesis.")
-    words = " ".join(token.word for token in tokenize(sentence).tokens[:500])
     for cause, pattern, reason in _SIGNS:
-        if found := re.search(rf"(?<![\w-])(?:{pattern})(?![\w-])", words):
+        if found := _search(pattern, sentence):
             return Unclear(cause, f"{quote(found[0])} {reason}")
     if (remark := re.search(r" \(([^()]+)\)", sentence)) and is_read(
         sentence.replace(remark[0], "")
@@ -85,3 +91,21 @@ def diagnosis(sentence: str, *, is_premise: bool = True) -> Unclear:
             Cause.REMARK, "It is a heading that may change what the lines below it mean."
         )
     return Unclear(Cause.NO_WORDING, "It fits no wording that the reader knows.")
+
+
+def restriction_in(sentence: str) -> re.Match[str] | None:
+    """The words that keep it to a part of the data.
+
+    Where they only name that part, and in full, the groups `part` and `ends` have matched.
+    """
+    return _search(_RESTRICTION, sentence)
+
+
+def _search(pattern: str, sentence: str) -> re.Match[str] | None:
+    tokens = tokenize(sentence).tokens[:500]
+    # A capital after the first word marks a place, as in "in France".
+    words = " ".join(
+        token.text if index and token.text.istitle() else token.word
+        for index, token in enumerate(tokens)
+    )
+    return re.search(rf"(?<![\w-])(?:{pattern})(?![\w-])", words)

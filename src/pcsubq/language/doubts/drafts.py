@@ -10,6 +10,7 @@ from itertools import product
 
 from pcsubq.causal.statements import Claim, Relation
 from pcsubq.language.doubts import cues
+from pcsubq.language.doubts.diagnosis import restriction_in
 from pcsubq.language.doubts.doubt import Cause, Unclear
 from pcsubq.language.doubts.outline import Outline, likely_names, outline_of
 from pcsubq.language.doubts.sketch import Guess, Sketch, Topic
@@ -40,7 +41,18 @@ class Drafter:
         self._aliases = dict(_abbreviations(searched)) | passage.variables.aliases
 
     def drafts(self, index: int, unclear: Unclear) -> Iterator[str]:
-        """Drafts of one of the passage's sentences, the likeliest first."""
+        """Drafts of one of the passage's sentences, the likeliest first.
+
+        No draft makes a finding about a part of the data into one about the whole.
+        """
+        restriction = restriction_in(self._sentences[index])
+        if restriction is None:
+            yield from self._drafts(index, unclear)
+        elif restriction["ends"] is not None:
+            for draft in self._drafts(index, unclear):
+                yield f"The findings are about {restriction['part']}. {capitalised(draft)}"
+
+    def _drafts(self, index: int, unclear: Unclear) -> Iterator[str]:
         sentence = self._sentences[index]
         if unclear.cause in _NO_FINDING or len(sentence) > _LONGEST_DRAFTED:
             return
@@ -57,13 +69,30 @@ class Drafter:
             topic = Sketch(self._outline(earlier), topic, Guess()).topic
         if unclear.cause is Cause.UNCLEAR_REFERENCE:
             yield from self._without_it(index)
+        yield from self._trimmed(sentence)
         outline = self._outline(sentence)
         for guess in _GUESSES:
             if sentences := Sketch(outline, topic, guess).sentences:
                 yield " ".join(map(capitalised, dict.fromkeys(sentences)))
         if unclear.cause is Cause.UNCLEAR_CONDITION:
             yield f"{sentence.rstrip('.')} (unconditionally)."
-        yield from _trimmed(sentence)
+
+    def _trimmed(self, sentence: str) -> Iterator[str]:
+        """The sentence without a remark, an opening or an ending that holds no finding."""
+        leads = list(re.finditer(r"(?:[,:]| that) ", sentence))[:2]
+        cuts = [
+            *(remark.span() for remark in re.finditer(r" \([^()]*\)", sentence)),
+            *((0, lead.end()) for lead in leads),
+            *(
+                last.span()
+                for last in re.finditer(r", [^,]*[^,.]", sentence)
+                if last.end() >= len(sentence) - 1
+            ),
+        ]
+        for start, end in cuts:
+            cut = self._outline(sentence[start:end].strip(" ()"))
+            if not (any(cut.known) or cues.PART_OF_A_FINDING.search(cut.text)):
+                yield sentence[:start] + sentence[end:]
 
     def _outline(self, sentence: str) -> Outline:
         outline = outline_of(sentence[:_LONGEST_DRAFTED], self._names, self._aliases)
@@ -107,12 +136,3 @@ def _abbreviations(sentences: Sequence[str]) -> Iterator[tuple[str, str]]:
             names = (" ".join(words[start:]) for start in reversed(range(len(words))))
             if name := next((each for each in names if can_stand_for(found[1], each)), None):
                 yield found[1], name
-
-
-def _trimmed(sentence: str) -> Iterator[str]:
-    """The sentence without its remarks in brackets, or the words that lead up to it or end it."""
-    yield re.sub(r" \([^()]*\)", "", sentence)
-    for lead in list(re.finditer(r"(?:[,:]| that) ", sentence))[:2]:
-        yield sentence[lead.end() :]
-    if ", " in sentence:
-        yield sentence.rpartition(", ")[0] + "."

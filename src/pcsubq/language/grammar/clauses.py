@@ -60,6 +60,7 @@ class Group:
     none: bool = False  # "none of A, B and C", which denies its clause
     apart: bool = False  # Each name has its own preposition: "with A and with B".
     both: bool = False
+    signed: bool = False  # "with A (positively) and with B"
     as_a_set: bool = False  # "{A, B}"
     unnamed_too: bool = False  # "nothing" covers hidden causes, and "no other variable" does not.
 
@@ -112,6 +113,7 @@ class Predication(Clause):
     unlike: Group | None = None  # subjects of which the opposite holds: "A, but not B, …"
     negated: bool = False
     denied: bool = False  # "It is not the case that …"
+    open_ended: bool = False  # Nothing marks where that denial ends.
     respectively: bool = False
     pairwise: bool = False
     each: bool = False  # "both", "each"
@@ -299,6 +301,7 @@ class Setting(Clause):
     sufficient: bool = False
     level: float | None = None
     population: str = ""
+    best_fit: bool = False  # The text is what `discover` wrote from its one best graph.
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,6 +9,7 @@ from pcsubq.language.grammar.clauses import (
     Association,
     Change,
     Condition,
+    Group,
     Join,
     Place,
     Pointer,
@@ -23,7 +24,8 @@ NOT_SIGNIFICANT = (
 )
 DEPENDS_ON = '"Depends on" was read as statistical dependence, not as a cause.'
 
-_FRONTED = (Place.BEFORE, Place.HEADING)
+FRONTED = (Place.BEFORE, Place.HEADING)
+_ABSENT = (Sense.INDEPENDENT, Sense.UNRELATED)
 _LEAST_CORRELATION = 0.05
 
 
@@ -80,7 +82,7 @@ class Associations:
                 return before
             if (before and not clause.given) or (before and before.place is Place.HEADING):
                 if before.place is not Place.BAR and (
-                    before.place in _FRONTED or _may_cover(last, said)
+                    before.place in FRONTED or _may_cover(last, said)
                 ):
                     raise _one_or_both()
             elif not last.clause.given and _may_reach_back(clause, said, last, self._discourse):
@@ -186,7 +188,9 @@ def _is_independent(clause: Association, negated: bool) -> bool:
         if 0 < clause.value < _LEAST_CORRELATION or clause.value > 1:
             raise Unclear(Cause.FIGURES, "The figure does not say whether there is an association.")
         return not clause.value
-    if negated and (clause.graded or (clause.y and any(name.trend for name in clause.y.names))):
+    y = clause.y or Group()
+    is_signed = y.signed or any(name.trend for name in y.names)
+    if (negated and (clause.graded or is_signed)) or (y.signed and clause.sense in _ABSENT):
         raise Unclear(
             Cause.UNCLEAR_DENIAL,
             "It denies a sign or a size, which leaves open whether there is an association.",
@@ -195,7 +199,7 @@ def _is_independent(clause: Association, negated: bool) -> bool:
     if negated and clause.sense is Sense.DEPENDS_ON and is_one_way:
         reason = '"Does not depend on" may deny a cause, or an association.'
         raise Unclear(Cause.UNCLEAR_DENIAL, reason)
-    independent = (clause.sense in (Sense.INDEPENDENT, Sense.UNRELATED)) != negated
+    independent = (clause.sense in _ABSENT) != negated
     has_a_set = any(side and side.as_a_set and side.names[1:] for side in (clause.x, clause.y))
     if has_a_set and not independent:
         raise Unclear(Cause.CHOICE, "Dependence on a set does not say on which of its members.")

@@ -23,6 +23,7 @@ from pcsubq.language.grammar.clauses import (
     Clause,
     Drawing,
     Effect,
+    Join,
     Kind,
     Listing,
     Order,
@@ -33,7 +34,7 @@ from pcsubq.language.grammar.clauses import (
     Timeline,
 )
 from pcsubq.language.grammar.scanners import is_symbol
-from pcsubq.language.meaning.associations import Associations, check_figures
+from pcsubq.language.meaning.associations import FRONTED, Associations, check_figures
 from pcsubq.language.meaning.drawings import Drawings
 from pcsubq.language.meaning.effects import directed_pairs, effects_of
 from pcsubq.language.meaning.layout import Parsed
@@ -75,9 +76,7 @@ class Facts:
                     f"The text makes more than {MAX_STATEMENTS:,} statements, the limit."
                 )
         check_figures(figures, self._settings.level, dependent=None)
-        if len(sentence.clauses) > 1 and any(
-            isinstance(each, Predication) and each.denied for each in sentence.clauses[:-1]
-        ):
+        if any(isinstance(each, Predication) and each.open_ended for each in sentence.clauses[:-1]):
             raise Unclear(Cause.UNCLEAR_DENIAL, "Its denial may cover one statement or all.")
         self.add(self._made, sentence)
 
@@ -166,10 +165,12 @@ class Facts:
         )
         if not follows_from_time:
             _check_not_concluded(clause)
-        if any(
-            isinstance(each.clause, Association) and each.given
+        conditions = [
+            each.clause.given
             for each in self.discourse.in_this_sentence
-        ):
+            if isinstance(each.clause, Association) and each.clause.given and each.given
+        ]
+        if any(clause.join is not Join.STOP or each.place in FRONTED for each in conditions):
             raise Unclear(Cause.UNCLEAR_CONDITION, "Its condition may cover its causal part too.")
         pairs = directed_pairs(said)
         if clause.presumed and said.negated:

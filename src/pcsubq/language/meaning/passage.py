@@ -24,7 +24,7 @@ from pcsubq.language.meaning import closure
 from pcsubq.language.meaning.facts import Facts
 from pcsubq.language.meaning.layout import Parsed, parsed_sentences
 from pcsubq.language.meaning.references import Dangling
-from pcsubq.language.meaning.settings import Settings
+from pcsubq.language.meaning.settings import BEST_FIT, Settings
 from pcsubq.language.names.mentions import names_in
 from pcsubq.language.names.spelling import stem, stems
 from pcsubq.language.names.variables import Variables
@@ -98,7 +98,8 @@ class Passage:
     @property
     def caveats(self) -> tuple[str, ...]:
         whom = [f"The findings are about {self.population}."] if self.population else []
-        return (*self.facts.associations.caveats, *whom)
+        fit = [BEST_FIT.replace("This", "The premise")] if self.settings.is_best_fit else []
+        return (*fit, *self.facts.associations.caveats, *whom)
 
     @property
     def _observed(self) -> tuple[str, ...]:

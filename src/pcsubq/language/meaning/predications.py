@@ -23,6 +23,7 @@ from pcsubq.language.grammar.clauses import (
     Role,
     Sense,
 )
+from pcsubq.language.grammar.scanners import is_symbol
 from pcsubq.language.meaning.references import Discourse, Names, Pair, Said
 
 _LINKS = (Pointer.LINK, Pointer.LINKS)
@@ -156,6 +157,10 @@ def _echoed(echo: Echo, discourse: Discourse, everyone: Names) -> Predication:
         raise unclear
     # "Heat causes drownings but not ice cream" may deny a cause of drownings, or an effect of heat.
     if echo.bare and isinstance(model, Effect) and len(discourse.named(echo.y)[0]) > 1:
+        raise unclear
+    # "…linked to smoking, and drinking with friends" may end in one name.
+    subject = discourse.named(echo.x)
+    if echo.bare and not all(is_symbol(name) or name in last.xs + last.ys for name in subject):
         raise unclear
     held = discourse.named(echo.given.held) if echo.given else ()
     xs = (

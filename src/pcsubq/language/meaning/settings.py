@@ -19,6 +19,8 @@ from pcsubq.language.grammar.clauses import (
 from pcsubq.language.names.variables import Variables
 from pcsubq.language.text.figures import USUAL_LEVEL
 
+BEST_FIT = "This is the single best fit to a table of data, so it settles more than the data do."
+
 _GRAPHS = (Complete.DAG, Complete.CPDAG, Complete.PAG)
 
 
@@ -28,6 +30,7 @@ class Settings:
     named_level: float | None = None
     graphs: set[Complete] = field(default_factory=set)
     has_circles: bool = False
+    is_best_fit: bool = False
     unobserved: dict[str, None] = field(default_factory=dict)
 
     @property
@@ -49,6 +52,7 @@ class Settings:
                 case Setting():
                     self._allow_hidden_causes(clause.hidden_causes, clause.sufficient)
                     self._set_level(clause.level)
+                    self.is_best_fit |= clause.best_fit
                 case Listing():
                     self._allow_hidden_causes(allowed=False, ruled_out=clause.sufficient)
                     self._hide(variables.of(name) for name in clause.names if name.unobserved)

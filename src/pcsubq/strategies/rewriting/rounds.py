@@ -24,7 +24,7 @@ from pcsubq.strategies.rewriting.step import RewriteSentences, Task
 Reread = Callable[[Changes], Problem]  # reads the user's question with these changes made
 
 MOST_SENTENCES = 30
-# Some doubts show only once others are gone: one about "this link", and then the hypothesis's.
+# Some doubts show only once others are gone: one about "this link", or about a name.
 MOST_ROUNDS = 3
 
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from pcsubq.errors import Span
 from pcsubq.language.doubts.doubt import Unclear
 from pcsubq.language.grammar.clauses import Clause
-from pcsubq.language.grammar.printouts import dagitty, r, tetrad
+from pcsubq.language.grammar.printouts import dagitty, mermaid, r, tetrad
 
-_FORMATS = (dagitty.GRAPH, tetrad.GRAPH, tetrad.KNOWLEDGE, r.MODEL_STRING, r.TEST)
+_FORMATS = (dagitty.GRAPH, mermaid.GRAPH, tetrad.GRAPH, tetrad.KNOWLEDGE, r.MODEL_STRING, r.TEST)
 _OPENING = re.compile("|".join(f"({each.opening})" for each in _FORMATS), re.MULTILINE)
 
 
