@@ -43,7 +43,7 @@ class Report:
         """The report as `html`, `csv`, `markdown` or `latex`."""
         match format:
             case "html":
-                from pcsubq.views.report.page import to_page
+                from pcsubq.views.report.html.page import to_page
 
                 return to_page(self._entries)
             case "csv":
@@ -83,7 +83,7 @@ class Report:
         return terminal.to_text(self._document(breakdowns=False))
 
     def _repr_html_(self) -> str:
-        from pcsubq.views.report.page import to_fragment
+        from pcsubq.views.report.html.page import to_fragment
 
         return to_fragment(self._entries)
 

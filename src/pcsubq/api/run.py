@@ -151,7 +151,7 @@ class Run:
         return f"<Run in {self.folder}: {', '.join(scores.title for scores in self.scores)}>"
 
     def _repr_html_(self) -> str:
-        from pcsubq.views.report.page import to_fragment
+        from pcsubq.views.report.html.page import to_fragment
 
         return to_fragment(self._entries())
 

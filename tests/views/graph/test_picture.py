@@ -9,11 +9,11 @@ from PIL import Image
 
 from pcsubq.causal.graphs.graph import Graph
 from pcsubq.errors import LimitError
-from pcsubq.views.graph.drawing import draw
-from pcsubq.views.graph.layout import lay_out
+from pcsubq.views.graph.drawing.arrange import draw
+from pcsubq.views.graph.drawing.layout import lay_out
+from pcsubq.views.graph.drawing.shapes import FONT_SIZE
 from pcsubq.views.graph.picture import to_svg
 from pcsubq.views.graph.saving import save_graph
-from pcsubq.views.graph.shapes import FONT_SIZE
 from tests.support.shared import shared_file
 from tests.views.graph.test_exports import GRAPH
 

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from pcsubq.api.evaluate import evaluate
 from pcsubq.api.generate import generate
 from pcsubq.api.report import report
-from pcsubq.views.report import traces
+from pcsubq.views.report.html import traces
 from tests.support.browser import CHROMIUM, chromium
 from tests.support.flawless import flawless_reply
 from tests.support.runs import generated_rows, is_step, served, write_lines

@@ -14,7 +14,7 @@ from pcsubq.causal.graphs.graph import (
     Marks,
 )
 from pcsubq.errors import InputError
-from pcsubq.views.graph.drawing import names_of
+from pcsubq.views.graph.drawing.arrange import names_of
 from pcsubq.views.graph.legend import ANCESTRY_STYLES, ARROW_STYLES, key_of, sign_of, style_of
 from pcsubq.views.style.palette import PALETTE
 from pcsubq.views.text import printable

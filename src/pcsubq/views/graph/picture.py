@@ -6,10 +6,9 @@ from html import escape
 from typing import Unpack
 
 from pcsubq.causal.graphs.graph import Graph
-from pcsubq.views.graph.drawing import draw
-from pcsubq.views.graph.emphasis import Emphasis
-from pcsubq.views.graph.layout import Box, Point
-from pcsubq.views.graph.shapes import (
+from pcsubq.views.graph.drawing.arrange import draw
+from pcsubq.views.graph.drawing.layout import Box, Point
+from pcsubq.views.graph.drawing.shapes import (
     BAND,
     CORNER,
     DASHES,
@@ -20,6 +19,7 @@ from pcsubq.views.graph.shapes import (
     Label,
     Node,
 )
+from pcsubq.views.graph.emphasis import Emphasis
 from pcsubq.views.style.palette import paint
 from pcsubq.views.text import printable
 

@@ -4,10 +4,10 @@ from io import BytesIO
 from typing import TYPE_CHECKING, Unpack
 
 from pcsubq.causal.graphs.graph import Graph
-from pcsubq.views.graph.drawing import draw, names_of
+from pcsubq.views.graph.drawing.arrange import draw, names_of
+from pcsubq.views.graph.drawing.layout import Box
+from pcsubq.views.graph.drawing.shapes import BAND, CORNER, DASHES, FONT_SIZE, NOTE_SIZE, Label
 from pcsubq.views.graph.emphasis import Emphasis
-from pcsubq.views.graph.layout import Box
-from pcsubq.views.graph.shapes import BAND, CORNER, DASHES, FONT_SIZE, NOTE_SIZE, Label
 from pcsubq.views.style.palette import PALETTE
 from pcsubq.views.text import printable
 

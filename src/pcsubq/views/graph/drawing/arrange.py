@@ -5,12 +5,17 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from pcsubq.causal.graphs.graph import Graph, MarkedEdge
-from pcsubq.views.graph.emphasis import Emphasis, crowding_edges, marked_edges, marked_variables
-from pcsubq.views.graph.key import NOTE_HEIGHT, KeyLine, draw_key, meanings, omissions, remark
-from pcsubq.views.graph.layout import MARGIN, Box, Point, lay_out
-from pcsubq.views.graph.legend import edge_name
-from pcsubq.views.graph.lettering import width_in_ems, wrap
-from pcsubq.views.graph.shapes import (
+from pcsubq.views.graph.drawing.key import (
+    NOTE_HEIGHT,
+    KeyLine,
+    draw_key,
+    meanings,
+    omissions,
+    remark,
+)
+from pcsubq.views.graph.drawing.layout import MARGIN, Box, Point, lay_out
+from pcsubq.views.graph.drawing.lettering import width_in_ems, wrap
+from pcsubq.views.graph.drawing.shapes import (
     FONT_SIZE,
     LINE_HEIGHT,
     NOTE_SIZE,
@@ -22,6 +27,8 @@ from pcsubq.views.graph.shapes import (
     Tag,
     curve_through,
 )
+from pcsubq.views.graph.emphasis import Emphasis, crowding_edges, marked_edges, marked_variables
+from pcsubq.views.graph.legend import edge_name
 from pcsubq.views.text import printable
 
 NAME_EMS = 11.0  # a longer name takes more lines

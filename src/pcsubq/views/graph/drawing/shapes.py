@@ -6,7 +6,7 @@ from math import copysign, cos, sin, tau
 from typing import NamedTuple
 
 from pcsubq.causal.graphs.graph import Graph, Mark, MarkedEdge, Marks
-from pcsubq.views.graph.layout import Box, Point
+from pcsubq.views.graph.drawing.layout import Box, Point
 from pcsubq.views.graph.legend import style_of
 
 FONT_SIZE = 14.0

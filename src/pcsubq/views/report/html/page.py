@@ -13,13 +13,14 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from pcsubq import __version__
 from pcsubq.evaluation.scores.graph_scores import hamming_distance
 from pcsubq.views.graph.picture import to_svg
-from pcsubq.views.report import charts, document, notes, tables, traces
+from pcsubq.views.report import document, notes, tables
 from pcsubq.views.report.entries import Entry, chains, comparisons, flipping, label_sets, ordinary
-from pcsubq.views.report.highlights import highlights
+from pcsubq.views.report.html import charts, traces
+from pcsubq.views.report.html.highlights import highlights
 from pcsubq.views.text import printable
 
 _TEMPLATES = Environment(
-    loader=PackageLoader("pcsubq.views.report"),
+    loader=PackageLoader("pcsubq.views.report.html"),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,
@@ -42,7 +43,9 @@ class Packed:
 
 
 def to_page(entries: Sequence[Entry]) -> str:
-    script = files("pcsubq.views.report").joinpath("templates/page.js").read_text(encoding="utf-8")
+    script = (
+        files("pcsubq.views.report.html").joinpath("templates/page.js").read_text(encoding="utf-8")
+    )
     told = {e.name: e.scores.corrected for e in ordinary(entries) if e.scores.corrected.by_form}
     flipped = {entry.name: entry.scores.corrected for entry in flipping(ordinary(entries))}
     return _TEMPLATES.get_template("page.html").render(

@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from pcsubq.causal.graphs.graph import DIRECTED, Graph, MarkedEdge, Marks
-from pcsubq.views.graph.layout import MARGIN
+from pcsubq.views.graph.drawing.layout import MARGIN
+from pcsubq.views.graph.drawing.lettering import width_in_ems, wrap
+from pcsubq.views.graph.drawing.shapes import NOTE_SIZE, Curve, Label, curve_through
 from pcsubq.views.graph.legend import style_of
-from pcsubq.views.graph.lettering import width_in_ems, wrap
-from pcsubq.views.graph.shapes import NOTE_SIZE, Curve, Label, curve_through
 
 SAMPLE_LENGTH = 30.0
 NOTE_HEIGHT = 16.0

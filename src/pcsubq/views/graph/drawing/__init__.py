@@ -1,0 +1,1 @@
+"""Where each part of a picture goes, whatever the format."""

@@ -1,0 +1,1 @@
+"""The report as a page, and as a fragment for notebooks."""
