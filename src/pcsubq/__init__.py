@@ -57,6 +57,8 @@ if TYPE_CHECKING:
     from pcsubq.views.graph.exports import to_mermaid as to_mermaid
     from pcsubq.views.graph.exports import to_networkx as to_networkx
     from pcsubq.views.graph.picture import to_svg as to_svg
+    from pcsubq.views.graph.picture import to_svgs as to_svgs
+    from pcsubq.views.graph.tikz import to_tikz as to_tikz
 
 # Each name is imported when it is first used, so that the command starts quickly.
 _EXPORTS = {
@@ -93,7 +95,8 @@ _EXPORTS = {
     "chains.form": ("Form",),
     "chains.step": ("Given", "Step"),
     "views.graph.exports": ("from_networkx", "to_dagitty", "to_dot", "to_mermaid", "to_networkx"),
-    "views.graph.picture": ("to_svg",),
+    "views.graph.picture": ("to_svg", "to_svgs"),
+    "views.graph.tikz": ("to_tikz",),
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 

@@ -55,7 +55,7 @@ class Answer(AnswerData):
         """Write `graph`, with its arrows and links, to a file.
 
         Args:
-            path: Its suffix names the format: .svg, .png, .dot, .mmd or .dagitty.
+            path: Its suffix names the format: .svg, .png, .pdf, .tex, .dot, .mmd or .dagitty.
             force: Whether to overwrite a file that is there.
 
         >>> import tempfile
@@ -70,7 +70,7 @@ class Answer(AnswerData):
         """Write `marks`, the partial ancestral graph, to a file.
 
         Args:
-            path: Its suffix names the format: .svg, .png, .dot, .mmd or .dagitty.
+            path: Its suffix names the format: .svg, .png, .pdf, .tex, .dot, .mmd or .dagitty.
             force: Whether to overwrite a file that is there.
 
         >>> import tempfile

@@ -33,7 +33,7 @@ from pcsubq.errors import InputError, LimitError, ModelError
     Option(
         "--graph",
         "FILE",
-        "Save the arrows and links: .svg, .png, .dot, .mmd, .dagitty.",
+        "Save the arrows and links: .svg, .png, .pdf, .tex, .dot, .mmd, .dagitty.",
         type=PATH,
         multiple=True,
     ),

@@ -44,7 +44,7 @@ from pcsubq.errors import InputError
         Option(
             "--graph",
             "FILE",
-            "Save it: .svg, .png, .dot, .mmd, .dagitty.",
+            "Save it: .svg, .png, .pdf, .tex, .dot, .mmd, .dagitty.",
             type=PATH,
             multiple=True,
         ),

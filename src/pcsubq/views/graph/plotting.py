@@ -103,7 +103,8 @@ def _fonts_for(text: str) -> tuple[list[str], set[str]]:
     installed = {
         font.name
         for font in fontManager.ttflist
-        if font.weight == 400 and not font.name.replace(" ", "").startswith("LastResort")
+        if (font.weight, font.style, font.stretch) == (400, "normal", "normal")
+        and not font.name.replace(" ", "").startswith("LastResort")
     }
     fonts: list[str] = []
     for name in ["DejaVu Sans", *sorted(installed)]:

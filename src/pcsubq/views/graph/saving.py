@@ -11,11 +11,13 @@ from pcsubq.views.graph.emphasis import Emphasis
 from pcsubq.views.graph.exports import to_dagitty, to_dot, to_mermaid
 from pcsubq.views.graph.picture import to_svg
 from pcsubq.views.graph.plotting import to_pdf, to_png
+from pcsubq.views.graph.tikz import to_tikz
 
 _PICTURES: dict[str, Callable[..., bytes]] = {
     ".svg": lambda graph, **emphasis: f"{to_svg(graph, key=True, **emphasis)}\n".encode(),
     ".png": to_png,
     ".pdf": to_pdf,
+    ".tex": lambda graph, **emphasis: to_tikz(graph, key=True, **emphasis).encode(),
 }
 _LANGUAGES = {".dot": to_dot, ".gv": to_dot, ".mmd": to_mermaid, ".dagitty": to_dagitty}
 
@@ -25,7 +27,7 @@ def check_suffix(path: Path | str) -> None:
     if Path(path).suffix.lower() not in (*_PICTURES, *_LANGUAGES):
         raise InputError(
             f"Can't tell a graph format from the name {path}. "
-            "End it in .svg, .png, .pdf, .dot, .mmd (Mermaid) or .dagitty."
+            "End it in .svg, .png, .pdf, .tex (TikZ), .dot, .mmd (Mermaid) or .dagitty."
         )
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from pcsubq.evaluation.scores.flips import Flip
 from pcsubq.evaluation.scores.steps import flat_lapses
+from pcsubq.views.latex import escape_latex
 from pcsubq.views.report.cells import Table
 from pcsubq.views.report.document import Document
 from pcsubq.views.report.entries import Entry, short_paths
@@ -16,20 +17,6 @@ from pcsubq.views.text import printable
 
 # A bracket is inert unless "(" or "[" follows its partner, which keeps intervals readable.
 _MARKDOWN_ACTIVE = re.compile(r"[\\`*_<>|~$&#!@]|\](?=[(\[:])|:(?=//)|(?<=www)\.")
-_LATEX = str.maketrans(
-    {mark: "\\" + mark for mark in "&%$#_{}"}
-    | {
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        "–": "--",
-        "−": "$-$",
-        "·": r"$\cdot$",
-    }
-)
 _FORMULA_MARKS = ("=", "+", "-", "@")
 
 
@@ -75,7 +62,7 @@ def _tabular(table: Table) -> Iterator[str]:
 
 
 def _latex(text: str) -> str:
-    return _one_line(text).translate(_LATEX)
+    return escape_latex(_one_line(text))
 
 
 def flat_scores(entries: Sequence[Entry]) -> list[dict[str, Any]]:

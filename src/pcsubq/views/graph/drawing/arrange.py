@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from pcsubq.causal.graphs.graph import Graph, MarkedEdge
 from pcsubq.views.graph.drawing.key import (
@@ -34,7 +35,7 @@ from pcsubq.views.text import printable
 NAME_EMS = 11.0  # a longer name takes more lines
 TAG_WIDTH, TAG_HEIGHT = 30.0, 14.0
 _TAG_PLACES = (0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8)
-_SUPPORT = "A figure is the share of resamples that join the pair. With none, all do."
+_SUPPORT = "The share of resamples that join a pair is on its edge, unless it is 100%."
 
 # A pair of variables, and which of its edges this is. Graphs in one layout share their lanes.
 Lane = tuple[frozenset[str], int]
@@ -110,7 +111,7 @@ def draw(
             for lane, edge in plan.lanes.items()
         ]
         samples, notes = draw_key(plan.graph, key_lines, layout.height)
-        tags = _tags(curves, plan.supports)
+        tags = _tags(curves, nodes, plan.supports)
         drawings.append(Drawing(layout.width, height, nodes, curves + samples, tags, notes))
     return drawings
 
@@ -148,11 +149,9 @@ def _box_size(lines: Sequence[str]) -> tuple[float, float]:
 
 
 def _node(name: str, box: Box, lines: Sequence[str], *, marked: bool) -> Node:
-    first = box.top + (box.height - LINE_HEIGHT * (len(lines) - 1)) / 2 + 0.35 * FONT_SIZE
-    labels = [
-        Label(line, box.left + box.width / 2, first + LINE_HEIGHT * number)
-        for number, line in enumerate(lines)
-    ]
+    x, y = box.centre
+    first = y - LINE_HEIGHT * (len(lines) - 1) / 2 + 0.35 * FONT_SIZE
+    labels = [Label(line, x, first + LINE_HEIGHT * number) for number, line in enumerate(lines)]
     return Node(name, box, labels, marked)
 
 
@@ -165,31 +164,25 @@ def _curve(plan: _Plan, edge: MarkedEdge, route: Sequence[Point]) -> Curve:
     return curve._replace(edge=edge, name=name, width=width, band=plan.bands.get(edge))
 
 
-def _tags(curves: Sequence[Curve], supports: dict[MarkedEdge, float]) -> list[Tag]:
+def _tags(
+    curves: Sequence[Curve], nodes: Sequence[Node], supports: dict[MarkedEdge, float]
+) -> list[Tag]:
     """Each support short of 100%, at the place on its edge where it covers least."""
-    tags: list[Tag] = []
-    if not supports:
-        return tags
-    dots = [(curve, curve.at(step / 24)) for curve in curves for step in range(24)]
+    weak = [(c, supports[c.edge]) for c in curves if c.edge and supports.get(c.edge, 1) < 1]
+    dots = [(c, Box(*c.at(step / 24), 0, 0)) for c in curves for step in range(24)] if weak else []
+    taken = [node.box for node in nodes]
 
-    def covered(curve: Curve, centre: Point) -> tuple[int, int]:
-        x, y = centre
-        return (
-            sum(
-                abs(tag.label.x - x) < TAG_WIDTH
-                and abs(tag.box.top + TAG_HEIGHT / 2 - y) < TAG_HEIGHT
-                for tag in tags
-            ),
-            sum(
-                abs(at_x - x) < TAG_WIDTH / 2 and abs(at_y - y) < TAG_HEIGHT / 2
-                for other, (at_x, at_y) in dots
-                if other is not curve
-            ),
-        )
+    def covered(curve: Curve, box: Box) -> tuple[int, int]:
+        lines = sum(box.overlaps(dot) for other, dot in dots if other is not curve)
+        return sum(map(box.overlaps, taken)), lines
 
-    for curve in curves:
-        if curve.edge and supports.get(curve.edge, 1) < 1:
-            x, y = min(map(curve.at, _TAG_PLACES), key=lambda centre: covered(curve, centre))
-            box = Box(x - TAG_WIDTH / 2, y - TAG_HEIGHT / 2, TAG_WIDTH, TAG_HEIGHT)
-            tags.append(Tag(box, Label(f"{supports[curve.edge]:.0%}", x, y + 0.35 * NOTE_SIZE)))
+    tags = []
+    for curve, support in weak:
+        boxes = [
+            Box(x - TAG_WIDTH / 2, y - TAG_HEIGHT / 2, TAG_WIDTH, TAG_HEIGHT)
+            for x, y in map(curve.at, _TAG_PLACES)
+        ]
+        taken.append(box := min(boxes, key=partial(covered, curve)))
+        x, y = box.centre
+        tags.append(Tag(box, Label(f"{support:.0%}", x, y + 0.35 * NOTE_SIZE)))
     return tags

@@ -29,6 +29,14 @@ class Box(NamedTuple):
     width: float
     height: float
 
+    @property
+    def centre(self) -> Point:
+        return self.left + self.width / 2, self.top + self.height / 2
+
+    def overlaps(self, other: "Box") -> bool:
+        across = -other.width < other.left - self.left < self.width
+        return across and -other.height < other.top - self.top < self.height
+
 
 class Layout(NamedTuple):
     width: float
