@@ -24,6 +24,7 @@ from random import Random
 from statistics import median
 from typing import Any
 
+import pcsubq
 from benchmarks.timing import duration, print_table, ratio, timed
 from pcsubq.causal.engine.analysis import analyse
 from pcsubq.causal.engine.contradiction import Contradiction
@@ -99,8 +100,7 @@ def speed_rows() -> Iterator[list[object]]:
 def outcome(case: Case) -> str:
     """ "answered", "misread", or "asked" for any error, which is never a wrong verdict."""
     try:
-        reading = read_premise(case["premise"], hidden_causes=False)
-        verdict = analyse(reading.premise).verdict(read_hypothesis(case["hypothesis"], reading))
+        verdict = pcsubq.ask(case["premise"], case["hypothesis"], hidden_causes=False).verdict
     except InputError:
         return "asked"
     return "answered" if verdict == case.get("verdict") else "misread"

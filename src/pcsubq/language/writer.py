@@ -185,6 +185,7 @@ def write_name(name: str) -> str:
         and _ALWAYS_QUOTED.isdisjoint(words)
         and not any(map(lexicon.is_adverb, words))
         and not (words[-1] in (*lexicon.ABBREVIATIONS, *lexicon.VAGUE) or name.isdigit())
+        and name.lower() not in lexicon.STUDY_WORDS
         and lexicon.PREPOSITIONS.isdisjoint(set(words) - {"of"} | {words[0], words[-1]})
         and (lexicon.ARTICLES.isdisjoint(words) or words == ["a"])
     ):

@@ -40,13 +40,15 @@ def expected(reading, name):
 
 @pytest.mark.parametrize("pattern", STATEMENTS)
 @pytest.mark.parametrize(
-    ("opening", "refusals"), [("", 0.04), ("Variables: zinc, iron, {}. ", 0.02)]
+    ("opening", "times", "refusals"),
+    [("", 1, 0.08), ("", 2, 0.04), ("Variables: zinc, iron, {}. ", 1, 0.02)],
 )
-def test_a_name_is_seldom_refused_and_never_misread(pattern, opening, refusals):
+def test_a_name_is_seldom_refused_and_never_misread(pattern, opening, times, refusals):
     refused = []
     for name in NAMES:
+        text = opening.format(name) + "\n".join([sentence(pattern, name)] * times)
         try:
-            premise = read_premise(opening.format(name) + sentence(pattern, name)).premise
+            premise = read_premise(text).premise
         except Unreadable:
             refused.append(name)
         else:

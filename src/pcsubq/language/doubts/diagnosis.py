@@ -73,7 +73,7 @@ def diagnosis(sentence: str, *, is_premise: bool = True) -> Unclear:
 
     if lost := lost_assumption(sentence):
         return lost
-    if sentence.startswith("#"):
+    if sentence.startswith(("#", "%")):
         return Unclear(Cause.COMMENT, "It is a comment or a heading, which may or may not count.")
     if sentence.startswith("|"):
         return Unclear(Cause.NO_WORDING, "It is a table. Give each of its rows as a sentence.")

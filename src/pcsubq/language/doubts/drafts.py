@@ -54,10 +54,10 @@ class Drafter:
 
     def _drafts(self, index: int, unclear: Unclear) -> Iterator[str]:
         sentence = self._sentences[index]
-        if unclear.cause in _NO_FINDING or len(sentence) > _LONGEST_DRAFTED:
+        if unclear.cause in _NO_FINDING or len(sentence) > _LONGEST_DRAFTED or sentence[0] == "|":
             return
         if unclear.cause is Cause.COMMENT:
-            yield sentence.lstrip("# ")
+            yield sentence.lstrip("#% ")
             return
         if contrast := re.fullmatch(_CONTRAST, sentence):
             cause, verb, effect, other = contrast.groups()

@@ -120,8 +120,7 @@ def _runs(tokens: Iterable[Token]) -> Iterator[tuple[bool, list[Token]]]:
     for index, token in enumerate(listed[1:], start=1):
         inside[index] |= token.word.isdigit() and inside[index - 1]  # "plot 7"
     for index, token in enumerate(listed[1:-1], start=1):
-        takers = lexicon.TAKES_A_PREPOSITION.get(token.word, ())
-        is_bound = token.word in ("of", "per") or listed[index - 1].word in takers
+        is_bound = lexicon.is_bound(listed[index - 1].word, token.word)
         following = index + 1 + (listed[index + 1].word == "the" and index + 2 < len(listed))
         if is_bound and inside[index - 1] and inside[following]:
             inside[index:following] = [True] * (following - index)

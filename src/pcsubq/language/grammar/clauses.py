@@ -20,7 +20,7 @@ class Name:
     quoted: bool = False
     definite: bool = False  # It comes after "the".
     odd: bool = False  # It holds words of the grammar, which only a list of the variables allows.
-    trend: bool = False  # "higher income"
+    trend: str = ""  # "higher" in "higher income"
     unobserved: bool = False  # "U (latent)"
 
 
@@ -62,6 +62,7 @@ class Group:
     both: bool = False
     signed: bool = False  # "with A (positively) and with B"
     as_a_set: bool = False  # "{A, B}"
+    outright: bool = False  # "nothing", which unlike "nothing else" makes no exception
     unnamed_too: bool = False  # "nothing" covers hidden causes, and "no other variable" does not.
 
 
@@ -84,6 +85,7 @@ class Condition:
     separately: bool = False  # "given each of C and D"
     further: bool = False  # on top of what was held fixed before
     or_not: bool = False  # "with or without adjusting for C"
+    loose: bool = False  # Its words have other senses: "once the bug is fixed", "at the same time".
     despite: bool = False  # "regardless of C", which only a dependence can be
 
 
@@ -117,6 +119,8 @@ class Predication(Clause):
     respectively: bool = False
     pairwise: bool = False
     each: bool = False  # "both", "each"
+    severally: bool = False  # "each"
+    as_well: bool = False  # It ends in "too" or "as well", which may add to a condition.
     past: bool = False
     oblique: bool = False  # Its grammatical subject is not x: "C mediates…", "There is…".
     goes_on: bool = False  # It has no subject of its own.
@@ -148,6 +152,8 @@ class Association(Predication):
     conditional: bool = False  # It needs a condition: "partial correlation", "nothing more".
     graded: bool = False  # It has a sign or a size, so its denial says little.
     statistical: bool = False
+    jointly: bool = False  # Of three variables, it may say only that they are not all independent.
+    may_be_an_edge: bool = False  # "link", "connection"
     tested: bool = False  # "significantly"
     of_any: bool = False  # "no link among…" denies each pair.
     unproven: bool = False  # "no evidence of"
@@ -173,6 +179,7 @@ class Effect(Predication):
     third: Group | None = None
     sign: Sign | None = None
     sole: bool = False  # "the only cause"
+    figurative: bool = False  # "upstream of", which of real things may give a place
     both_ways: bool = False
     presumed: bool = False  # "The effect of A on B" takes it for granted that there is one.
     hidden: bool = False  # The common cause is a hidden one.
@@ -206,6 +213,7 @@ class Echo(Predication):
     given: Condition | None = None
     alike: bool = False  # "so is C", "nor is C"
     bare: bool = False  # It has no word to show that it is an echo: "but not C", "and B with D".
+    set_off: bool = False  # It comes after a comma.
     of_a_pair: bool = False  # "and between C and D"
     turned: bool = False  # "not the other way round"
     graded: bool = False
@@ -261,6 +269,7 @@ class Listing(Clause):
     count: int | None = None
     partial: bool = False
     sufficient: bool = False  # "a closed system"
+    of_a_graph: bool = False  # "Nodes: A, B"
     population: str = ""
 
 
@@ -283,6 +292,7 @@ class Closure(Clause):
     of: Complete
     among: Listing | None = None
     count: int | None = None  # of the variables
+    denying: bool = False  # "no other relations", which may say that the rest are unrelated
     loose: bool = False  # "links", which may be edges or correlations
 
 

@@ -94,6 +94,10 @@ def is_adverb(word: str) -> bool:
     return len(word) > 4 and word.endswith("ly") and word.isalpha() and word not in _NOT_ADVERBS
 
 
+def is_participle(word: str) -> bool:
+    return len(word) > 4 and word.endswith("ed") and not word.endswith("eed")
+
+
 # Nouns that take a preposition of their own, so that what follows is part of the name.
 _TIME = "time hours days years minutes weeks months spent"
 TAKES_A_PREPOSITION = {
@@ -112,6 +116,11 @@ TAKES_A_PREPOSITION = {
     "with": words_of("satisfaction time spent contact compliance experience engagement"),
     "since": words_of(_TIME),
 }
+
+
+def is_bound(noun: str, preposition: str) -> bool:
+    return preposition in ("of", "per") or noun in TAKES_A_PREPOSITION.get(preposition, ())
+
 
 # After any other preposition, these pick out a part of the data or one analysis of it.
 SUBGROUPS = words_of("""
@@ -136,24 +145,44 @@ VAGUE = words_of("""
     data results predictors traits rest suspects lot direct indirect
 """)
 
-# After "the", one of these may stand for a variable that has another name.
-GENERIC = words_of("""
-    disease illness disorder condition symptom outcome exposure predictor factor trait substance
-    problem habit first second last
+# A name may hold one of these, as in "outside temperature", and so may a phrase that is no name.
+OF_A_PHRASE = words_of("""
+    following near below beneath beside behind around inside outside throughout toward towards
+    exceeding overnight being iirc imo afaik verify check
+""")
+
+# These stand before a noun in the plural: "sales tax".
+PLURAL_MODIFIERS = words_of("""
+    sales sports arts arms earnings savings benefits drugs jobs skills systems materials maths
+    operations communications admissions emissions standards rights parts weapons drinks hours
+    days years minutes weeks months
 """)
 
 # These are about the study, and alone they name no variable.
 STUDY_WORDS = words_of("""
     association~ link~ relationship~ relation~ effect~ result finding~ estimate~ model~ study
     studies analysis trial~ sample~ survey~ experiment~ evidence patients participants subjects
-    people researchers chance coincidence reverse opposite following
+    people researchers chance coincidence reverse opposite conclusion~ third remainder ones
+    true pass fail
 """)
 
-# Words that raise or lower a variable: "higher income" is about income.
-TRENDS = words_of("""
-    higher greater more increased elevated longer larger faster heavier better improved lower less
-    fewer reduced decreased shorter smaller slower worse poorer
+# What is adjusted for, or given, where the words speak of a test and hold no variable fixed.
+OF_A_TEST = words_of("""
+    ties comparisons testing multiplicity faithfulness acyclicity sufficiency normality linearity
+    significance alpha p-value test z-test t-test chi-square
 """)
+
+# Words that raise or lower a variable: "higher income" is about income. Those of one line speak of
+# one measure, so "more meetings" and "longer meetings" are about two.
+_TRENDS = (
+    "higher greater more increased elevated lower less fewer reduced decreased",
+    "longer shorter",
+    "larger heavier smaller",
+    "faster slower",
+    "better improved worse poorer",
+)
+MEASURE_OF_TREND = {word: line for line in _TRENDS for word in line.split()}
+TRENDS = frozenset(MEASURE_OF_TREND)
 FIXED_PHRASES = {
     ("higher", "education"),
     ("free", "will"),

@@ -43,7 +43,7 @@ _ANYTHING = frozenset(["<anything>"])
 _RUN_AHEAD = ("NAME", "SYMBOL", "WORD", "NUMBER", "UNIT", "TREND")
 
 _MOST_READINGS = 64
-_PIECE = re.compile(r"'[^' ]+'|\w+:|[][(){}|!]|[^][(){}|\s]+")
+_PIECE = re.compile(r"'[^' ]+'|\w+:|[][(){}|!&]|[^][(){}|\s]+")
 _BRACKETS = {"(": ")", "[": "]", "{": "}"}
 
 
@@ -287,6 +287,8 @@ def _element(piece: str, pieces: Iterator[str]) -> Pattern:
         return Repeat(choice) if piece == "{" else choice
     if piece == "!":
         return NotBefore(_element(next(pieces), pieces))
+    if piece == "&":
+        return NotBefore(NotBefore(_element(next(pieces), pieces)))
     if piece[0] == "'":
         return Word([piece[1:-1]])
     if piece[0] in "@+":

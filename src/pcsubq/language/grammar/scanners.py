@@ -111,6 +111,8 @@ def _unlisted_name(tokens: Sequence[Token], start: int) -> Iterable[tuple[int, M
     words = [token.word for token in tokens[start : start + LONGEST_NAME + 1]]
     if not words or words[0] in (*lexicon.PREPOSITIONS, "the", "an", INDEX):
         return
+    if words[0] == "%" and not start and words[1:2] != ["of"]:
+        return  # LaTeX's comment
     if _trend(tokens, start) and len(words) > 1 and _is_plain(words[1]):
         return
     cost, loose = 0, False
@@ -124,7 +126,7 @@ def _unlisted_name(tokens: Sequence[Token], start: int) -> Iterable[tuple[int, M
         if index and _breaks_a_name(words, index):
             return
         if word in lexicon.PREPOSITIONS:
-            is_bound = word in ("of", "per") or before in lexicon.TAKES_A_PREPOSITION.get(word, ())
+            is_bound = lexicon.is_bound(before, word)
             if not is_bound and word in ("with", "by", "during"):
                 return
             cost, loose = cost + (-1 if is_bound else _WORD), not is_bound
@@ -146,6 +148,8 @@ def _breaks_a_name(words: Sequence[str], index: int) -> bool:
         return True  # "C D" is two names.
     if (before, word) in lexicon.NO_NAMES:
         return True
+    if before == "i" and word.isalpha():
+        return index == 1 or word in lexicon.REPORTING  # "I heard", but not "type I diabetes"
     if word in ("the", "an"):
         return before not in lexicon.PREPOSITIONS and not before.endswith("ing")
     if word in lexicon.PREPOSITIONS:
@@ -198,4 +202,4 @@ def _trend(tokens: Sequence[Token], at: int) -> Matches:
         return NOTHING
     if word == "lower" and _word_at(tokens, at + 1) in lexicon.HAVE_A_LOWER_PART:
         return NOTHING
-    return {at + 1: _found(0, trend=True)}
+    return {at + 1: _found(0, trend=word)}

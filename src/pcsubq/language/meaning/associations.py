@@ -11,13 +11,14 @@ from pcsubq.language.grammar.clauses import (
     Condition,
     Group,
     Join,
+    Joint,
     Place,
     Pointer,
     Sense,
 )
-from pcsubq.language.grammar.lexicon import VALUES
+from pcsubq.language.grammar.lexicon import OF_A_TEST, VALUES, is_participle
 from pcsubq.language.meaning.references import Discourse, Names, Pair, Said
-from pcsubq.language.text.figures import Figures
+from pcsubq.language.text.figures import CLEARLY_SOME, Figures
 
 NOT_SIGNIFICANT = (
     "A non-significant result was read as independence. A small sample can miss a real dependence."
@@ -26,7 +27,6 @@ DEPENDS_ON = '"Depends on" was read as statistical dependence, not as a cause.'
 
 FRONTED = (Place.BEFORE, Place.HEADING)
 _ABSENT = (Sense.INDEPENDENT, Sense.UNRELATED)
-_LEAST_CORRELATION = 0.05
 
 
 class Associations:
@@ -44,6 +44,7 @@ class Associations:
         assert isinstance(clause, Association)
         figures = [Figures(clause.printed)] if clause.printed else figures
         independent = _is_independent(clause, said.negated)
+        _check_each_pair_is_meant(clause, said, independent)
         if clause.printed or clause.by_figures:
             independent = any(each.findings(self._level) == {False} for each in figures)
         clause = said.clause = replace(clause, given=self._condition(clause, said))
@@ -112,13 +113,17 @@ class Associations:
         return carries and _may_cover(earlier, said)
 
     def _check_held(self, condition: Condition) -> None:
-        """Stop at "given high income", which picks out some values and holds nothing fixed."""
+        """Stop at "given high income" or "given the p-value", which hold no variable fixed."""
         variables = self._discourse.variables
         for name in condition.held.names if condition.held else ():
-            is_a_value = name.text.split()[0].lower() in VALUES and not name.quoted
-            if name.trend or (is_a_value and not variables.is_used_again(name.text)):
+            words, is_lone = name.text.lower().split(), variables.is_lone(name)
+            is_a_value = words[0] in VALUES or (len(words) == 1 and is_participle(words[0]))
+            if name.trend or (is_lone and is_a_value):
                 reason = f"{quote(name.text)} may be one value of a variable, and so a subgroup."
                 raise Unclear(Cause.SUBGROUP, reason)
+            if is_lone and (condition.loose or words[-1] in OF_A_TEST):
+                reason = f"No other sentence has {quote(name.text)}, and it may be no variable."
+                raise Unclear(Cause.UNCLEAR_CONDITION, reason)
 
     def _check_figures(
         self, clause: Association, figures: Sequence[Figures], independent: bool, is_given: bool
@@ -185,7 +190,7 @@ def _may_reach_back(clause: Association, said: Said, last: Said, discourse: Disc
 
 def _is_independent(clause: Association, negated: bool) -> bool:
     if clause.value is not None:
-        if 0 < clause.value < _LEAST_CORRELATION or clause.value > 1:
+        if 0 < clause.value < CLEARLY_SOME or clause.value > 1:
             raise Unclear(Cause.FIGURES, "The figure does not say whether there is an association.")
         return not clause.value
     y = clause.y or Group()
@@ -206,11 +211,23 @@ def _is_independent(clause: Association, negated: bool) -> bool:
     return independent
 
 
+def _check_each_pair_is_meant(clause: Association, said: Said, independent: bool) -> None:
+    """Said of several variables at once, a dependence may hold for only some of them."""
+    is_each = clause.pairwise or clause.each or (clause.x and clause.x.joint is Joint.NOR)
+    denies_of_several = said.negated and clause.sense is Sense.INDEPENDENT and said.ys
+    is_joint = (clause.jointly and len(said.xs) > 2) or (denies_of_several and len(said.xs) > 1)
+    if is_joint and not (independent or is_each):
+        raise Unclear(Cause.CHOICE, "It may hold for each pair, or only for some.")
+
+
 def _check_condition(clause: Association, said: Said, independent: bool) -> None:
     condition = clause.given or Condition()
     if not said.given and (clause.conditional or clause.change):
         raise Unclear(Cause.UNCLEAR_CONDITION, "It implies a condition, and does not say which.")
-    if (condition.despite and independent) or (condition.or_not and clause.change is Change.FLIPS):
+    is_parallel = (
+        independent or clause.sense is Sense.DEPENDS_ON
+    )  # "dependent on C, independent of B"
+    if (condition.despite and is_parallel) or (condition.or_not and clause.change is Change.FLIPS):
         raise Unclear(Cause.UNCLEAR_CONDITION, "It is not clear what holds without its condition.")
     for name in said.given:
         if said.given.count(name) > 1 or any(name in pair for pair in said.pairs):
@@ -223,7 +240,7 @@ def _on_top(given: Names, before: Names | None, clause: Association, pair: Pair)
         if not before:
             raise Unclear(Cause.UNCLEAR_CONDITION, "It adds to a condition that was not named.")
         return tuple(dict.fromkeys(before + given))
-    if before and clause.change and not set(before) <= set(given):
+    if before and (clause.change or clause.as_well) and given and not set(before) <= set(given):
         raise Unclear(
             Cause.UNCLEAR_CONDITION,
             f"Its condition may add to the last one on {pair[0]} and {pair[1]}, or replace it.",

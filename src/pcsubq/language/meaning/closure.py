@@ -14,9 +14,10 @@ from pcsubq.causal.statements import (
     Statistical,
 )
 from pcsubq.language.doubts.doubt import Cause, Unclear, quote
-from pcsubq.language.grammar.clauses import Closure, Complete, OtherPairs
+from pcsubq.language.grammar.clauses import Clause, Closure, Complete, Listing, OtherPairs
 from pcsubq.language.meaning.facts import Facts
 from pcsubq.language.meaning.references import Names, Pair
+from pcsubq.language.names.variables import Variables
 
 _ONLY_INDEPENDENCES = "These are the only independences."
 _ONLY_EDGES = "These are the only edges."
@@ -43,8 +44,8 @@ def other_pairs(
             yield Independence(x, y) if clause.independent else Dependence(x, y)
 
 
-def completed(clause: Closure, facts: Facts, names: Names, unobserved: int) -> Complete:
-    """What the clause makes complete: the independences, a kind of graph, or nothing."""
+def completed(clause: Closure, place: int, facts: Facts, names: Names, unobserved: int) -> Complete:
+    """What the clause at `place` makes complete: independences, a kind of graph, or nothing."""
     counted = len(clause.among.names) if clause.among else clause.count
     if counted not in (None, len(names), len(names) + unobserved):
         reason = f"It is about {counted} variables, and the text has {len(names)}."
@@ -57,9 +58,15 @@ def completed(clause: Closure, facts: Facts, names: Names, unobserved: int) -> C
         case Complete.EMPTY | Complete.TEMPLATE:
             return Complete.INDEPENDENCES
         case Complete.LIST | Complete.RELATIONS:
+            if (
+                not any(each.span and each.span[0] < place for each in facts.statements)
+                and clause.of is Complete.LIST
+            ):
+                reason = "It may speak of the list of the variables."
+                raise Unclear(Cause.UNCLEAR_CLOSURE, reason, _ONLY_INDEPENDENCES, _ONLY_EDGES)
             if not kinds & {Independence, Dependence}:
                 return _of_edges(Complete.DAG, facts)
-            if Dependence in kinds:
+            if kinds != {Independence} or clause.denying:
                 _check_every_pair(facts.statements, names)
             return Complete.INDEPENDENCES
         case Complete.DAG | Complete.CPDAG | Complete.PAG:
@@ -72,6 +79,16 @@ def whole_graph(kind: Complete, facts: Facts, names: Names) -> Graph:
         return Graph(names, edges=facts.drawings.edges, ancestral=kind is Complete.PAG)
     links = [(s.a, s.b) for s in facts.statements if isinstance(s, Link) and not s.negated]
     return Graph(names, dict.fromkeys(_arrows(facts.statements)), links=dict.fromkeys(links))
+
+
+def check_drawn(clauses: Sequence[Clause], graph: Graph, variables: Variables) -> None:
+    """Stop at "Nothing is known about C" beside a whole graph, in which C would have no edge."""
+    drawn = {name for edge in graph.edges for name in edge[:2]}
+    for clause in clauses:
+        for name in clause.names if isinstance(clause, Listing) and clause.partial else ():
+            if variables.of(name) not in drawn:
+                reason = f"The graph may leave out {quote(name.text)}, or say that it has no edge."
+                raise Unclear(Cause.UNCLEAR_GRAPH, reason)
 
 
 def is_drawn_in_full(facts: Facts, names: Names) -> bool:
@@ -99,12 +116,12 @@ def _arrows(statements: Sequence[Statement]) -> list[Pair]:
 
 def _of_edges(kind: Complete, facts: Facts) -> Complete:
     """The kind, unless the words may speak of something else than direct edges."""
-    causes = [
-        each
-        for each in facts.statements
-        if isinstance(each, Claim) and each.relation is Relation.CAUSE and not each.negated
+    claims = [each for each in facts.statements if isinstance(each, Claim)]
+    causes = [each for each in claims if each.relation is Relation.CAUSE and not each.negated]
+    constraints = [
+        each for each in claims if each.relation is Relation.DIRECT_CAUSE and each.negated
     ]
-    if causes or not (_arrows(facts.statements) or facts.drawings.edges):
+    if causes or constraints or not (_arrows(facts.statements) or facts.drawings.edges):
         raise Unclear(
             Cause.UNCLEAR_CLOSURE,
             "It may speak of edges or of correlations. For a whole graph, give each edge as "

@@ -23,6 +23,13 @@ def effects_of(said: Said, discourse: Discourse) -> Iterator[Claim | Link]:
         raise given_up(Assumption.NO_CYCLES)
     if clause.relation.symmetric and len(said.xs) > 2 and not said.ys:
         raise Unclear(Cause.UNCLEAR_REFERENCE, "It may be about all of them, or about each pair.")
+    if clause.relation.symmetric and clause.severally and not (said.ys or said.negated):
+        raise Unclear(Cause.UNCLEAR_REFERENCE, "It does not say that the two share the same one.")
+    is_each = clause.each or clause.respectively or any(g and g.both for g in (clause.x, clause.y))
+    if len(said.xs) == len(said.ys) > 1 and not (
+        is_each or said.negated or (clause.x and clause.x.as_a_set)
+    ):
+        raise Unclear(Cause.CHOICE, 'It may pair its lists in order. Add "each" or "respectively".')
     third = next(iter(discourse.named(clause.third)), None)
     pairs = directed_pairs(said)
     if both_ways:

@@ -122,6 +122,10 @@ class Facts:
     def _of(self, said: Said, figures: Sequence[Figures], sentence: Parsed) -> Iterator[Statement]:
         clause = said.clause
         if isinstance(clause, Association):
+            if clause.may_be_an_edge and self._settings.speaks_of_a_graph:
+                raise Unclear(
+                    Cause.UNCLEAR_GRAPH, "In a graph, a link may be an edge or a correlation."
+                )
             yield from self._apart_from_the_named(said, self.associations.statements(said, figures))
             return
         is_affirmed = isinstance(clause, Effect) and not said.negated
@@ -172,6 +176,8 @@ class Facts:
         ]
         if any(clause.join is not Join.STOP or each.place in FRONTED for each in conditions):
             raise Unclear(Cause.UNCLEAR_CONDITION, "Its condition may cover its causal part too.")
+        if clause.figurative and not all(map(is_symbol, said.xs + said.ys)):
+            raise Unclear(Cause.TWO_READINGS, "It may give a cause, or a place.")
         pairs = directed_pairs(said)
         if clause.presumed and said.negated:
             denial = " ".join(
@@ -204,7 +210,7 @@ class Facts:
         """For "no other variable": without the pairs of which the text has said the opposite."""
         assert said.clause is not None
         sides = [side for side in (said.clause.x, said.clause.y) if side]
-        if all(side.pointer is not Pointer.OTHERS for side in sides):
+        if all(side.pointer is not Pointer.OTHERS or side.outright for side in sides):
             return list(made)
         earlier = {_question(each): _answer(each) for each in (*self.statements, *self._made)}
         just_named = {frozenset(pair) for each in self.discourse.said[-1:] for pair in each.pairs}
@@ -212,7 +218,8 @@ class Facts:
         for each in made:
             if earlier.get(_question(each), _answer(each)) != _answer(each):
                 continue
-            if isinstance(each, Statistical) and each.given and {each.x, each.y} in just_named:
+            is_just_named = frozenset(each.names[:2]) in just_named and not isinstance(each, Link)
+            if is_just_named and _question(each) not in earlier:
                 raise Unclear(Cause.UNCLEAR_REFERENCE, "It does not say which others are meant.")
             kept.append(each)
         return kept

@@ -97,6 +97,7 @@ def _items(sentences: Sequence[Sentence], start: int) -> Iterator[Sentence]:
     for index in range(start, len(sentences)):
         item, first = sentences[index], sentences[start]
         is_apart = item.paragraph != first.paragraph and not item.bulleted
+        is_apart |= item.indent < first.indent
         if item.text.strip("*_").endswith(":") or item.bulleted != first.bulleted or is_apart:
             return
         yield item
@@ -108,7 +109,9 @@ def _as_one_list(
     """For "Variables:", above lines that state nothing by themselves."""
 
     def is_bare(item: Sentence) -> bool:
-        alone = parse(item, known)
+        alone, as_heading = parse(item, known), _as_heading(item)
+        if as_heading and not parse(as_heading, known).unclear:
+            return False  # The next heading, such as "Results", ends the list.
         return bool(alone.unclear) or all(
             isinstance(each, Listing) and each.partial for each in alone.clauses
         )

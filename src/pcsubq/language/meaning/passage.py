@@ -58,6 +58,8 @@ class Passage:
         self._each(self._list_variables)
         self._each(lambda sentence: self.variables.add_aliases(sentence.clauses))
         self._each(self._notice_names)
+        for sentence in self.in_doubt:
+            self.variables.notice_unread(sentence.text)
         self.variables.settle()
         self._each(lambda sentence: self.variables.check(sentence.clauses, sentence.text))
         self._each(lambda sentence: self.settings.read(sentence.clauses, self.variables))
@@ -156,7 +158,7 @@ class Passage:
 
     def _name_population(self, population: str) -> None:
         check_unselected(population, self.variables.names)
-        if self.population.split()[:1] == population.split()[:1]:
+        if self.population and _says_no_more(population, self.population):
             return
         if self.population or len(self.facts.statements) > len(self.context.stated):
             raise Unclear(
@@ -184,7 +186,11 @@ class Passage:
             if isinstance(clause, Closure):
                 self.complete.add(
                     closure.completed(
-                        clause, self.facts, self._observed, len(self.settings.unobserved)
+                        clause,
+                        sentence.span[0],
+                        self.facts,
+                        self._observed,
+                        len(self.settings.unobserved),
                     )
                 )
         if Complete.NOT in self.complete and len(self.complete) > 1:
@@ -203,6 +209,10 @@ class Passage:
             with _noting_doubt(self.sentences[-1]):
                 kind = Complete.DAG if closure.is_drawn_in_full(self.facts, names) else None
         graph = closure.whole_graph(kind, self.facts, names) if kind else None
+        if graph:
+            self._each(
+                lambda sentence: closure.check_drawn(sentence.clauses, graph, self.variables)
+            )
         if graph and self.settings.hidden_causes and not (graph.links or graph.ancestral):
             reason = "The text allows hidden common causes, and gives a whole graph that has none."
             allows = (
@@ -210,6 +220,12 @@ class Passage:
             )
             next(allows, self.sentences[-1]).unclear = Unclear(Cause.UNCLEAR_GRAPH, reason)
         return graph
+
+
+def _says_no_more(population: str, earlier: str) -> bool:
+    """Whether "the 200 participants" can be the "200 teachers" that were named before."""
+    known = {stem(word) for word in f"{earlier} participants people subjects".split()}
+    return known.issuperset(map(stem, population.split()))
 
 
 def _declared_names(sentences: Sequence[Parsed]) -> list[str]:

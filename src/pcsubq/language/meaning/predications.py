@@ -153,10 +153,13 @@ def _echoed(echo: Echo, discourse: Discourse, everyone: Names) -> Predication:
     )
     if model is None or model.denied or model.respectively or model.unlike:
         raise unclear
+    if len(discourse.named(echo.x)) == 1 and not echo.y and discourse.ends_with_two_predicates:
+        raise unclear
     if (echo.x or echo.y) and not (last.is_plain or echo.of_a_pair):
         raise unclear
     # "Heat causes drownings but not ice cream" may deny a cause of drownings, or an effect of heat.
-    if echo.bare and isinstance(model, Effect) and len(discourse.named(echo.y)[0]) > 1:
+    may_be_a_subject = isinstance(model, Effect) or (echo.set_off and not echo.x)
+    if echo.bare and may_be_a_subject and len(discourse.named(echo.y)[0]) > 1:
         raise unclear
     # "…linked to smoking, and drinking with friends" may end in one name.
     subject = discourse.named(echo.x)

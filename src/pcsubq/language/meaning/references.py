@@ -11,6 +11,7 @@ from pcsubq.language.grammar.clauses import (
     Group,
     Pointer,
     Predication,
+    Sense,
 )
 from pcsubq.language.grammar.scanners import is_symbol
 from pcsubq.language.names.variables import Variables
@@ -84,6 +85,16 @@ class Discourse:
             raise Unclear(Cause.UNCLEAR_REFERENCE, "It refers back to nothing. Name the variables.")
         return self.said[-1]
 
+    @property
+    def ends_with_two_predicates(self) -> bool:
+        """After "A causes B and predicts C", "so does D" may repeat either of them, or both."""
+        last = self.last
+        clauses = [each.clause for each in self.said if each.sentence == last.sentence]
+        has_two = sum(not each.echoed for each in clauses if each) > 1
+        return has_two and (
+            last.sentence != self.sentence or bool(last.clause and last.clause.goes_on)
+        )
+
     def named(self, group: Group | None) -> Names:
         return tuple(map(self.variables.of, group.names)) if group else ()
 
@@ -120,7 +131,14 @@ class Discourse:
             for pair in said.pairs
             if set(partner) <= set(pair)
         }
-        if not pairs or self._has_two_topics or (len(pairs) > 1) != (pointer is Pointer.LINKS):
+        is_a_link = isinstance(last.clause, Association) and (
+            last.sentence == self.sentence or len(self.said) < 2 or not _is_absence(last)
+        )
+        if (
+            not (pairs and is_a_link)
+            or self._has_two_topics
+            or (len(pairs) > 1) != (pointer is Pointer.LINKS)
+        ):
             raise Unclear(Cause.UNCLEAR_REFERENCE, "It does not say which association is meant.")
         return list(pairs.values())
 
@@ -135,7 +153,10 @@ class Discourse:
     def _just_named(self, clause: Predication) -> Names:
         """What "which" stands for, unless that may be the whole of the clause before it."""
         last = self.last
-        is_alike = type(last.clause) is type(clause) and not getattr(last.clause, "backward", False)
+        is_backward = any(getattr(each, "backward", False) for each in (last.clause, clause))
+        is_alike = type(last.clause) is type(clause) and not (
+            is_backward and isinstance(clause, Effect)
+        )
         is_whole_list = len(last.ys) == 1 or not clause.y or clause.y.pointer is Pointer.EACH_OTHER
         if not (last.ys and last.is_plain and is_alike and is_whole_list) or last.given:
             raise Unclear(Cause.UNCLEAR_REFERENCE, 'It is not clear what "which" stands for.')
@@ -146,7 +167,12 @@ class Discourse:
     def _by_place(self, pointer: Pointer, group: Group) -> Names:
         last = self.last
         names = last.in_order or last.xs + last.ys
-        has_more = last.given or getattr(last.clause, "third", None)
+        has_more = last.given or any(
+            getattr(last.clause, part, None) for part in ("third", "unlike")
+        )
+        if not last.in_order and last.clause:
+            # An earlier clause, or the list of the variables, may be what is counted in.
+            has_more = has_more or len(self.said) > 1
         if len(names) != (group.count or len(names)) or len(names) < 2 or has_more:
             raise Unclear(Cause.UNCLEAR_REFERENCE, "It is not clear which list it counts in.")
         self.in_order = names
@@ -193,3 +219,10 @@ class Discourse:
             elif self._has_two_topics:
                 groups.append(one)
         return groups
+
+
+def _is_absence(said: Said) -> bool:
+    """Whether it says that a pair is independent with nothing held fixed, so there is no link."""
+    assert isinstance(said.clause, Association)
+    is_denied = (said.clause.sense in (Sense.INDEPENDENT, Sense.UNRELATED)) != said.negated
+    return is_denied and not said.given

@@ -30,6 +30,7 @@ class Settings:
     named_level: float | None = None
     graphs: set[Complete] = field(default_factory=set)
     has_circles: bool = False
+    speaks_of_a_graph: bool = False
     is_best_fit: bool = False
     unobserved: dict[str, None] = field(default_factory=dict)
 
@@ -55,6 +56,7 @@ class Settings:
                     self.is_best_fit |= clause.best_fit
                 case Listing():
                     self._allow_hidden_causes(allowed=False, ruled_out=clause.sufficient)
+                    self.speaks_of_a_graph |= clause.of_a_graph
                     self._hide(variables.of(name) for name in clause.names if name.unobserved)
                 case Closure() if clause.of in _GRAPHS:
                     self.graphs.add(clause.of)

@@ -1,7 +1,7 @@
 """The names that a clause mentions, and the kinds that can't be taken as they stand."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from itertools import pairwise
 
@@ -10,7 +10,7 @@ from pcsubq.language.grammar import lexicon
 from pcsubq.language.grammar.clauses import Group, Name
 from pcsubq.language.grammar.scanners import is_symbol
 from pcsubq.language.names.spelling import is_plural
-from pcsubq.language.writer import write_name
+from pcsubq.language.writer import join_names, write_name
 
 _ADJECTIVE = re.compile(r"\w{3,}(?:olic|onic|tic|mic|[dlnrtuc]al|ial|ive|ous|ary|ular|-term)")
 _SEVERAL = r"(?:\w+ )?(?:range|variety|couple|set|host|lots|loads|series) of "
@@ -18,6 +18,7 @@ _SET_PHRASES = lexicon.words_of("""
     research&development wear&tear drinking&driving health&safety salt&pepper law&order food&drink
     food&beverage oil&gas profit&loss trial&error bed&breakfast fish&chips mergers&acquisitions
     terms&conditions stop&search hit&run arts&crafts shipping&handling room&board head&neck
+    breaking&entering pain&suffering assault&battery
 """)
 _WHOSE = lexicon.words_of("maternal paternal parental spousal childhood baseline")
 _NOUNS = lexicon.words_of("""
@@ -124,3 +125,12 @@ def renamed(sentence: str, names: dict[str, str]) -> str:
         return written[0].upper() + written[1:] if is_plain_word else written
 
     return re.sub(rf'(?<![\w-])"?({pattern})"?(?![\w-])', new_name, sentence)
+
+
+def as_variables(names: Sequence[str]) -> str:
+    """A sentence that lists the names, to put before one that is unsure of them."""
+    if not names:
+        return ""
+    verb = "are different variables" if len(names) > 1 else "is also a variable"
+    written = (quote(name) if " " in name else write_name(name) for name in names)
+    return f"{join_names(written)} {verb}. "

@@ -44,7 +44,7 @@ def name_key(name: str) -> str:
 
 def is_plural(name: str) -> bool:
     last = (_words(name) or [""])[-1].lower()
-    return _singular(last) != last
+    return last.endswith("s") and "'" not in last and _singular(last) != last
 
 
 def stem(word: str) -> str:
@@ -61,7 +61,7 @@ def stems(name: str) -> frozenset[str]:
     words = [
         re.sub(r"'s?$", "", word.lower())
         for part in _words(name)
-        for word in re.split(r"(?=[([])", part)
+        for word in re.split(r"(?=[([])|[/+]|(?<=\d)[-–](?=[A-Za-z]?\d)", part)
         if word
     ]
     content = [word for word in words if word not in lexicon.PREPOSITIONS]
@@ -72,7 +72,7 @@ def stems(name: str) -> frozenset[str]:
 def may_be_one(one: str, other: str) -> bool:
     """Whether one name lies inside the other, abbreviates it, or differs from it by a slip."""
     here, there = stems(one), stems(other)
-    if here <= there or there <= here or _abbreviates(one, other) or _abbreviates(other, one):
+    if here <= there or there <= here or abbreviates(one, other) or abbreviates(other, one):
         return True
     spelt_here, spelt_there = (
         {_singular(w.lower()) for w in _words(name)} for name in (one, other)
@@ -106,7 +106,9 @@ def _words(name: str) -> list[str]:
     text = unicodedata.normalize("NFKC", name.replace("’", "'"))
     text = re.sub(r"(?<!\d)_(?=\d)|(?<=\b\w)_(?=\w\b)", "", text)
     words = [
-        word for word in re.split(r"\s+|(?<!\d)_+|_+(?!\d)|(?<=[^\W\d]{2})-(?=\w)", text) if word
+        word
+        for word in re.split(r"\s+|(?<!\d)_+|_+(?!\d)|(?<=[^\W\d]{2})(?<!\b[Rr]e)-(?=\w)", text)
+        if word
     ]
     if len(words) > 2 or words[:1] != ["A"]:
         words = words[1:] if words[1:] and words[0].lower() in lexicon.ARTICLES else words
@@ -138,7 +140,8 @@ def _singular(word: str) -> str:
     return word if word.endswith(("ss", "us", "is")) else word.removesuffix("s")
 
 
-def _abbreviates(letters: str, name: str) -> bool:
+def abbreviates(letters: str, name: str) -> bool:
+    """Whether the letters hold the name's initials: "BMI", or "LTV" for "lifetime value"."""
     if not (2 <= len(letters) <= 6 and letters.isupper()):
         return False
     if len(name) == 1:

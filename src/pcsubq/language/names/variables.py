@@ -4,6 +4,7 @@ Two mentions are one variable only if `name_key` says so, or the text does. Two 
 one are a question back, unless the text lists both or puts both in one clause.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import combinations
@@ -21,19 +22,28 @@ from pcsubq.language.grammar.clauses import (
     Listing,
     Name,
     Pointer,
+    Predication,
 )
-from pcsubq.language.grammar.lexicon import GENERIC
+from pcsubq.language.grammar.lexicon import MEASURE_OF_TREND
 from pcsubq.language.grammar.scanners import is_symbol
+from pcsubq.language.names.lone import check_lone_name, check_unused_name, stands_apart
 from pcsubq.language.names.mentions import (
     Wariness,
+    as_variables,
     check_not_vague,
     check_nothing_shared,
     names_in,
     parts_of,
     renamed,
 )
-from pcsubq.language.names.spelling import can_stand_for, may_be_one, name_key, stems
-from pcsubq.language.writer import join_names, write_name
+from pcsubq.language.names.spelling import (
+    abbreviates,
+    can_stand_for,
+    may_be_one,
+    name_key,
+    stem,
+    stems,
+)
 
 _MOST_NAMED = 12
 
@@ -45,6 +55,7 @@ class Variables:
         self.listed = dict.fromkeys(listed)
         self._given = frozenset(self.listed)
         self.is_complete = bool(self.listed)
+        self._is_counted = bool(self.listed)  # so that each listed name is surely one
         self.aliases = dict(aliases)
         self._by_key: dict[str, list[str]] = {}
         for name in self.listed:
@@ -55,6 +66,11 @@ class Variables:
         self._together: set[frozenset[str]] = set()
         self._typed: set[str] = set()
         self._uses: Counter[str] = Counter()
+        self._unread: set[str] = set()  # the stems of the words of sentences that fit no wording
+        self._trends: dict[str, str] = {}  # by key, the first word such as "longer"
+        self._has_checked_some = False
+        self._last_keys: set[str] = set()
+        self._pointed_at: set[str] = set()  # the keys of clauses that a pronoun comes after
         self._rivals: dict[str, list[str]] = {}
         self._capitals: dict[str, bool] = {}  # whether a key has one where no sentence starts
 
@@ -78,6 +94,7 @@ class Variables:
         for name in listing.names:
             check_not_vague(name)
         self.is_complete |= not listing.partial
+        self._is_counted |= bool(listing.count)
         earlier = set(self._by_key)
         for name in listing.names:
             if name_key(name.text) not in earlier:
@@ -95,6 +112,9 @@ class Variables:
         names = names_in(clause)
         keys = [self._key(name.text) for name in names]
         self._uses.update(set(keys))
+        if isinstance(clause, Predication) and not _stands_alone(clause):
+            self._pointed_at |= self._last_keys
+        self._last_keys = set(keys)
         self._typed.update(name.text for name in names)
         for name, key in zip(names, keys, strict=True):
             if key not in self._by_key:
@@ -104,6 +124,9 @@ class Variables:
         if not self.is_complete and len(keys) <= _MOST_NAMED:
             self._together.update(map(frozenset, combinations(keys, 2)))
         self._check_size()
+
+    def notice_unread(self, sentence: str) -> None:
+        self._unread.update(map(stem, re.findall(r"[\w-]+", sentence)))
 
     def settle(self) -> None:
         """Choose each name's spelling, and find those that may be meant as an earlier one."""
@@ -138,6 +161,13 @@ class Variables:
         """Whether more than one clause has the name. A list of the variables counts as one."""
         return self._uses[self._key(text)] + (text in self._given) > 1
 
+    def is_lone(self, name: Name) -> bool:
+        """Whether nothing but one mention shows that the name is a variable's."""
+        is_counted = self._is_counted and self.find(name.text) in self.listed
+        is_declared = name.quoted or is_symbol(name.text) or is_counted
+        may_recur = self.is_used_again(name.text) or stems(name.text) <= self._unread
+        return not (is_declared or may_recur)
+
     def of(self, name: Name) -> str:
         """The variable, for a name in a sentence that has passed `check`."""
         found = self.find(name.text)
@@ -150,20 +180,8 @@ class Variables:
         for name in names:
             if self.find(name.text) not in self.listed:
                 check_not_vague(name)
-            is_lone = not self.is_used_again(name.text)
-            if name.definite and is_lone and name.text.lower() in GENERIC:
-                reason = f"{quote(f'the {name.text}')} may stand for a variable with another name."
-                raise Unclear(Cause.UNCLEAR_REFERENCE, reason)
-            is_acronym = len(name.alias) > 1 and " " in name.text
-            is_idle = name.alias not in self._typed and name.text not in self.listed
-            if name.alias and is_idle and not is_acronym:
-                reason = f"{quote(name.alias)} in brackets is not used again, and may be a remark."
-                raise Unclear(Cause.REMARK, reason)
-            if name.odd and is_lone:
-                raise Unclear(
-                    Cause.NO_WORDING,
-                    f"{quote(name.text)} may be a remark. If it is a name, quote it.",
-                )
+            self._check_alias(name)
+            self._check_trend(name)
         unlisted = {name.text for name in names if self.find(name.text) not in self.listed}
         for clause in clauses:
             for group in parts_of(clause):
@@ -171,6 +189,38 @@ class Variables:
                     check_nothing_shared(group, sentence, unlisted, _wariness(group, clause))
         if unsure := [name.text for name in names if self.find(name.text) is None]:
             raise self._which_is_meant(list(dict.fromkeys(unsure)), names, sentence)
+        self._check_lone_names(clauses, names, sentence)
+
+    def _check_lone_names(
+        self, clauses: Sequence[Clause], names: list[Name], sentence: str
+    ) -> None:
+        if any(isinstance(clause, Aside) for clause in clauses):
+            return
+        lone = [name for name in names if self.is_lone(name)]
+        here = {self.find(name.text) for name in names}
+        for name in lone:
+            if self.find(name.text) in self.listed:
+                check_unused_name(name, sentence)
+            else:
+                check_lone_name(name, sentence, follows_others=self._has_checked_some)
+        self._has_checked_some |= bool(names)
+        # "Rain causes floods. Heat causes fires." is a list, and neither part is a remark.
+        is_apart = lone == names and (len(lone) == 1 or max(self._uses.values(), default=0) > 1)
+        is_apart &= self._pointed_at.isdisjoint(self._key(name.text) for name in names)
+        if lone and is_apart and len(self.names) > len(here) and all(map(_stands_alone, clauses)):
+            raise stands_apart(lone, sentence)
+
+    def _check_alias(self, name: Name) -> None:
+        is_idle = name.alias not in self._typed and name.text not in self.listed
+        if name.alias and is_idle and not abbreviates(name.alias, name.text):
+            reason = f"{quote(name.alias)} in brackets is not used again, and may be a remark."
+            raise Unclear(Cause.REMARK, reason)
+
+    def _check_trend(self, name: Name) -> None:
+        first = self._trends.setdefault(self._key(name.text), name.trend) if name.trend else ""
+        if first and MEASURE_OF_TREND[first] != MEASURE_OF_TREND[name.trend]:
+            one, other = (quote(f"{trend} {name.text}") for trend in (first, name.trend))
+            raise Unclear(Cause.SIMILAR_NAMES, f"{one} and {other} may be about two variables.")
 
     def _which_is_meant(self, unsure: list[str], names: list[Name], sentence: str) -> Unclear:
         taken = {self.find(name.text) for name in names}
@@ -180,7 +230,7 @@ class Variables:
         kept = {name.text: name.text for name in names}
         new = [text for text in unsure if not options[text]]
         drafts = [
-            _as_variables(new)
+            as_variables(new)
             + renamed(
                 sentence,
                 kept | {t: each[min(i, len(each) - 1)] for t, each in options.items() if each},
@@ -188,7 +238,7 @@ class Variables:
             for i in range(2)
         ]
         others = [] if self.is_complete else [each[0] for each in options.values() if each]
-        drafts.append(_as_variables([*unsure, *others]) + sentence)
+        drafts.append(as_variables([*unsure, *others]) + sentence)
         text = unsure[0]
         if rivals := self._rivals_of(text):
             alike = " or ".join(map(quote, rivals[:3]))
@@ -257,6 +307,12 @@ class Variables:
             raise LimitError(f"The text has more than {MAX_VARIABLES} variables, the limit.")
 
 
+def _stands_alone(clause: Clause) -> bool:
+    """Whether it is a statement that points back at nothing."""
+    points = any(isinstance(part, Group) and part.pointer for part in parts_of(clause))
+    return isinstance(clause, Predication) and not (points or isinstance(clause, Echo))
+
+
 def _wariness(group: Group, clause: Clause) -> Wariness:
     is_a_pair = (
         isinstance(clause, Association | Effect | Echo)
@@ -266,15 +322,6 @@ def _wariness(group: Group, clause: Clause) -> Wariness:
     if is_a_pair or isinstance(clause, Aside):
         return Wariness.LOW
     return Wariness.USUAL if isinstance(clause, Association | Echo) else Wariness.HIGH
-
-
-def _as_variables(names: Sequence[str]) -> str:
-    if not names:
-        return ""
-    verb = "are different variables" if len(names) > 1 else "is also a variable"
-    return (
-        f"{join_names(quote(name) if ' ' in name else write_name(name) for name in names)} {verb}. "
-    )
 
 
 def _opens(text: str, sentence: str) -> bool:

@@ -20,6 +20,7 @@ _BARE_INTERVAL = rf"\d[\s,;]*[\[(]{_INTERVAL}[])]|\d[,;] ({_NUMBER})\s?(?:-|to)\
 _RATIO = r"\b(?:a?or|a?hr|a?rr|irr|pr|ratio|relative risk)\b"
 _CORRELATION = r"(?<!\w)(?:r|rs|ρ|rho|τ|tau|correlation)(?:\(\d+\))?(?!\w)"
 _DIFFERENCE = rf"{_CORRELATION}|(?<!\w)(?:β|b|beta|d|g|s?md|difference|slope|coefficient)(?!\w)"
+_SECOND_VALUE = r"\d and [-+.\d]|\bps ?[=<>] ?[\d.]+, [\d.]"  # "p = 0.01 and 0.40"
 _PLAIN = str.maketrans("−–—⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "----0123456789")
 
 _WORDS = words_of("""
@@ -34,7 +35,9 @@ _WORDS_OF_ADJUSTMENT = words_of("partial adjusted aor ahr arr")
 
 # With no test beside it, an estimate this near to "no association" can't be taken for one, and an
 # estimate this far can't be taken for none.
-_NEAR, _FAR = 0.05, 0.2
+_CLEARLY_NONE, CLEARLY_SOME = 0.05, 0.2
+# Likewise for a test statistic, in standard errors.
+_WEAK, _STRONG = 1.6, 2.6
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +68,8 @@ class Figures:
             found |= {None} if width[1] != f"{100 * (1 - level):g}" else set()
         if re.search(r"\bn\.?s\b|not significant", text):
             found.add(False)
-        null = 1 if re.search(_RATIO, text) else 0 if re.search(_DIFFERENCE, text) else None
+        is_a_ratio = re.search(_RATIO, text) and "difference" not in text  # "HR" may be heart rate.
+        null = 1 if is_a_ratio else 0 if re.search(_DIFFERENCE, text) else None
         # An interval says nothing at a level other than its own, if a p-value is there to say it.
         if level == USUAL_LEVEL or not found:
             text_without_p = _compiled(_P_VALUE).sub("", text)
@@ -74,7 +78,9 @@ class Figures:
             ):
                 low, high = sorted(_value(end) for end in interval.groups() if end)
                 found |= _by_interval(low, high, null, alone=not found)
-        return found or _by_estimate(text)
+        if re.search(_SECOND_VALUE, text):
+            found.add(None)
+        return found or _by_statistic(text) or _by_estimate(text)
 
 
 def are_figures(text: str) -> bool:
@@ -83,7 +89,11 @@ def are_figures(text: str) -> bool:
     if words in (["ns"], ["n", "s"], ["not", "significant"]):
         return True
     has_number = re.search(r"(?<![^\W\d])(?<!_)\d", text) and not re.search("[⊥∦→←↛|]", text)
-    return bool(has_number and set(words) - _FILLERS) and all(
+    # "30 d" is a time, and "for G = 0" a part of the data.
+    is_a_remark = re.fullmatch(r"[\d.]+ ?\w+", text) or re.search(
+        r"\bfor (?!trend|both|all|each)", text
+    )
+    return bool(has_number and not is_a_remark and set(words) - _FILLERS) and all(
         word in _WORDS or word in _WORDS_OF_ADJUSTMENT for word in words
     )
 
@@ -115,12 +125,26 @@ def _by_interval(low: float, high: float, null: int | None, *, alone: bool) -> s
     return {*excludes}
 
 
+def _by_statistic(text: str) -> set[bool | None]:
+    """By t, z, chi-squared, or an estimate with its standard error."""
+    value = rf"(?:\(\d+\))?[\s=:]*({_NUMBER})"
+    if found := re.search(rf"(?<!\w)[tz]{value}", text):
+        size = abs(_value(found[1]))
+    elif found := re.search(rf"(?:χ[2²]|x2|chi-squared?){value}", text):
+        return {False} if _value(found[1]) < _WEAK**2 else set()
+    elif found := re.search(rf"(?<!\w)(?:β|b|beta){value}[,;] s\.?e\.?{value}", text):
+        size = abs(_value(found[1])) / (_value(found[2]) or 1e-9)
+    else:
+        return set()
+    return {False} if size < _WEAK else {True} if size > _STRONG else set()
+
+
 def _by_estimate(text: str) -> set[bool | None]:
     estimate = re.search(rf"(?:({_RATIO})|{_CORRELATION})[\s=:≈,]*({_NUMBER})", text)
     if not estimate:
         return set()
     size = abs(_value(estimate[2]) - bool(estimate[1]))
-    return {False} if size < _NEAR else {True} if size > _FAR else set()
+    return {False} if size < _CLEARLY_NONE else {True} if size > CLEARLY_SOME else set()
 
 
 @cache

@@ -44,6 +44,7 @@ class Sentence(NamedTuple):
     span: Span
     paragraph: int = 0
     bulleted: bool = False
+    indent: int = 0  # of its line
 
 
 class _Line(NamedTuple):
@@ -51,6 +52,7 @@ class _Line(NamedTuple):
     end: int
     paragraph: int
     bulleted: bool
+    indent: int
 
 
 def split_sentences(text: str) -> list[str]:
@@ -73,7 +75,7 @@ def sentences_of(text: str, offset: int = 0) -> Iterator[Sentence]:
             if words := _ITEM_NUMBER.sub("", piece.strip()).strip():
                 first = offset + line.start + start + len(piece) - len(piece.lstrip())
                 span = (first, first + len(words))
-                yield Sentence(on_one_line(words), span, line.paragraph, line.bulleted)
+                yield Sentence(on_one_line(words), span, line.paragraph, line.bulleted, line.indent)
 
 
 def on_one_line(text: str) -> str:
@@ -87,21 +89,27 @@ def _unwrapped_lines(text: str) -> Iterator[_Line]:
     line, previous, paragraph = None, "", 0
     for found in _LINE.finditer(text):
         words = found[1].strip()
-        start = found.start() + len(found[1]) - len(found[1].lstrip())
+        indent = len(found[1]) - len(found[1].lstrip())
+        start = found.start() + indent
         end, bullet = start + len(words), _BULLET.match(words)
-        if line and words and not bullet and _is_wrapped(previous, words, is_prose):
+        # A line above a list may be its heading: "given C".
+        is_above_a_list = words[-1:].isalnum() and _BULLET.match(
+            text[found.end() : found.end() + 20].lstrip()
+        )
+        is_new = bullet or (is_above_a_list and line and not line.bulleted)
+        if line and words and not is_new and _is_wrapped(previous, words, is_prose):
             line = line._replace(end=end)
         else:
             if line:
                 yield line
             paragraph += not words
             start += bullet.end() if bullet else 0
-            line = _Line(start, end, paragraph, bool(bullet)) if words else None
+            line = _Line(start, end, paragraph, bool(bullet), indent) if words else None
         previous = words
 
 
 def _is_wrapped(line: str, following: str, is_prose: bool) -> bool:
-    if line.endswith((".", "!", "?", ":", ";")) or "#" in (line[0], following[0]):
+    if line.endswith((".", "!", "?", ":", ";")) or line[0] in "#%" or following[0] in "#%":
         return False
     if _GOES_ON.search(line[-12:]) or _CARRIES_ON.match(following):
         return True

@@ -53,10 +53,10 @@ _MAY_NEED_SPELLING = re.compile(r"[^a-zA-Z0-9 ,:]|annot|(?:[sdo]|[rv]e|ca|Ca)nt\
 
 _BRACKETED = re.compile(r"(?<!\w)(?:\((?:[^()]|\([^()]{0,40}\)){1,200}\)|\[[^][]{1,120}\])")
 _CITATION = (
-    r"(?i:(?:see )?(?:supplementary )?(?:table|fig\.?|figure|appendix|section) ?\w{1,3})"
-    r"|[A-Z][\w-]+(?: et al\.?| (?:and|&) [A-Z][\w-]+),? (?:19|20)\d\d[a-z]?"
+    r"(?i:(?:see )?(?:supplementary )?(?:table|fig\.?|figure|appendix) ?\w{1,3})"
+    r"|[A-Z][\w-]+(?: et al\.?| & [A-Z][\w-]+),? (?:19|20)\d\d[a-z]?"
 )
-_NUMBERED = r"\[\d{1,3}(?:[,–-] ?\d{1,3})*\]"
+_NUMBERED = r"\[(?!0)\d{1,3}(?:[,–-] ?\d{1,3})*\]"
 _RANGE = re.compile(
     r"\b([A-Za-z]_?)(\d{1,3})(?:, ?\1\d+)?(,? ?(?:…|\.\.\.),? ?| to | through |[-–])\1(\d{1,3})\b"
 )
@@ -96,7 +96,7 @@ def tokenize(sentence: str) -> Tokenized:
 def _token(text: str) -> Token:
     if len(text) > 2 and text[0] in "([":
         return Token(INDEX, text)
-    return Token(text if text in ("US", "IT", "WHO") else text.lower(), text)
+    return Token(text if text in ("US", "IT", "WHO", "NO") else text.lower(), text)
 
 
 def _spelt_out(text: str) -> str:
