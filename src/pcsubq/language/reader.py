@@ -157,9 +157,9 @@ def doubts_of_question_beside(
     try:
         read_question(question, read_premise(amended(premise, likeliest)))
     except Unreadable as later:
-        # A sentence with no rewrite may be the one that has the question's names.
-        is_sure = all(likeliest.values()) or later.doubts[0].cause is not Cause.UNKNOWN_NAME
-        return later.doubts if is_sure and later.doubts[0].part == "hypothesis" else ()
+        doubt = later.doubts[0]
+        # A name that the rewrites lack may be in a sentence that they got wrong.
+        return (doubt,) if doubt.part == "hypothesis" and doubt.cause != Cause.UNKNOWN_NAME else ()
     except InputError:
         pass
     return ()

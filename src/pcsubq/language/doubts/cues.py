@@ -91,7 +91,7 @@ PRONOUN = re.compile(_any_of("both|they|them|the two|each(?! other)|either|neith
 ELLIPSIS = re.compile(r"\W*(?:not|as|so)\b.*|.*\b(?:not|too)\W*")
 PART_OF_A_FINDING = re.compile(
     "|".join(each.pattern for each in (CONDITION, ASSOCIATION, EFFECT, DENIAL, ABSENCE, VANISHING))
-    + "|adjust|[✓✗]"
+    + "|adjust|[✓✗…]|\\. \\."
 )
 
 # For a hypothesis: the first whose words it has is the relation that it is nearest to.

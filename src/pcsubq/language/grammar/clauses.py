@@ -180,6 +180,7 @@ class Effect(Predication):
     sign: Sign | None = None
     sole: bool = False  # "the only cause"
     figurative: bool = False  # "upstream of", which of real things may give a place
+    either_kind: bool = False  # "direct or indirect", which as a question may ask which
     both_ways: bool = False
     presumed: bool = False  # "The effect of A on B" takes it for granted that there is one.
     hidden: bool = False  # The common cause is a hidden one.

@@ -137,6 +137,7 @@ SUBGROUPS = words_of("""
 VALUES = words_of("""
     high low good poor bad heavy light severe mild young old older younger large small normal zero
     positive negative enough sufficient adequate male female men women placebo full long short
+    survival admission hospitalisation hospitalization enrolment enrollment participation
 """)
 
 # Names that end in one of these don't say which variables are meant.

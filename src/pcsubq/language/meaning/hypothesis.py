@@ -1,9 +1,10 @@
 """A hypothesis or another question: one clause about the premise's variables."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from pcsubq.causal.questions import Adjustment, Question
-from pcsubq.causal.statements import Claim
+from pcsubq.causal.statements import Claim, Relation
 from pcsubq.language.doubts.doubt import Cause, Unclear, quote
 from pcsubq.language.grammar.clauses import Adjusting, Association, Drawing, Effect, Sign
 from pcsubq.language.grammar.scanners import KnownNames
@@ -58,6 +59,10 @@ def question_in(
         raise Unclear(Cause.NOT_ONE_QUESTION, _ONE_RELATION, *claims)
     if isinstance(clause, Effect) and isinstance(question, Claim):
         _check_sign(clause, question, lowering)
+        if clause.either_kind and text.endswith("?"):
+            kinds = (Relation.CAUSE, Relation.DIRECT_CAUSE, Relation.MEDIATED)
+            drafts = (write_effect(replace(question, relation=each)) for each in kinds)
+            raise Unclear(Cause.CHOICE, "It may ask which of the two, or whether either.", *drafts)
     return question
 
 

@@ -205,7 +205,9 @@ class Variables:
                 check_lone_name(name, sentence, follows_others=self._has_checked_some)
         self._has_checked_some |= bool(names)
         # "Rain causes floods. Heat causes fires." is a list, and neither part is a remark.
-        is_apart = lone == names and (len(lone) == 1 or max(self._uses.values(), default=0) > 1)
+        # But "tea and gin were not associated" may have left its object out.
+        has_no_object = any(isinstance(each, Predication) and not each.y for each in clauses)
+        is_apart = lone == names and (has_no_object or max(self._uses.values(), default=0) > 1)
         is_apart &= self._pointed_at.isdisjoint(self._key(name.text) for name in names)
         if lone and is_apart and len(self.names) > len(here) and all(map(_stands_alone, clauses)):
             raise stands_apart(lone, sentence)

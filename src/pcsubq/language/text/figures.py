@@ -8,7 +8,7 @@ from pcsubq.language.grammar.lexicon import words_of
 
 USUAL_LEVEL = 0.05
 
-_NUMBER = r"[-+]?(?:\d+(?:,\d{3})*(?:\.\d+)?|\.\d+)"
+_NUMBER = r"[-+]?(?:(?:[1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.\d+)?|\.\d+)"
 _POWER = r"10\s?\^?\s?[({]?-\s?(\d+)[)}]?"
 _P_VALUE = (
     rf"\b(?:ps?|q)(?:[- ]?values?)?(?: for trend|[-_ ]?trend)?\s?([=<>≤≥≈:]|<=|>=|)\s?"
@@ -109,6 +109,8 @@ def _value(number: str) -> float:
 def _by_p_value(test: re.Match[str], level: float) -> bool | None:
     sign, power_alone, number, power, exponent = test.groups()
     p = float(f"{_value(number or '1'):f}e-{(power_alone or power or exponent or '0')[:3]}")
+    if p > 1:
+        return None
     if sign.startswith(("<", "≤")):
         return True if p <= level else None
     if sign.startswith((">", "≥")):
@@ -141,8 +143,8 @@ def _by_statistic(text: str) -> set[bool | None]:
 
 def _by_estimate(text: str) -> set[bool | None]:
     estimate = re.search(rf"(?:({_RATIO})|{_CORRELATION})[\s=:≈,]*({_NUMBER})", text)
-    if not estimate:
-        return set()
+    if not estimate:  # A slope has no scale to judge it by, unless it is nil.
+        return {False} if re.fullmatch(rf"(?:{_DIFFERENCE}) ?= ?0?\.?0+", text) else set()
     size = abs(_value(estimate[2]) - bool(estimate[1]))
     return {False} if size < _CLEARLY_NONE else {True} if size > CLEARLY_SOME else set()
 

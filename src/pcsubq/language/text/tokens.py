@@ -87,7 +87,8 @@ def tokenize(sentence: str) -> Tokenized:
             tokens += map(_token, _TOKEN.findall(_RANGE.sub(_in_full, plain_signs(text), count=3)))
             if bracketed:
                 figures.append(Figures(bracketed, len(tokens)))
-    while tokens and tokens[-1].word in (".", "!", ";", ","):
+    # Dots at the end say that there is more, and so they stay.
+    while tokens and tokens[-1].word in (".", "!", ";", ",") and not sentence.endswith("..."):
         tokens.pop()
     is_layout = all(token.word in ";,.-—=*_[]" for token in tokens)
     return Tokenized(() if is_layout else tuple(tokens), tuple(figures))
