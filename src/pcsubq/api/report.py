@@ -45,7 +45,7 @@ class Report:
             case "html":
                 from pcsubq.views.report.html.page import to_page
 
-                return to_page(self._entries)
+                return to_page(self._entries, self._against)
             case "csv":
                 return markup.to_csv(self._entries)
             case "markdown":

@@ -12,7 +12,7 @@ _OUT = (
     "Default: report.html, in the run's folder if there is just one."
 )
 _FORMAT = "Print the tables as csv, markdown or latex, and write no file but those in --out."
-_AGAINST = "The strategy, or the folder, to compare the rest with. Default: the best F1."
+_AGAINST = "The strategy, or the folder, to compare the rest with. Default: a model's best F1."
 
 
 @subcommand(

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import shutil
 import subprocess
 from collections import Counter
@@ -71,6 +72,7 @@ def test_teacher_forced_runs_have_tables_of_their_own(runs):
 )
 def test_marks_follow_a_name_everywhere(run, name, mark, format, runs):
     text = report(runs / run).render(format)
+    text = re.sub(r"(?s)<script>.*</script>|<[^<>]+>", "", text)  # Addresses hold bare names.
     assert text.count(name) == text.count(name + mark) > 2
 
 
@@ -153,7 +155,7 @@ def test_the_gap_between_the_forms_of_a_story(tmp_path):
     assert (forms["sensible"].f1, forms["defiant"].f1) == (1, 0)
     gaps = section(str(report(run)), "Gaps between the forms")
     assert "sensible − defiant  +1.000  +0.333" in gaps
-    assert ">defiant</text>" in report(run).render("html")
+    assert "</svg> defiant</span>" in report(run).render("html")
 
 
 def test_the_command_prints_tables_and_keeps_its_page_in_the_folder(runs):
@@ -195,3 +197,11 @@ def test_a_run_with_nothing_answered_has_a_report(tmp_path):
         run = evaluate("sample", tmp_path / "run", max_calls=1, **served(server))
     for format in ("html", "markdown", "latex"):
         assert "This run is partial" in report(run).render(format)
+
+
+def test_the_advice_on_a_spent_budget_finishes_the_run(tmp_path):
+    with LoopbackServer(flawless_reply) as server:
+        options = served(server) | {"strategy": "zero-shot", "limit": 6}
+        text = str(report(evaluate("sample", tmp_path / "run", max_calls=4, **options)))
+        assert "run eval again, with a higher budget if it had one. Calls so far: 4." in text
+        assert evaluate("sample", tmp_path / "run", max_calls=6, **options).complete

@@ -54,7 +54,8 @@ def to_svgs(
     """A picture of each graph, all in one layout, so that they can be compared at a glance.
 
     Args:
-        graphs: The graphs to draw. The first decides which variables stand above which.
+        graphs: The graphs to draw. Where they direct an edge differently, the layout follows the
+            first.
         key: Whether to add what each kind of line means.
         pickable: Whether each variable is a button that the keyboard can reach.
         differences: Whether to mark the edges that not all of the graphs have.

@@ -69,6 +69,13 @@ def signed(gap: Difference) -> str:
     return f"{gap.value:+z.3f}{span}"
 
 
+def is_clear(gap: Difference, premises: int) -> bool:
+    """Whether its interval leaves out zero. Old grading gave intervals from too few premises."""
+    if gap.interval is None or premises < LEAST_PREMISES:
+        return False
+    return not gap.interval[0] <= 0 <= gap.interval[1]
+
+
 def about_intervals(spans: Iterable[tuple[int, float | None, Interval | None]]) -> str:
     """What the brackets mean, and why any are absent. Each span is (premises, score, interval)."""
     defined = [(premises, interval) for premises, value, interval in spans if value is not None]

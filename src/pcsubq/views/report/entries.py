@@ -1,12 +1,13 @@
 """The strategies of one run or many, each under a name that tells it from the others."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
 from pcsubq.evaluation.runs.folder import RunFolder
 from pcsubq.evaluation.runs.manifest import Manifest
+from pcsubq.evaluation.scores.bootstrap import Difference
 from pcsubq.evaluation.scores.comparison import Answers, Comparison, compare, labelled_answers
 from pcsubq.evaluation.scores.flips import Flip
 from pcsubq.evaluation.scores.rules import RULES
@@ -20,9 +21,20 @@ class Entry:
     """One strategy in one run. Its name carries the marks for partial and teacher-forced runs."""
 
     name: str
+    place: str  # the end of its folder's path, if the report has several folders
     scores: Scores
     folder: RunFolder
     manifest: Manifest
+
+    @property
+    def key(self) -> str:
+        """What stands for it in the page's addresses. It stays the same as the run goes on."""
+        return f"{self.place}/{self.scores.strategy}".removeprefix("/")
+
+    @property
+    def name_with_model(self) -> str:
+        model = self.scores.model
+        return f"{self.name} · {model}" if model and model not in self.name else self.name
 
     def answers(self, labels: str) -> Answers:
         with self.folder.records() as records:
@@ -46,6 +58,7 @@ def entries_of(runs: Sequence[ScoredFolder]) -> list[Entry]:
     return [
         Entry(
             name(scores) if uses[name(scores)] == 1 else f"{name(scores)} · {places[folder]}",
+            places[folder] if len(runs) > 1 else "",
             scores,
             folder,
             manifests[folder],
@@ -93,12 +106,17 @@ def best(entries: Sequence[Entry], labels: str) -> Entry:
     return max(entries, key=lambda e: (bool(e.scores.model), e.scores.against(labels).f1 or 0))
 
 
+def by_task(entries: Iterable[Entry]) -> list[list[Entry]]:
+    """The entries in groups that share a dataset and a reading of it."""
+    groups = defaultdict(list)
+    for entry in entries:
+        run = entry.manifest
+        groups[run.dataset_sha256, run.labels, run.hidden_causes].append(entry)
+    return list(groups.values())
+
+
 def comparable(first: Entry, second: Entry) -> bool:
-    datasets = {
-        (run.dataset_sha256, run.labels, run.hidden_causes)
-        for run in (first.manifest, second.manifest)
-    }
-    return len(datasets) == 1 and len(ordinary((first, second))) == 2
+    return len(by_task((first, second))) == 1 and len(ordinary((first, second))) == 2
 
 
 def comparisons(
@@ -117,3 +135,19 @@ def comparisons(
         found = compare((first.name, second.name), answers[first], answers[second], rules)
         if found.rows:
             yield found
+
+
+def comparisons_by_base(entries: Sequence[Entry], labels: str) -> dict[Entry, list[Comparison]]:
+    """Each other entry against each entry. A pair is resampled once, and read both ways."""
+    against: dict[str, list[Comparison]] = {entry.name: [] for entry in entries}
+    for found in comparisons(entries, labels):
+        against[found.second].append(found)
+        gaps = _negated(found.f1), _negated(found.accuracy)
+        turned = Comparison(found.second, found.first, found.rows, found.premises, *gaps)
+        against[found.first].append(turned)
+    return {entry: against[entry.name] for entry in entries}
+
+
+def _negated(gap: Difference) -> Difference:
+    interval = gap.interval and (-gap.interval[1], -gap.interval[0])
+    return Difference(gap.value and -gap.value, interval, gap.p_value)

@@ -69,7 +69,7 @@ def _warnings(entries: list[Entry]) -> Iterator[str]:
             cause += f" Since regrading, new calls are needed for {_rows(waiting)}, left unscored."
         yield (
             "This run is partial. Its scores cover only the rows answered so far, which are no "
-            f"fair sample.{cause} Repeat the eval command to finish it."
+            f"fair sample.{cause} {_how_to_finish(entries[0])}"
         )
     if any(entry.grading < GRADING for entry in scores):
         yield (
@@ -84,6 +84,18 @@ def _warnings(entries: list[Entry]) -> Iterator[str]:
         yield f"There is no exact verdict, and so no corrected label, for {total}: {causes}."
     if unlabelled := fullest.rows - fullest.published.rows:
         yield f"The dataset gives no label for {_rows(unlabelled)}."
+
+
+def _how_to_finish(entry: Entry) -> str:
+    """A folder doesn't record why its run stopped, so the advice covers a spent budget too."""
+    with entry.folder.replies() as replies:
+        paid = replies.paid()
+    if not paid.calls:
+        return "To finish it, repeat the eval command."
+    return (
+        "To finish it, run eval again, with a higher budget if it had one. "
+        f"Calls so far: {paid.calls:,}. Tokens so far: {paid.total_tokens:,}."
+    )
 
 
 def _rows(count: int) -> str:

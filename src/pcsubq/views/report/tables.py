@@ -292,20 +292,15 @@ def forms(entries: Sequence[Entry]) -> Iterator[Table]:
     yield Table("Gaps between the forms", ("Strategy", "Gap", "F1", "Accuracy"), lines, note, 2)
 
 
-def paired(comparisons: Iterable[Comparison], labels: str) -> Table:
+def paired_with(base: Entry, comparisons: Iterable[Comparison], labels: str) -> Table:
     found = list(comparisons)
     lines = [
-        (c.first, c.second, f"{c.rows:,}", signed(c.f1), number(c.f1.p_value), signed(c.accuracy))
+        (c.first, f"{c.rows:,}", signed(c.f1), number(c.f1.p_value), signed(c.accuracy))
         for c in found
     ]
-    columns = ("Strategy", "Minus", "Rows", "F1", "p", "Accuracy")
-    note = joined("On the rows that both answered.", about_gaps(found))
-    return Table(f"Paired differences against the {labels} labels", columns, lines, note, 2)
-
-
-def paired_with(base: Entry, found: Iterable[Comparison], labels: str) -> Table:
     title = f"Each strategy minus {base.name}, against the {labels} labels"
-    return replace(paired(found, labels), title=title).only((0, 2, 3, 4, 5))
+    note = joined("On the rows that both answered.", about_gaps(found))
+    return Table(title, ("Strategy", "Rows", "F1", "p", "Accuracy"), lines, note)
 
 
 def expected_cost(dataset: str, rows: int, strategies: dict[str, Usage], total: Usage) -> Table:

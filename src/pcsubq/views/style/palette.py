@@ -37,6 +37,12 @@ PALETTE = {
     "link": Colour("#c2410c", "#ff9a5c"),
     "possible-link": Colour("#b4693a", "#cf9066"),
     "ancestry": Colour("#7e22ce", "#cf9cff"),
+    # The bars of charts. An interval's line, in ink, shows on each of them.
+    "bar": Colour("#5b8def", "#3f6fd1"),
+    "bar-pale": Colour("#b9c4d6", "#566377"),
+    "bar-good": Colour("#45b183", "#24805a"),
+    "bar-bad": Colour("#ee7f66", "#bb5040"),
+    "bar-form": Colour("#a887e6", "#7c5cc0"),
 }
 
 
