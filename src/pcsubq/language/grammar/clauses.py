@@ -179,7 +179,7 @@ class Effect(Predication):
     third: Group | None = None
     sign: Sign | None = None
     sole: bool = False  # "the only cause"
-    figurative: bool = False  # "upstream of", which of real things may give a place
+    figurative: bool = False  # "upstream of", "determines": of real things, these have other senses
     either_kind: bool = False  # "direct or indirect", which as a question may ask which
     both_ways: bool = False
     presumed: bool = False  # "The effect of A on B" takes it for granted that there is one.

@@ -122,13 +122,16 @@ def is_bound(noun: str, preposition: str) -> bool:
     return preposition in ("of", "per") or noun in TAKES_A_PREPOSITION.get(preposition, ())
 
 
+PARTS_OF_THE_DATA = words_of("""
+    women men girls boys females males adults children infants adolescents teenagers elderly
+    people individuals participants subjects respondents patients students workers smokers
+    non-smokers users customers mice rats animals humans winter summer spring autumn weekends
+    weekdays night pandemic
+""")
 # After any other preposition, these pick out a part of the data or one analysis of it.
-SUBGROUPS = words_of("""
-    women men girls boys females males adults children infants adolescents teenagers elderly older
-    younger young old people individuals participants subjects respondents patients students workers
-    smokers non-smokers users customers mice rats animals humans subgroup~ subset subsample group~
-    arm cohort~ sample~ population~ countries cities areas regions cases controls half high low
-    winter summer spring autumn weekends weekdays night pandemic model~ analysis analyses regression
+SUBGROUPS = PARTS_OF_THE_DATA | words_of("""
+    older younger young old subgroup~ subset subsample group~ arm cohort~ sample~ population~
+    countries cities areas regions cases controls half high low model~ analysis analyses regression
     study studies trial~ data theory principle general part practice fact turn average vitro vivo
     baseline follow-up
 """)

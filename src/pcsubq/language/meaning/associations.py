@@ -117,7 +117,9 @@ class Associations:
         variables = self._discourse.variables
         for name in condition.held.names if condition.held else ():
             words, is_lone = name.text.lower().split(), variables.is_lone(name)
-            is_a_value = words[0] in VALUES or (len(words) == 1 and is_participle(words[0]))
+            is_labelled = len(words) > 1 and len(words[-1]) == 1  # "treatment A"
+            is_a_state = len(words) == 1 and is_participle(words[0])  # "untreated"
+            is_a_value = words[0] in VALUES or is_labelled or is_a_state
             if name.trend or (is_lone and is_a_value):
                 reason = f"{quote(name.text)} may be one value of a variable, and so a subgroup."
                 raise Unclear(Cause.SUBGROUP, reason)
@@ -229,6 +231,14 @@ def _check_condition(clause: Association, said: Said, independent: bool) -> None
     )  # "dependent on C, independent of B"
     if (condition.despite and is_parallel) or (condition.or_not and clause.change is Change.FLIPS):
         raise Unclear(Cause.UNCLEAR_CONDITION, "It is not clear what holds without its condition.")
+    if (
+        condition.place is Place.BEFORE
+        and len(said.given) == 1
+        and len(said.xs) > 2
+        and clause.x
+        and clause.x.names
+    ):
+        raise Unclear(Cause.UNCLEAR_CONDITION, "It is not clear at which comma its condition ends.")
     for name in said.given:
         if said.given.count(name) > 1 or any(name in pair for pair in said.pairs):
             raise Unclear(Cause.REPEATED_NAME, f"It has {quote(name)} twice.")

@@ -45,7 +45,7 @@ from pcsubq.language.meaning.timeline import TimeOrder
 from pcsubq.language.names.spelling import is_plural
 from pcsubq.language.names.variables import Variables
 from pcsubq.language.text.figures import Figures
-from pcsubq.language.writer import write_claim, write_name
+from pcsubq.language.writer import write_claim, write_effect, write_name
 
 
 class Facts:
@@ -176,8 +176,12 @@ class Facts:
         ]
         if any(clause.join is not Join.STOP or each.place in FRONTED for each in conditions):
             raise Unclear(Cause.UNCLEAR_CONDITION, "Its condition may cover its causal part too.")
-        if clause.figurative and not all(map(is_symbol, said.xs + said.ys)):
-            raise Unclear(Cause.TWO_READINGS, "It may give a cause, or a place.")
+        if clause.figurative and not (said.negated or all(map(is_symbol, said.xs + said.ys))):
+            drafts = (
+                write_effect(c) for c in effects_of(said, self.discourse) if isinstance(c, Claim)
+            )
+            reason = "Its words may give a cause, and have another sense too."
+            raise Unclear(Cause.TWO_READINGS, reason, " ".join(drafts))
         pairs = directed_pairs(said)
         if clause.presumed and said.negated:
             denial = " ".join(

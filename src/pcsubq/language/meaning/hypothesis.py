@@ -1,5 +1,6 @@
 """A hypothesis or another question: one clause about the premise's variables."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
@@ -30,6 +31,9 @@ def question_in(
     sentence = parse(Sentence(text, (0, len(text))), KnownNames(variables.names), "QUESTION")
     if sentence.unclear or not sentence.clauses or sentence.figures:
         raise sentence.unclear or Unclear(Cause.NOT_ONE_QUESTION, _ONE_RELATION)
+    if denial := re.match(r"(?i)does (not) (\w+ing\b)", text):
+        reason = f"{quote(f'not {denial[2]}')} may be what it asks about."
+        raise Unclear(Cause.UNCLEAR_DENIAL, reason, text.replace(f"{denial[1]} ", "", 1))
     variables.check(sentence.clauses, text)
     (clause,) = sentence.clauses
     discourse, settings = Discourse(variables), Settings()

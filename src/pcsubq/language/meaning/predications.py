@@ -95,6 +95,8 @@ def _resolved(clause: Predication, discourse: Discourse, everyone: Names) -> Sai
     negated = _is_negated(clause, xs, ys)
     if isinstance(clause, Role):
         return Said(clause, xs, negated=negated)
+    if clause.as_well and isinstance(clause, Effect) and y and len(y.names) > 1 and not y.apart:
+        raise Unclear(Cause.UNCLEAR_REFERENCE, "Its last name may be one more cause, or effect.")
     if clause.respectively and len(xs) != len(ys):
         raise Unclear(Cause.WRONG_COUNT, 'Its lists differ in length, so "respectively" fails.')
     pairs = list(

@@ -21,6 +21,9 @@ def check_lone_name(name: Name, sentence: str, *, follows_others: bool) -> None:
     if name.definite and (follows_others or f", the {name.text}," in sentence):
         reason = f"{quote(f'the {name.text}')} may stand for a variable with another name."
         raise Unclear(Cause.UNCLEAR_REFERENCE, reason, listed)
+    if name.text.lower() in lexicon.PARTS_OF_THE_DATA:
+        reason = f"{quote(name.text)} may say who or when, and be no variable."
+        raise Unclear(Cause.SUBGROUP, reason, listed)
     if name.odd or _may_be_a_phrase(name.text.lower().split()):
         reason = f"No other sentence has {quote(name.text)}, and it may be more than a name."
         raise Unclear(Cause.UNKNOWN_NAME, reason, sentence.replace(name.text, quote(name.text), 1))

@@ -79,7 +79,7 @@ def may_be_one(one: str, other: str) -> bool:
     )
     if spelt_here <= spelt_there or spelt_there <= spelt_here:
         return True
-    if name_key(one).lower() == name_key(other).lower():
+    if _letters_and_digits(one) == _letters_and_digits(other):
         return True
     if len(here - there) != 1 or len(there - here) != 1:
         return False
@@ -118,6 +118,10 @@ def _words(name: str) -> list[str]:
         cut = words.index("of")
         return words[cut + 1 :] + words[:cut] or words
     return words
+
+
+def _letters_and_digits(name: str) -> str:
+    return re.sub(r"[._]", "", name_key(name).lower())
 
 
 def _plain(word: str) -> str:
