@@ -50,6 +50,10 @@ _DOUBT = re.compile(
 )
 
 
+class NotRead(Exception):
+    """Something is left over that could be a part of the answer, or could change one."""
+
+
 def undecorated(text: str, *, numbered: bool = True) -> str:
     """The text without markup, and with one sign for each kind of edge.
 

@@ -11,7 +11,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from pcsubq.causal.pc import Edge, Edges, Triples, arrow, link, triple
-from pcsubq.chains.replies.decoration import SLOT, names_in, undecorated
+from pcsubq.chains.replies.decoration import SLOT, NotRead, names_in, undecorated
 
 _ITEM = re.compile(
     rf"({SLOT}(?: ?[→←—] ?{SLOT})+"
@@ -44,10 +44,6 @@ _NONE = r"none|∅|\{ ?\}|\[ ?\]|(?:the )?empty(?: set| list| graph)?"
 EDGE_WORDS = "edges?"
 ARROW_WORDS = "arrows?|directed edges?"
 PATH_WORDS = "(?:two-edge )?paths?(?: of two edges)?|(?:candidate )?v-structures?|candidates?"
-
-
-class _NotRead(Exception):
-    """Something is left over that could be an item, or could change one."""
 
 
 class _Item(NamedTuple):
@@ -102,7 +98,7 @@ def _items(answer: str, variables: Sequence[str], called: str) -> list[_Item] | 
     reader = _ListReader(tuple(variables) or _names_used(answer), called)
     try:
         return reader.read(answer)
-    except _NotRead:
+    except NotRead:
         return None
 
 
@@ -117,7 +113,7 @@ class _ListReader:
     def read(self, answer: str) -> list[_Item]:
         text = re.sub("[\"'“”‘’]", "", self._names.hide(answer)).lower()
         if ".." in text or text.endswith((",", ";")):
-            raise _NotRead
+            raise NotRead
         for number, line in enumerate(re.split(r"\n|(?<=\.) ", text)):
             *pieces, rest = _ITEM.split(line)
             for gap, item in zip(pieces[::2], pieces[1::2], strict=True):
@@ -148,12 +144,12 @@ class _ListReader:
         if heading in ("", "and"):
             return
         if not _HEADING.fullmatch(heading):
-            raise _NotRead
+            raise NotRead
         last = self._sections[-1]
         if last.items or last.is_empty:
             self._sections.append(_Section(heading))
         elif last.is_a_part and _Section(heading).is_a_part:
-            raise _NotRead  # a heading with nothing under it
+            raise NotRead  # a heading with nothing under it
         else:
             last.heading += f" {heading}"
 
@@ -172,23 +168,23 @@ class _ListReader:
         for part in re.split("[,;—]", text):
             remark = part.strip(_PUNCTUATION)
             if remark and not (items and _REMARK.fullmatch(remark)):
-                raise _NotRead
+                raise NotRead
             _check_kind(remark, items if re.match("all|both|no|are", remark) else items[-1:])
 
     def _gathered(self) -> list[_Item]:
         items: list[_Item] = []
         for place, section in enumerate(self._sections):
             if bool(section.items) == section.is_empty:
-                raise _NotRead
+                raise NotRead
             _check_kind(section.heading, section.items)
             for name in self._names.reveal(section.heading):
                 if any(name not in (item.names[1:-1] or item.names) for item in section.items):
-                    raise _NotRead
+                    raise NotRead
             if place and not section.is_a_part and _spelled(section.items) != _spelled(items):
-                raise _NotRead  # it gives the whole answer again, and differently
+                raise NotRead  # it gives the whole answer again, and differently
             items += section.items
         if not items and len(self._sections) == 1 and self._sections[0].is_a_part:
-            raise _NotRead  # "Directed: none" leaves the rest unsaid
+            raise NotRead  # "Directed: none" leaves the rest unsaid
         return items
 
 
@@ -203,7 +199,7 @@ def _check_kind(words: str, items: list[_Item]) -> None:
     directed = re.search(r"\b(?:directed|oriented|new$)|(?<!no )(?<!no new )\barrow", words)
     signs = {sign in "→←" for item in items for sign in item.signs}
     if (undirected and True in signs) or (directed and False in signs):
-        raise _NotRead
+        raise NotRead
 
 
 def _spelled(items: list[_Item]) -> set[tuple[str, ...]]:

@@ -13,7 +13,7 @@ from typing import Any
 
 from pcsubq.causal.statements import Claim, Relation, Verdict
 from pcsubq.chains.replies.choices import VERDICT_WORDS
-from pcsubq.chains.replies.decoration import SLOT, names_in, raises_doubt
+from pcsubq.chains.replies.decoration import SLOT, NotRead, names_in, raises_doubt
 
 Table = frozenset[tuple[Claim, Verdict]]
 Direction = tuple[str, str]
@@ -29,10 +29,6 @@ _REASON = re.compile(
 )
 
 
-class _NotRead(Exception):
-    """A line could be an entry, or could change one, and is not plainly either."""
-
-
 def read_table(
     answer: str, claims: Collection[Claim], variables: Sequence[str], names: Mapping[str, Relation]
 ) -> Table | None:
@@ -40,7 +36,7 @@ def read_table(
     reader = _TableReader(tuple(variables), names)
     try:
         entries = set(reader.entries(answer, next(iter(claims))))
-    except _NotRead:
+    except NotRead:
         return None
     whole = len(entries) == len(claims) and {claim for claim, _ in entries} == set(claims)
     return frozenset(entries) if whole else None
@@ -64,7 +60,7 @@ class _TableReader:
         for line in self._names.hide(answer).lower().splitlines():
             for relation, direction, verdict in self._line(line, pair):
                 if relation is None or not (direction or relation.symmetric):
-                    raise _NotRead
+                    raise NotRead
                 a, b = direction if direction and not relation.symmetric else pair
                 yield Claim(relation, a, b), verdict
 
@@ -76,12 +72,12 @@ class _TableReader:
         rest = _FILLER.sub("", self._token.sub(" ", line))
         if rest and not (shape == "V" and rest == "none"):
             if "V" in shape or raises_doubt(line):
-                raise _NotRead
+                raise NotRead
             # Prose with no verdict in it. It may be a heading of its own, so it ends the others.
             self._relation, self._directions, self._group = None, [], None
             return
         if not set(self._names.reveal(line)) <= set(pair):
-            raise _NotRead
+            raise NotRead
         values: list[Any] = [self._value(token) for token in self._token.finditer(line)]
         if re.fullmatch("V(RD*)*", shape):
             self._group, shape, values = values[0], shape[1:], values[1:]
@@ -95,7 +91,7 @@ class _TableReader:
         elif shape in ("D", "DD"):
             self._directions = values
         elif shape:
-            raise _NotRead
+            raise NotRead
 
     def _with_own_verdicts(
         self, shape: str, values: list[Any]
@@ -105,7 +101,7 @@ class _TableReader:
                 yield values[0], column, verdict
             return
         if not re.fullmatch("((R|D|RD|DR)V)+", shape):
-            raise _NotRead
+            raise NotRead
         above = self._directions[0] if len(self._directions) == 1 else None
         direction = above
         for kind, value in zip(shape, values, strict=True):
@@ -121,7 +117,7 @@ class _TableReader:
         self, shape: str, values: list[Any], verdict: Verdict
     ) -> Iterator[tuple[Relation, Direction | None, Verdict]]:
         if not re.fullmatch("(RD*)*", shape):
-            raise _NotRead
+            raise NotRead
         for entry in re.finditer("RD*", shape):
             relation, *directions = values[entry.start() : entry.end()]
             for direction in directions or [None]:

@@ -60,6 +60,7 @@ class Group:
     none: bool = False  # "none of A, B and C", which denies its clause
     apart: bool = False  # Each name has its own preposition: "with A and with B".
     both: bool = False
+    afterthought: bool = False  # "A, as well as B"
     signed: bool = False  # "with A (positively) and with B"
     as_a_set: bool = False  # "{A, B}"
     outright: bool = False  # "nothing", which unlike "nothing else" makes no exception
@@ -193,6 +194,7 @@ class Order(Predication):
     backward: bool = False
     of_measuring: bool = False
     first: bool = False  # "comes first"
+    figurative: bool = False  # "comes before", which may rank two things
 
 
 class Kind(Enum):

@@ -136,6 +136,9 @@ SUBGROUPS = PARTS_OF_THE_DATA | words_of("""
     baseline follow-up
 """)
 
+# Said to come before something, one of these is put above it, and need not be earlier.
+PRIORITIES = words_of("safety quality family duty principle~ honesty loyalty welfare ethics")
+
 # A condition that starts with one of these may name a value, and not a variable.
 VALUES = words_of("""
     high low good poor bad heavy light severe mild young old older younger large small normal zero

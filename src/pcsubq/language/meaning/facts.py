@@ -33,6 +33,7 @@ from pcsubq.language.grammar.clauses import (
     Sign,
     Timeline,
 )
+from pcsubq.language.grammar.lexicon import PRIORITIES
 from pcsubq.language.grammar.scanners import is_symbol
 from pcsubq.language.meaning.associations import FRONTED, Associations, check_figures
 from pcsubq.language.meaning.drawings import Drawings
@@ -137,16 +138,8 @@ class Facts:
         elif said.negated:
             raise Unclear(Cause.UNCLEAR_DENIAL, "It says what is not so, and leaves open what is.")
         elif isinstance(clause, Order):
-            pairs = directed_pairs(said)
-            if clause.of_measuring:
-                raise Unclear(
-                    Cause.ORDER_OF_MEASURING,
-                    "What was measured later may have arisen earlier, as a gene does.",
-                    " ".join(f"{write_name(a)} comes before {write_name(b)}." for a, b in pairs),
-                )
-            if clause.first and not (self._variables.is_complete and clause.join is None):
-                raise Unclear(Cause.UNCLEAR_REFERENCE, "It does not say what it comes before.")
-            self.time_order.add(pairs, sentence)
+            _check_order(clause, said, are_listed=self._variables.is_complete)
+            self.time_order.add(directed_pairs(said), sentence)
         elif isinstance(clause, Role) and clause.kind is Kind.RANDOMISED:
             for name in said.xs:
                 if is_plural(name) and not self._variables.is_used_again(name):
@@ -251,6 +244,20 @@ def _in_two_steps(statement: Statement) -> list[Statement]:
                 Claim(Relation.CAUSE, third, statement.b),
             ]
     return [statement]
+
+
+def _check_order(clause: Order, said: Said, *, are_listed: bool) -> None:
+    def written(verb: str) -> str:
+        return " ".join(f"{write_name(a)} {verb} {write_name(b)}." for a, b in directed_pairs(said))
+
+    if clause.of_measuring:
+        reason = "What was measured later may have arisen earlier, as a gene does."
+        raise Unclear(Cause.ORDER_OF_MEASURING, reason, written("comes before"))
+    if clause.first and not (are_listed and clause.join is None):
+        raise Unclear(Cause.UNCLEAR_REFERENCE, "It does not say what it comes before.")
+    if clause.figurative and not PRIORITIES.isdisjoint(name.lower() for name in said.xs):
+        reason = "It may give an order in time, or say what matters more."
+        raise Unclear(Cause.TWO_READINGS, reason, written("precedes"))
 
 
 def _check_not_concluded(clause: Clause) -> None:

@@ -95,7 +95,8 @@ def _resolved(clause: Predication, discourse: Discourse, everyone: Names) -> Sai
     negated = _is_negated(clause, xs, ys)
     if isinstance(clause, Role):
         return Said(clause, xs, negated=negated)
-    if clause.as_well and isinstance(clause, Effect) and y and len(y.names) > 1 and not y.apart:
+    is_added = y and len(y.names) > 1 and not y.apart and (clause.as_well or y.afterthought)
+    if is_added and isinstance(clause, Effect):
         raise Unclear(Cause.UNCLEAR_REFERENCE, "Its last name may be one more cause, or effect.")
     if clause.respectively and len(xs) != len(ys):
         raise Unclear(Cause.WRONG_COUNT, 'Its lists differ in length, so "respectively" fails.')
@@ -207,7 +208,8 @@ def _echoes_a_denial(echo: Echo, last: Said) -> bool:
         if echo.join is not Join.BUT and (agrees or echo.given or echo.turned or echo.of_a_pair):
             return last.negated
     elif echo.negated:
-        return True
+        if not (is_unrelated and echo.x and echo.x.names):  # "A is unrelated to B. C is not."
+            return True
     elif last.negated == (echo.join is Join.BUT) or (
         last.negated and echo.x and not echo.of_a_pair
     ):

@@ -75,7 +75,7 @@ def check_nothing_shared(group: Group, sentence: str, unsure: set[str], wary: Wa
         joined = re.search(
             rf"{re.escape(first.text)} (?:and|or) {re.escape(second.text)}", sentence
         )
-        if joined and joined[0].lower().replace(" and ", "&") in _SET_PHRASES:
+        if joined and f"{first.text.split()[-1]}&{second.text.split()[0]}".lower() in _SET_PHRASES:
             ways = f'"{joined[0]}"', f'"{first.text}" and "{second.text}"'
             reason = f"{quote(joined[0])} may be one variable or two."
             raise Unclear(
