@@ -44,7 +44,11 @@ def column_named(name: str, columns: Sequence[str], where: str) -> str:
 
 def read_knowledge(know: KnowLike, columns: Sequence[str], hidden_causes: bool | None) -> Reading:
     """The knowledge, with each observed variable under its column's name."""
-    given = _from_file(know)
+    # As for `ask`, a text may come as {"premise": text}. It is then never taken for a file's name.
+    if isinstance(know, Mapping) and list(know) == ["premise"]:
+        given = know["premise"]
+    else:
+        given = _from_file(know)
     if isinstance(given, Premise):
         premise = checked_premise(given)
         reading = Reading(premise, stated_hidden_causes=premise.assumptions.hidden_causes)

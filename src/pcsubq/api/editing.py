@@ -1,0 +1,144 @@
+"""Changes to a premise's text, a sentence at a time, that leave the others' meaning as it was."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from pcsubq.api.question import Asked
+from pcsubq.api.sentences import Outline, Sentence, Taken, outline
+from pcsubq.causal.statements import Statement, Statistical
+from pcsubq.errors import InputError, Span
+from pcsubq.language.doubts.doubt import Cause
+from pcsubq.language.writer import write_listing, write_statement
+
+
+@dataclass(frozen=True)
+class Remainder:
+    """A premise with some sentences switched off.
+
+    Attributes:
+        text: The text to ask about.
+        outline: Each sentence of the whole text, with its span there, as it now stands.
+        moved: For each sentence that is spelt out at the end of `text`, its span in the whole text.
+    """
+
+    text: str
+    outline: Outline
+    moved: dict[Span, Span]
+
+    def origin(self, span: Span) -> Span:
+        """Where a statement that has this span in `text` stands in the whole text."""
+        places = (whole for (start, end), whole in self.moved.items() if start <= span[0] < end)
+        return next(places, span)
+
+
+def without(
+    text: str, off: Iterable[Span], *, closed: bool | None = None, columns: Sequence[str] = ()
+) -> Remainder:
+    """Switch some sentences off. They then state nothing, but their variables stay.
+
+    A sentence that points back at one of them keeps its meaning.
+
+    Args:
+        text: The premise. It may end with its hypothesis.
+        off: The spans of the sentences to do without.
+        closed: As for `outline`.
+        columns: As for `outline`.
+
+    >>> without("A and B are independent. Both cause C.", [(0, 24)]).text.strip()
+    'We know that A causes C. We know that B causes C.'
+    """
+    whole, spans = outline(text, closed=closed, columns=columns), set(off)
+    if not spans:
+        return Remainder(text, whole, {})
+    asked = Asked.of(text, None)
+    facts = text[: _end_of_facts(text, asked)]
+    earlier = {sentence.span: sentence for sentence in whole.sentences}
+    spelt_out: list[Sentence] = []
+    while True:  # Another sentence may point back at one that has just been spelt out.
+        left = _blanked(facts, spans.union(sentence.span for sentence in spelt_out))
+        rest = outline(left, closed=closed, columns=columns)
+        changed = [earlier[s.span] for s in rest.sentences if _has_changed(earlier.get(s.span), s)]
+        if not changed:
+            break
+        spelt_out += changed
+
+    variables = _names(whole.premise.statements, rest.premise.variables)
+    named = _names((s for each in spelt_out for s in each.statements), rest.premise.variables)
+    # A list of the names could settle a doubt about one of them, which is the user's to settle.
+    if len(named) < len(variables) and not columns and not any(s.doubt for s in rest.sentences):
+        left += f"\n\n{write_listing(variables)}"
+    moved = {}
+    for sentence in spelt_out:
+        words = " ".join(map(_spelt_out, sentence.statements))
+        start, left = len(left), f"{left}\n\n{words}"
+        moved[start, len(left)] = sentence.span
+    if asked.hypothesis:
+        left += f"\nHypothesis: {asked.hypothesis}"
+
+    sentences = [*rest.sentences, *spelt_out, *(Sentence(span, Taken.OFF) for span in spans)]
+    sentences += [each for each in whole.sentences if each.taken is Taken.QUESTION]
+    sentences.sort(key=lambda sentence: sentence.span)
+    return Remainder(left, Outline(sentences, replace(rest.premise, variables=variables)), moved)
+
+
+def addition(text: str, sentence: str) -> tuple[int, str]:
+    r"""Where to add a sentence to a premise's text, and what to put there, so that it stands alone.
+
+    Args:
+        text: The premise. It may end with its hypothesis.
+        sentence: The sentence to add.
+
+    Raises:
+        InputError: The premise is JSON data.
+
+    >>> addition("A causes B. Does B cause A?", "B causes C.")
+    (11, '\nB causes C.\n')
+    """
+    asked = Asked.of(text, None)
+    if not isinstance(asked.facts, str):
+        raise InputError("The premise is data, so a sentence can't be added to it.")
+    # Only an empty line ends a heading's list, or a last line that has no full stop.
+    gap = "\n" if asked.facts.endswith(".") and not {":", "#"} & set(asked.facts) else "\n\n"
+    added = outline(asked.facts + gap + sentence).sentences[-1]
+    if added.doubt and added.doubt.cause is Cause.UNCLEAR_CONDITION:
+        sentence = _unconditional(sentence)
+    words = gap * bool(asked.facts) + sentence + "\n" * bool(asked.hypothesis)
+    return _end_of_facts(text, asked), words
+
+
+def _spelt_out(statement: Statement) -> str:
+    is_plain = isinstance(statement, Statistical) and not statement.given
+    return _unconditional(write_statement(statement)) if is_plain else write_statement(statement)
+
+
+def _unconditional(sentence: str) -> str:
+    """After "Controlling for age, …", the reader asks whether that holds for what follows too."""
+    return f"{sentence.removesuffix('.')} (unconditionally)."
+
+
+def _end_of_facts(text: str, asked: Asked) -> int:
+    if asked.hypothesis and isinstance(asked.facts, str):
+        return asked.facts_start + len(asked.facts)
+    return len(text.rstrip())
+
+
+def _names(statements: Iterable[Statement], others: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys([*(name for each in statements for name in each.names), *others]))
+
+
+def _has_changed(before: Sentence | None, after: Sentence) -> bool:
+    """Whether it says something new, or nothing. It may well say less, as an order in time does."""
+    if before is None or not before.statements or before.settings:
+        return False
+    return not after.statements or not set(after.statements) <= set(before.statements)
+
+
+def _blanked(text: str, spans: Iterable[Span]) -> str:
+    """The text with spaces for some sentences, so that the others stay where they were."""
+    for start, end in sorted(spans):
+        # An empty line would end the list that the sentence is in, and so change those after it.
+        line = text.rfind("\n", 0, start)
+        if line >= 0 and not text[line:start].strip() and not text[end:].partition("\n")[0].strip():
+            start = line
+        text = text[:start] + " " * len(text[start:end]) + text[end:]
+    return text
