@@ -13,6 +13,7 @@ BENCHMARKS = (
     "solver",
     "hidden",
     "reading",
+    "page",
     "discover",
     "discover_speed",
     "commands",

@@ -7,7 +7,7 @@ import sys
 import click
 
 from pcsubq import __version__
-from pcsubq.cli import ask, audit, discover, eval, generate, mcp, prompts, regrade, report
+from pcsubq.cli import ask, audit, discover, eval, generate, mcp, prompts, regrade, report, serve
 from pcsubq.cli.common import INTERRUPTED
 from pcsubq.cli.wording import for_terminal, print_error_as_json
 from pcsubq.errors import InputError, ModelError
@@ -23,7 +23,7 @@ def _show_completion(context: click.Context, _: click.Parameter, shell: str | No
 @click.group(
     commands=[
         each.command
-        for each in (ask, discover, eval, report, regrade, audit, generate, prompts, mcp)
+        for each in (ask, discover, serve, eval, report, regrade, audit, generate, prompts, mcp)
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )

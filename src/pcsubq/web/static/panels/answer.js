@@ -1,0 +1,87 @@
+// The answer, which is built up as its parts arrive, or else what stands in its way.
+
+import { byId, el, figures, fill, indented, plural } from "../lib/dom.js";
+import * as store from "../lib/store.js";
+import * as question from "./question.js";
+import * as readings from "./readings.js";
+
+export const WORDS = { always: "Yes", sometimes: "Not settled", never: "No" };
+
+const [frame, headline, body] = ["answer", "headline", "answer-body"].map(byId);
+let last = {}; // the last verdict, and the question that it was on
+
+/** Takes away the answer to a text that has changed. Its space stays, so that the page does not jump. */
+export function clear() {
+  frame.style.minHeight = `${frame.offsetHeight}px`;
+  fill(headline);
+  fill(body);
+  readings.mark([]);
+}
+
+export function finish() {
+  frame.style.minHeight = "";
+}
+
+export const add = (title, ...children) => body.appendChild(el("section", title && el("h3", title), ...children));
+
+export function showHint(title, ...words) {
+  fill(headline, el("div.placeholder", el("p.lead", title), ...words));
+}
+
+export function showVerdict({ verdict, summary, if_right, notes, asked }) {
+  const [, claim, remarks] = summary.replace(`${WORDS[verdict]}: `, "").match(/^(.*?\.)(?: (\p{Lu}.*|\d.*))?$/su) ?? [, summary];
+  const was = last.question === store.work().question && last.verdict !== verdict && WORDS[last.verdict];
+  last = { question: store.work().question, verdict };
+  if (if_right && !asked) return;
+  headline.append(el(`div.verdict.${verdict ?? "info"}`,
+    if_right && el("p.eyebrow", "If your graph is right"),
+    verdict && el("p.word", el("b", WORDS[verdict]), was && el("span.was", `before: ${was}`)),
+    el("p.claim", claim),
+    remarks && el("p.remarks", remarks),
+  ));
+  add(null, el("ul.notes", notes.map((note) => el("li", note))));
+}
+
+export function showCheck({ summary, lines, is_rejected }) {
+  headline.append(el(`div.verdict.${is_rejected ? "bad" : "good"}`, el("p.claim", summary), indented(lines)));
+}
+
+export function showWhy({ lines, forced_by, pictures }) {
+  readings.mark(forced_by, last.verdict);
+  add("Why", indented(lines), figures(pictures));
+}
+
+export function showPair({ a, b, follows }) {
+  const list = byId("pairs") ?? add("What follows for each pair", el("ul.choices", { id: "pairs" })).lastChild;
+  const onclick = () => question.askAbout(a, b);
+  list.append(el("li", el("button.row", { onclick }, el("b", `${a} and ${b}`), el("span.muted", follows))));
+}
+
+export function showMorePairs() {
+  byId("pairs").after(el("p.note", "There are more pairs. Ask about one, or export the answer to get them all."));
+}
+
+export function showDoubts({ count }) {
+  const onclick = () => document.querySelector(".reading.in_doubt button")?.focus();
+  showHint(`${plural(count, "sentence")} ${count === 1 ? "is" : "are"} in doubt`,
+    el("p", "pcsubq never guesses at a meaning. Take a rewrite, retype the sentence, or switch it off."),
+    el("button", { onclick }, count === 1 ? "Go to it" : "Go to the first"));
+}
+
+export function showUnclearQuestion({ doubt: { reason, rewrites } }) {
+  headline.append(el("div.verdict.doubt",
+    el("p.claim", "The question is in doubt."),
+    el("p.remarks", reason),
+    rewrites.length > 0 && el("p.remarks", "Did you mean:"),
+    rewrites.map((words) => el("button.rewrite", { onclick: () => question.ask(words) }, words)),
+  ));
+}
+
+export function showClash({ lines, spans }) {
+  readings.mark(spans, "never");
+  fill(headline, el("div.verdict.bad", el("p.word", el("b", "A clash")), indented(lines)));
+}
+
+export function showFailure({ message, may_retry }, retry) {
+  headline.append(el("div.notice.bad", indented(message.split("\n")), may_retry && el("button", { onclick: retry }, "Try again")));
+}

@@ -1,0 +1,28 @@
+// The line that says that a search is on, and lets the user cancel it.
+
+import { byId, el, fill } from "../lib/dom.js";
+
+const line = byId("progress");
+let label, bar;
+
+export function start(cancel, restart) {
+  const onclick = () => {
+    cancel();
+    stop(el("span", "Cancelled."), el("button", { key: "search", onclick: restart }, "Search again"));
+  };
+  [label, bar] = [el("span", "Searching"), el("progress", { ariaLabel: "Progress" })];
+  fill(line, el("div.searching", label, bar, el("button", { key: "search", onclick }, "Cancel")));
+  byId("answer").ariaBusy = "true";
+}
+
+/** A stage with no `total` is of unknown length. */
+export function show({ stage, done, total }) {
+  label.textContent = stage;
+  if (total && done < total) Object.assign(bar, { max: total, value: done });
+  else bar.removeAttribute("value");
+}
+
+export function stop(...remark) {
+  fill(line, remark.length > 0 && el("div", remark));
+  byId("answer").ariaBusy = "false";
+}
