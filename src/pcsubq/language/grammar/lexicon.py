@@ -146,6 +146,11 @@ VALUES = words_of("""
     survival admission hospitalisation hospitalization enrolment enrollment participation
 """)
 
+# So may one of these with a letter or a digit after it.
+LABELLED = words_of(
+    "treatment drug group arm condition site variant version class type level stage"
+)
+
 # Names that end in one of these don't say which variables are meant.
 VAGUE = words_of("""
     covariate~ confounder~ confounding controls characteristics factors demographics things stuff

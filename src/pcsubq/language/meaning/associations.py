@@ -16,7 +16,7 @@ from pcsubq.language.grammar.clauses import (
     Pointer,
     Sense,
 )
-from pcsubq.language.grammar.lexicon import OF_A_TEST, VALUES, is_participle
+from pcsubq.language.grammar.lexicon import LABELLED, OF_A_TEST, VALUES, is_participle
 from pcsubq.language.meaning.references import Discourse, Names, Pair, Said
 from pcsubq.language.text.figures import CLEARLY_SOME, Figures
 
@@ -117,7 +117,7 @@ class Associations:
         variables = self._discourse.variables
         for name in condition.held.names if condition.held else ():
             words, is_lone = name.text.lower().split(), variables.is_lone(name)
-            is_labelled = len(words) > 1 and len(words[-1]) == 1  # "treatment A"
+            is_labelled = words[0] in LABELLED and len(words[-1]) == 1  # "treatment A"
             is_a_state = len(words) == 1 and is_participle(words[0])  # "untreated"
             is_a_value = words[0] in VALUES or is_labelled or is_a_state
             if name.trend or (is_lone and is_a_value):
