@@ -95,6 +95,14 @@ def test_open_edges_links_and_named_mediators_are_marked(graph, claim, marked):
     assert edges(to_svg(graph, asked=claim), "marked") == marked
 
 
+@pytest.mark.parametrize(
+    ("asked", "marked"), [("mud", {"mud"}), (pcsubq.Independence("rain", "mud"), {"rain", "mud"})]
+)
+def test_a_name_or_any_other_question_marks_its_variables_alone(asked, marked):
+    svg = to_svg(Graph(("rain", "mud", "m"), [("rain", "mud")]), asked=asked)
+    assert {g.get("data-name") for g in groups(svg, "marked")} == marked
+
+
 def test_a_path_can_be_marked_by_its_names():
     svg = to_svg(Graph("ABC", ["AB", "BC"], links=["AB"]), paths=[("B", "A")])
     assert edges(svg, "marked") == {"A → B"}

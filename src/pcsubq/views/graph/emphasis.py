@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, TypedDict
 
 from pcsubq.causal.graphs.graph import Graph, Mark, MarkedEdge, Marks
+from pcsubq.causal.questions import Question
 from pcsubq.causal.statements import Claim
 from pcsubq.views.graph.asked_paths import edges_asked_about
 
@@ -19,13 +20,13 @@ class Emphasis(TypedDict, total=False):
     """The keywords that every kind of picture takes.
 
     Attributes:
-        asked: A claim, whose variables and paths are marked, or just some variables to mark.
+        asked: A question or some names, whose variables are marked. So are a claim's paths.
         paths: Further paths to mark, each as the names along it.
         support: Gives the share of resamples in which two variables are joined.
         every_edge: Whether to draw the edges that only some graphs have, however many they are.
     """
 
-    asked: Claim | Collection[str] | None
+    asked: Question | Collection[str] | None
     paths: Collection[Sequence[str]]
     support: Callable[[str, str], float] | None
     every_edge: bool
@@ -38,7 +39,9 @@ def emphasis_of(exact: "ExactAnswer") -> Emphasis:
 
 def marked_variables(emphasis: Emphasis) -> set[str]:
     asked = emphasis.get("asked") or ()
-    return set(asked.names if isinstance(asked, Claim) else asked)
+    if isinstance(asked, Question):
+        return set(asked.names)
+    return {asked} if isinstance(asked, str) else set(asked)
 
 
 def marked_edges(graph: Graph, emphasis: Emphasis) -> set[MarkedEdge]:
