@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from pcsubq.causal.graphs.graph import Mark as Mark
     from pcsubq.causal.graphs.graph import MarkedEdge as MarkedEdge
     from pcsubq.causal.graphs.graph import Marks as Marks
+    from pcsubq.causal.questions import Adjustment as Adjustment
+    from pcsubq.causal.questions import Implications as Implications
     from pcsubq.causal.statements import Claim as Claim
     from pcsubq.causal.statements import Dependence as Dependence
     from pcsubq.causal.statements import Independence as Independence
@@ -74,6 +76,7 @@ _EXPORTS = {
     "api.run": ("Run", "RunFailed"),
     "causal.assumptions": ("Assumptions",),
     "causal.graphs.graph": ("Graph", "GraphKind", "Mark", "MarkedEdge", "Marks"),
+    "causal.questions": ("Adjustment", "Implications"),
     "causal.statements": (
         "Claim",
         "Dependence",

@@ -32,7 +32,7 @@ def test_data_is_written_as_english_only_when_that_is_wanted():
     [
         (Premise(("A", "B"), (), assumptions=Assumptions(cycles=True)), None, "no cycles"),
         (Premise(("A", "B"), ("A causes B.",)), None, "must be a statement"),
-        ("A causes B. B causes C.", Independence("A", "C"), "asks about an independence"),
+        ("A causes B. B causes C. C is unobserved.", Independence("A", "C"), "unobserved"),
         ("A causes B. B causes C.", Claim(Relation.CAUSE, "A", "C", third="B"), "third"),
     ],
 )

@@ -10,6 +10,7 @@ from itertools import chain, combinations, pairwise, permutations, product
 from operator import and_, or_
 
 from pcsubq.causal.graphs.graph import Graph, Mark, MarkedEdge, Marks
+from pcsubq.causal.questions import Adjustment
 from pcsubq.causal.statements import (
     Claim,
     Independence,
@@ -44,7 +45,7 @@ class EveryGraph:
             self.arrow[b, a] = self._with_digit(place, (2, 5))
             self.link[a, b] = self.link[b, a] = self._with_digit(place, (3, 4, 5))
         self.related, self.separated = cache(self._related), cache(self._separated)
-        self.inseparable = cache(self._inseparable)
+        self.inseparable, self.valid = cache(self._inseparable), cache(self._valid)
         cyclic = union(self.arrow[b, a] & self.causes(a, b) for a, b in self.arrow)
         self.acyclic = self.everything & ~cyclic
         self.dags = self.acyclic & ~union(self.link.values())
@@ -135,15 +136,30 @@ class EveryGraph:
     def _separated(self, x, y, given):
         return self.everything & ~union(self._open(path, given) for path in self.paths(x, y))
 
-    def _open(self, path, given):
-        """Where each collider on the path is given or causes what is, and no other node is."""
+    def _valid(self, a, b, given):
+        """The adjustment criterion: nothing that a causal path leads to, and no other open path."""
+        spoilt = 0
+        for path in self.paths(a, b):
+            held = union(
+                self.everything if v == z else self.causes(v, z) for v in path[1:] for z in given
+            )
+            spoilt |= self.directed(path) & held
+            # Beside an arrow, a link makes another path over the same variables.
+            spoilt |= union(self._open(path, given, turned=step) for step in pairwise(path))
+        return self.everything & ~spoilt
+
+    def _open(self, path, given, turned=None):
+        """Where each collider on the path is given or causes what is, and no other node is.
+
+        A step that is `turned` must be a link, or an arrow that points back.
+        """
         with_head, with_tail = 0, self.everything  # by how the path so far meets its last node
         for node, following in pairwise(path):
             passing = 0 if node in given else self.everything
             opened = (
                 self.everything if node in given else union(self.causes(node, z) for z in given)
             )
-            leaves_by_tail = (with_head | with_tail) & passing
+            leaves_by_tail = 0 if (node, following) == turned else (with_head | with_tail) & passing
             leaves_by_head = with_head & opened | with_tail & passing
             with_head = (
                 leaves_by_tail & self.arrow[node, following]
@@ -159,6 +175,8 @@ class EveryGraph:
 
     def where(self, statement, unobserved=()):
         """The graphs in which the statement holds."""
+        if isinstance(statement, Adjustment):
+            return self.valid(statement.a, statement.b, tuple(sorted(statement.candidate)))
         if isinstance(statement, Randomised):
             a = statement.variable
             others = (v for v in self.variables if v != a)

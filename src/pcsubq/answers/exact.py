@@ -13,29 +13,49 @@ from pcsubq.answers.problem import AnalysedPremise, verdict_in_time
 from pcsubq.causal.engine.analysis import FittingGraphs
 from pcsubq.causal.engine.evidence import Evidence, HiddenCauses
 from pcsubq.causal.graphs.graph import Graph
+from pcsubq.causal.questions import Question, has_verdict
 from pcsubq.causal.statements import Claim, Link, Verdict
 from pcsubq.errors import LimitError
-from pcsubq.language.writer import write_assumptions, write_claim, write_statement
+from pcsubq.language.writer import write_assumptions, write_question, write_statement
 
 if TYPE_CHECKING:
     from pcsubq.answers.narration import WorkedStep
+    from pcsubq.answers.questions.settling import Settling
 
 T = TypeVar("T")
 
 MOST_PAIRED = 100  # variables; past this, JSON lists the verdicts for each pair only on request
 
+OUT_OF_TIME = "The verdict is certain, but the search for its evidence ran out of time."
+
+# The keys that only some kinds of question fill.
+OTHER_QUESTIONS = dict.fromkeys(
+    ("adjustment_sets", "adjustment", "independences", "would_settle", "settling")
+)
 _EDGE_LISTS = ("directed", "undirected", "possible", "links", "possible_links")
 
 
 class ExactAnswer:
-    """The `verdict` is exact or refused. Any other part is None if its search passes a limit."""
+    """The `verdict` is exact or refused. Any other part is None if its search passes a limit.
 
-    def __init__(self, analysed: AnalysedPremise, hypothesis: Claim | None) -> None:
+    This answers a causal claim, or no question. `answers.questions` has the other kinds.
+    """
+
+    _question: Question | None = None
+
+    def __init__(self, analysed: AnalysedPremise, question: Question | None) -> None:
         self.analysed = analysed
         self.as_read = analysed.reading
         self.hidden_causes = analysed.hidden_causes
-        self.hypothesis = hypothesis
-        self.verdict = analysed.fits.verdict(hypothesis) if hypothesis else None
+        self._question = question
+        self.hypothesis = question if isinstance(question, Claim) else None
+        is_yes_or_no = question is not None and has_verdict(question)
+        self.verdict = analysed.fits.verdict(question) if question and is_yes_or_no else None
+
+    @property
+    def question(self) -> Question | None:
+        """What is asked, of any kind. `hypothesis` has it too if it is a causal claim."""
+        return self.hypothesis or self._question
 
     @cached_property
     def verdict_without_hidden_causes(self) -> Verdict | None:
@@ -43,43 +63,54 @@ class ExactAnswer:
         if self.verdict is not Verdict.SOMETIMES:
             # These graphs are among the others, so what holds in all of those holds in them.
             return self.verdict if self._fits_without_hidden_causes else None
-        return verdict_in_time(self._fits_without_hidden_causes, self.hypothesis)
+        return verdict_in_time(self._fits_without_hidden_causes, self.question)
 
     @cached_property
     def _fits_without_hidden_causes(self) -> FittingGraphs | None:
-        return _within_limits(lambda: self.analysed.fits_if(hidden_causes=False))
+        return within_limits(lambda: self.analysed.fits_if(hidden_causes=False))
 
     @cached_property
     def needs_hidden_causes(self) -> bool:
         """Whether it is known that no graph fits without a hidden common cause."""
-        return bool(_within_limits(lambda: self.analysed.fits_if(hidden_causes=False) is None))
+        return bool(within_limits(lambda: self.analysed.fits_if(hidden_causes=False) is None))
 
     @cached_property
     def needed_links(self) -> HiddenCauses | None:
         """Where the hidden causes must be, if no graph fits without one."""
         if not self.needs_hidden_causes:
             return None
-        found = _within_limits(lambda: self.analysed.fits.needed_links)
+        found = within_limits(lambda: self.analysed.fits.needed_links)
         return found or HiddenCauses((), complete=False)
 
     @cached_property
     def graph(self) -> Graph | None:
         """The arrows and links that all of the graphs have, or only some."""
-        if self.hypothesis is None and not self.analysed.hidden_causes:
+        if self.question is None and not self.analysed.hidden_causes:
             return self.analysed.fits.graph  # It is the answer itself, so a limit is a refusal.
-        return _within_limits(lambda: self.analysed.fits.graph)
+        return within_limits(lambda: self.analysed.fits.graph)
 
     @cached_property
     def marks(self) -> Graph | None:
         """What the graphs say of ancestry, as a partial ancestral graph."""
-        if self.hypothesis is None and self.analysed.hidden_causes:
+        if self.question is None and self.analysed.hidden_causes:
             return self.analysed.fits.marks
-        return _within_limits(lambda: self.analysed.fits.marks)
+        return within_limits(lambda: self.analysed.fits.marks)
 
     @cached_property
     def evidence(self) -> Evidence | None:
-        claim = self.hypothesis
-        return _within_limits(lambda: self.analysed.fits.evidence(claim)) if claim else None
+        question = self.question
+        if question is None or self.verdict is None:
+            return None
+        return within_limits(lambda: self.analysed.fits.evidence(question))
+
+    @cached_property
+    def settling(self) -> "Settling":
+        """What would settle a verdict of `sometimes`. For any other there is nothing to find."""
+        from pcsubq.answers.questions.settling import Settling, settle
+
+        if self.question is None or self.verdict is not Verdict.SOMETIMES:
+            return Settling(self.verdict)
+        return settle(self.analysed, self.question)
 
     @property
     def assumptions(self) -> str:
@@ -88,24 +119,27 @@ class ExactAnswer:
     @cached_property
     def summary(self) -> str:
         """The claim and its answer, with the answer on the other reading if that differs."""
-        if self.hypothesis is None or self.verdict is None:
-            sentences = [headline.NO_HYPOTHESIS]
-        else:
-            sentences = [headline.headline(self.hypothesis, self.verdict)]
+        needs = [headline.NEEDS_A_HIDDEN_CAUSE] * self.needs_hidden_causes
+        return " ".join([*self._headlines(), *needs])
+
+    def _headlines(self) -> Iterator[str]:
+        if self.question is None or self.verdict is None:
+            yield headline.NO_HYPOTHESIS
+            return
+        yield headline.headline(self.question, self.verdict)
         other = self.verdict_without_hidden_causes
         if other and other is not self.verdict:
-            sentences.append(headline.other_reading(other, self.analysed.premise))
-        if self.needs_hidden_causes:
-            sentences.append(headline.NEEDS_A_HIDDEN_CAUSE)
-        return " ".join(sentences)
+            yield headline.other_reading(other, self.analysed.premise)
 
     @cached_property
     def explanation(self) -> list[str]:
-        if self.hypothesis is None:
+        if self.question is None:
             return []
-        if self.evidence is None:
-            return ["The verdict is certain, but the search for its evidence ran out of time."]
-        return explain(self.hypothesis, self.evidence)
+        return explain(self.question, self.evidence) if self.evidence else [OUT_OF_TIME]
+
+    @property
+    def explanation_title(self) -> str:
+        return "Why"
 
     @cached_property
     def steps(self) -> "list[WorkedStep]":
@@ -114,13 +148,13 @@ class ExactAnswer:
 
         premise = self.analysed.premise
         fits = self.analysed.closed_fits if premise.closed else None
-        graph = _within_limits(lambda: fits.graph) if fits else None
+        graph = within_limits(lambda: fits.graph) if fits else None
         steps = work_through(premise, graph) if graph else []
         if steps and self.analysed.hidden_causes:
             caveat = "PC's steps assume no hidden common causes, and the verdict does not."
             steps[0] = steps[0]._replace(reasoning=f"{caveat}\n{steps[0].reasoning}")
-        if self.hypothesis and self.verdict:
-            title = f"Decide: {write_claim(self.hypothesis)}"
+        if self.question and self.verdict:
+            title = f"Decide: {write_question(self.question)}"
             steps.append(WorkedStep(title, "\n".join(self.explanation), self.verdict.value))
         return steps
 
@@ -132,8 +166,8 @@ class ExactAnswer:
             return notes
         notes.append("The premise is open: nothing is assumed about what it leaves unsaid.")
         if self.verdict is Verdict.SOMETIMES:  # Closing a premise only takes graphs away.
-            closed = _within_limits(lambda: self.analysed.fits_if(closed=True))
-            other = verdict_in_time(closed, self.hypothesis)
+            closed = within_limits(lambda: self.analysed.fits_if(closed=True))
+            other = verdict_in_time(closed, self.question)
             if other and other is not self.verdict:
                 answer = headline.IN_PLAIN_WORDS[other]
                 notes.append(f"If it lists every independence (`closed=True`), then {answer}.")
@@ -171,11 +205,11 @@ class ExactAnswer:
                 for each in premise.statements
             ],
             "set_aside": list(self.as_read.set_aside),
-            "hypothesis": write_claim(self.hypothesis) if self.hypothesis else None,
+            "hypothesis": write_question(self.question) if self.question else None,
         }
 
     def to_dict(self, *, pairs: bool = True, full: bool = False) -> dict[str, Any]:
-        listed, notes = pairs and self.hypothesis is None, self.notes
+        listed, notes = pairs and self.question is None, self.notes
         if listed and not full and len(self.as_read.premise.variables) > MOST_PAIRED:
             listed = False
             notes = [
@@ -198,30 +232,31 @@ class ExactAnswer:
             "graph": self.graph_to_dict(),
             "needed_hidden_causes": needed and _as_lists(asdict(needed)),
             "explanation": self.explanation,
-            "evidence": {name: each and _edge_lists(each) for name, each in examples.items()}
+            "evidence": {name: each and edge_lists(each) for name, each in examples.items()}
             or None,
             "pairs": [pair.to_dict() for pair in self.pairs()] if listed else None,
             "reading": self.reading(),
             "notes": notes,
             "assumptions": self.assumptions,
+            **OTHER_QUESTIONS,
         }
 
     def graph_to_dict(self) -> dict[str, Any] | None:
         """Both graphs in one object. The keys of one that was not found hold None."""
         if not (self.graph or self.marks):
             return None
-        lists = _edge_lists(self.graph) if self.graph else dict.fromkeys(_EDGE_LISTS)
+        lists = edge_lists(self.graph) if self.graph else dict.fromkeys(_EDGE_LISTS)
         return lists | (self.marks.to_dict() if self.marks else {"marks": None})
 
 
-def _within_limits(find: Callable[[], T]) -> T | None:
+def within_limits(find: Callable[[], T]) -> T | None:
     try:
         return find()
     except LimitError:
         return None
 
 
-def _edge_lists(graph: Graph) -> dict[str, Any]:
+def edge_lists(graph: Graph) -> dict[str, Any]:
     return {name: _as_lists(getattr(graph, name)) for name in _EDGE_LISTS}
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from pcsubq.answers.hidden_causes import narrate_derivation, show_link
 from pcsubq.causal.engine.evidence import Case, Evidence
 from pcsubq.causal.graphs.graph import Graph
+from pcsubq.causal.questions import Question
 from pcsubq.causal.statements import Claim, Relation, Verdict
 from pcsubq.language.relations import RELATIONS
 from pcsubq.language.writer import join_names, quotations
@@ -17,12 +18,12 @@ def show_paths(paths: Iterable[tuple[str, ...]], joint: str = ", ") -> str:
     return joint.join(" -> ".join(path) for path in paths)
 
 
-def explain(claim: Claim, evidence: Evidence) -> list[str]:
-    """Why the claim has its verdict, a line for each point."""
+def explain(question: Question, evidence: Evidence) -> list[str]:
+    """Why the question has its verdict, a line for each point."""
     if evidence.holds_in and evidence.fails_in:
         return _two_graphs(evidence.holds_in, evidence.fails_in)
-    if evidence.cases:
-        return _proof(claim, evidence.cases)
+    if evidence.cases and isinstance(question, Claim):
+        return _proof(question, evidence.cases)
     outcome = "force it" if evidence.verdict is Verdict.ALWAYS else "rule it out"
     if evidence.forced_by or evidence.adjacent:
         return _enough(evidence, outcome)
@@ -97,6 +98,11 @@ def _two_graphs(holds: Graph, fails: Graph) -> list[str]:
         f"  It holds with:  {_listed(edge for edge in in_holds if edge not in common)}",
         f"  It fails with:  {_listed(edge for edge in in_fails if edge not in common)}",
     ]
+
+
+def show_graph(graph: Graph) -> str | None:
+    """The graph on one line; None if it is too large to take in."""
+    return _listed(_edges(graph)) if len(graph.edges) <= WHOLE_GRAPH_EDGES else None
 
 
 def _edges(graph: Graph) -> list[str]:

@@ -1,17 +1,24 @@
 """A premise and a hypothesis as given, with as much of their meaning as the engine can find."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 from pcsubq.causal.engine.analysis import FittingGraphs, analyse
 from pcsubq.causal.engine.contradiction import Contradiction
 from pcsubq.causal.limits import SHRINK_SECONDS
+from pcsubq.causal.questions import Question, has_verdict
 from pcsubq.causal.statements import Claim, Premise, Verdict
 from pcsubq.errors import InputError, LimitError
-from pcsubq.language.reader import Reading, read_hypothesis, read_premise, with_hidden_causes
-from pcsubq.language.writer import write_premise
+from pcsubq.language.reader import (
+    Reading,
+    read_hypothesis,
+    read_premise,
+    read_question,
+    with_hidden_causes,
+)
+from pcsubq.language.writer import write_premise, write_question
 
 
 class AnalysedPremise:
@@ -31,6 +38,15 @@ class AnalysedPremise:
                 raise
             raise ClashWithoutHiddenCauses(contradiction, reading.premise) from None
         self._others: dict[tuple[bool, bool], FittingGraphs | LimitError | None] = {}
+
+    @staticmethod
+    def of_graphs(
+        reading: Reading,
+        fits: FittingGraphs,
+        without_hidden_causes: Callable[[], FittingGraphs | None],
+    ) -> "AnalysedPremise":
+        """Graphs that were found some other way. The reading has what is known besides."""
+        return _GivenGraphs(reading, fits, without_hidden_causes)
 
     def fits_if(
         self, *, hidden_causes: bool | None = None, closed: bool | None = None
@@ -62,11 +78,31 @@ class AnalysedPremise:
             return None
 
 
+class _GivenGraphs(AnalysedPremise):
+    def __init__(
+        self,
+        reading: Reading,
+        fits: FittingGraphs,
+        without_hidden_causes: Callable[[], FittingGraphs | None],
+    ) -> None:
+        self.reading, self.premise, self.fits = reading, reading.premise, fits
+        self.hidden_causes = reading.premise.assumptions.hidden_causes
+        self._without_hidden_causes = cache(without_hidden_causes)
+
+    def fits_if(
+        self, *, hidden_causes: bool | None = None, closed: bool | None = None
+    ) -> FittingGraphs | None:
+        if closed is not None or (hidden_causes and not self.hidden_causes):
+            return None
+        is_own = hidden_causes in (None, self.hidden_causes)
+        return self.fits if is_own else self._without_hidden_causes()
+
+
 class ClashWithoutHiddenCauses(Contradiction):
     """No graph fits a premise that rules out hidden causes. It says if allowing them would do."""
 
     def __init__(self, contradiction: Contradiction, premise: Premise) -> None:
-        super().__init__(lambda: contradiction.clash, contradiction.assumptions)
+        super().__init__(lambda: contradiction.clash, contradiction.premise)
         self._premise = premise
 
     @cached_property
@@ -88,7 +124,7 @@ class ClashWithoutHiddenCauses(Contradiction):
         return super().__str__() + (mend if self.hidden_causes_would_fit else "")
 
 
-def verdict_in_time(fits: FittingGraphs | None, claim: Claim | None) -> Verdict | None:
+def verdict_in_time(fits: FittingGraphs | None, claim: Question | None) -> Verdict | None:
     """For grades and remarks, which can do without a verdict whose search runs out of time."""
     try:
         return fits.verdict(claim) if fits and claim else None
@@ -142,6 +178,7 @@ class Problem:
     error: InputError | None = None
     closed: bool | None = None  # overrides what the text says
     hidden_causes: bool | None = None  # likewise
+    other_question: Question | None = None  # what is asked, if that is no causal claim
 
     @classmethod
     def read(
@@ -155,6 +192,7 @@ class Problem:
         stated: tuple[Premise, Claim | None] | None = None,
         set_aside: tuple[str, ...] = (),
         start: int = 0,
+        any_question: bool = False,
     ) -> "Problem":
         """Read a problem without raising.
 
@@ -162,6 +200,7 @@ class Problem:
         `benchmark` follows Corr2Cause on the one sentence where it departs from plain English.
         `stated` is what the text means, where that is known as data; the text is then not parsed.
         `start` is where the premise began in a longer text, from whose beginning spans count.
+        `any_question` lets the hypothesis be a question of another kind than a causal claim.
         """
         given: str | Premise
         if not isinstance(premise, str):
@@ -178,13 +217,27 @@ class Problem:
         if isinstance(analysed, InputError):
             error = analysed.with_traceback(None)
             return cls(given, hypothesis, None, None, error, closed, hidden_causes)
-        claim = stated[1] if stated else None
-        if claim is None and hypothesis is not None:
+        asked: Question | None = stated[1] if stated else None
+        if asked is None and hypothesis is not None:
             try:
-                claim = read_hypothesis(hypothesis, analysed.reading, benchmark=benchmark)
+                if any_question:
+                    asked = read_question(hypothesis, analysed.reading)
+                else:
+                    asked = read_hypothesis(hypothesis, analysed.reading, benchmark=benchmark)
             except InputError as error:
                 return cls(given, hypothesis, analysed, None, error, closed, hidden_causes)
-        return cls(given, hypothesis, analysed, claim, None, closed, hidden_causes)
+        claim, other = (asked, None) if isinstance(asked, Claim) else (None, asked)
+        return cls(given, hypothesis, analysed, claim, None, closed, hidden_causes, other)
+
+    def asking(self, question: Question) -> "Problem":
+        """The problem with a question that came as data."""
+        claim, other = (question, None) if isinstance(question, Claim) else (None, question)
+        text = write_question(question)
+        return replace(self, hypothesis_text=text, hypothesis=claim, other_question=other)
+
+    @property
+    def question(self) -> Question | None:
+        return self.hypothesis or self.other_question
 
     @cached_property
     def premise_text(self) -> str:
@@ -194,6 +247,7 @@ class Problem:
     @cached_property
     def verdict(self) -> Verdict | None:
         """The exact verdict. Raises `LimitError` if the search runs out of time."""
-        if self.analysed is None or self.hypothesis is None:
+        question = self.question
+        if self.analysed is None or question is None or not has_verdict(question):
             return None
-        return self.analysed.fits.verdict(self.hypothesis)
+        return self.analysed.fits.verdict(question)

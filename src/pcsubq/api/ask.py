@@ -3,13 +3,17 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from pcsubq.answers.exact import ExactAnswer
 from pcsubq.answers.problem import AnalysedPremise, Problem
+from pcsubq.answers.questions import answer_to
 from pcsubq.api.options import Setup, SharedOptions, needs_model, set_up
 from pcsubq.api.question import Asked, HypothesisLike, PremiseLike
+from pcsubq.causal.engine.contradiction import Contradiction
 from pcsubq.causal.graphs.graph import Graph
+from pcsubq.causal.questions import decidable
+from pcsubq.causal.statements import Independence
 from pcsubq.chains.options import OnStep
 from pcsubq.errors import InputError
 from pcsubq.language.doubts.doubt import Doubt, Unreadable
@@ -19,6 +23,9 @@ from pcsubq.strategies.registry import default_strategy, get_strategy
 from pcsubq.strategies.without_model import EXACT
 
 if TYPE_CHECKING:
+    from pcsubq.answers.questions.adjustment import AdjustmentAnswer
+    from pcsubq.answers.questions.settling import Settling
+    from pcsubq.causal.next_questions.settling import SettlingTest
     from pcsubq.models.protocol import Model
     from pcsubq.strategies.rewriting.rounds import Reread
     from pcsubq.views.answer.sections import Sections
@@ -51,6 +58,83 @@ class Answer(AnswerData):
     [12, 23]
     """
 
+    @property
+    def would_settle(self) -> "list[SettlingTest]":
+        """For a verdict of `sometimes`, the tests of independence that would decide it.
+
+        Those that do so whatever their outcome come first. They are sought when first read. An
+        empty list means that no single test would do, or that nothing is left to settle.
+
+        Raises:
+            LimitError: The search passed a limit before it found any.
+
+        >>> facts = "A correlates with B. B correlates with C. B comes before C."
+        >>> test = ask(facts, "Does A cause C?").would_settle[0]
+        >>> print(test.x, test.y, test.given, test.if_independent, test.if_dependent)
+        A C () never sometimes
+        """
+        return self.settling.tests
+
+    @property
+    def settling(self) -> "Settling":
+        """Those tests, and the `experiments` and `knowledge` that would settle the question.
+
+        >>> ask("A correlates with B.", "Does A cause B?").settling.summary
+        'No single test can settle it. An experiment would settle it, whatever its outcome.'
+        """
+        from pcsubq.answers.questions.settling import Settling
+
+        return self.exact.settling if self.exact else Settling(None)
+
+    @property
+    def adjustment(self) -> "AdjustmentAnswer | None":
+        """For a question about adjusting: the `smallest` set, the `most_precise`, and any `flaws`.
+
+        >>> from pcsubq import Adjustment
+        >>> ask("dag { C -> A -> B <- C; D -> B }", Adjustment("A", "B")).adjustment.most_precise
+        ('C', 'D')
+        """
+        from pcsubq.answers.questions.adjustment import AdjustmentAnswer
+
+        return self.exact if isinstance(self.exact, AdjustmentAnswer) else None
+
+    @property
+    def adjustment_sets(self) -> list[tuple[str, ...]] | None:
+        """The minimal sets that are valid in every graph that fits, smallest first.
+
+        `[()]` means that nothing is needed, and `[]` that no set serves.
+
+        >>> question = "What should I adjust for to estimate the effect of A on B?"
+        >>> ask("dag { C -> A -> B <- C }", question).adjustment_sets
+        [('C',)]
+        """
+        return self.adjustment.sets if self.adjustment else None
+
+    @property
+    def independences(self) -> list[Independence] | None:
+        """For a question about what a premise implies: one for each pair that has any.
+
+        >>> ask("dag { A -> C <- B }", "What independences does this graph imply?").independences
+        [Independence(x='A', y='B', given=())]
+        """
+        from pcsubq.answers.questions.independence import ImpliedAnswer
+
+        return self.exact.independences if isinstance(self.exact, ImpliedAnswer) else None
+
+    def to_dict(self, *, full: bool = False, settle: bool = False) -> dict[str, Any]:
+        """The answer as JSON data.
+
+        Args:
+            full: List the pairs of however many variables.
+            settle: Also search for what would settle the question.
+
+        >>> ask("A correlates with B.", "Does A cause B?").to_dict(settle=True)["would_settle"]
+        []
+        """
+        return super().to_dict(full=full) | (
+            self.settling.to_dict() if settle and self.exact else {}
+        )
+
     def save_graph(self, path: str | Path, *, force: bool = False) -> None:
         """Write `graph`, with its arrows and links, to a file.
 
@@ -81,24 +165,27 @@ class Answer(AnswerData):
         """
         _save(self.marks, self.exact, Path(path), force=force)
 
-    def to_text(self, *, steps: bool = False, full: bool = False) -> str:
+    def to_text(self, *, steps: bool = False, full: bool = False, settle: bool = False) -> str:
         """The answer as the command prints it. An exact one fits on a screen by default.
 
         Args:
             steps: Also show PC's steps, and take more than a screen.
             full: Show the steps, and cut no list short.
+            settle: Also show what would settle the question.
 
         >>> "Step 1. Find the edges" in ask("A correlates with B.", closed=True).to_text(steps=True)
         True
         """
         from pcsubq.views.answer.terminal import as_text
 
-        return as_text(self, self._sections(full=full, steps=steps))
+        return as_text(self, self._sections(full=full, steps=steps, settle=settle))
 
-    def _sections(self, *, full: bool = False, steps: bool = False) -> "Sections":
+    def _sections(
+        self, *, full: bool = False, steps: bool = False, settle: bool = False
+    ) -> "Sections":
         from pcsubq.views.answer.sections import Sections
 
-        return Sections(full=full, steps=steps)
+        return Sections(full=full, steps=steps, settle=settle)
 
     def __str__(self) -> str:
         return self.to_text()
@@ -126,8 +213,9 @@ def ask(
 
     Args:
         premise: What is known: text, JSON text, a mapping or a `Premise`.
-        hypothesis: A causal claim or question: text, a mapping or a `Claim`. With none, the answer
-            has the graph and what follows for each pair.
+        hypothesis: A causal claim or question: text, a mapping or a `Claim`. It may also ask about
+            an `Independence`, a `Link`, an `Adjustment` or the premise's `Implications`. With
+            none, the answer has the graph and what follows for each pair.
         model: A language model, as PROVIDER/NAME, that works through the question too. Each of its
             steps is graded. Where sentences are in doubt, it rewrites them instead, unless you
             name a strategy other than "exact".
@@ -142,7 +230,8 @@ def ask(
 
     Raises:
         Unreadable: Some sentences are in doubt. See `amend` for how to go on.
-        InputError: The question can't be used or answered for another reason.
+        InputError: The question can't be used or answered for another reason. If that is because
+            statements clash, the error has `ways_out`.
         ModelError: A call to the model failed.
 
     >>> facts = "A is independent of B. A correlates with C. B correlates with C."
@@ -153,12 +242,15 @@ def ask(
     asked = Asked.of(premise, hypothesis)
     problem = asked.problem(closed=closed, hidden_causes=hidden_causes)
     setup = set_up(model, options)
-    usual = EXACT.name if problem.error else default_strategy(has_model=bool(model))
+    is_for_engine = problem.error or problem.other_question
+    usual = EXACT.name if is_for_engine else default_strategy(has_model=bool(model))
     chosen = get_strategy(strategy or usual, setup.prompting)
+    if isinstance(problem.error, Contradiction):
+        raise asked.with_ways_out(problem.error, closed=closed)
     if problem.error and not (model and _model_may_read(asked, problem.error, chosen)):
         raise problem.error
     analysed = None if problem.error else problem.analysed
-    exact = ExactAnswer(analysed, problem.hypothesis) if analysed else None
+    exact = answer_to(analysed, problem.question) if analysed else None
     answer = Answer(problem, exact, chosen, model, setup.prompting.teacher_forcing)
     _check_request(answer, setup, common_sense=common_sense)
     if on_verdict:
@@ -209,6 +301,8 @@ def _model_may_read(asked: Asked, error: InputError, strategy: Strategy) -> bool
 
 def _check_request(answer: Answer, setup: Setup, *, common_sense: bool) -> None:
     problem, chosen = answer.problem, answer.strategy
+    if problem.other_question and not chosen.is_engine:
+        decidable(problem.other_question)
     if chosen.needs_model and not setup.model:
         raise needs_model(f"The strategy {chosen.name}")
     if common_sense and not setup.model:
@@ -249,6 +343,4 @@ async def _consult(
         return answer
     guesses = await guess_directions(basis.analysed, model)
     assumed = AnalysedPremise(Reading(assuming(basis.analysed.premise, guesses)))
-    return replace(
-        answer, common_sense=CommonSense(guesses, ExactAnswer(assumed, basis.hypothesis))
-    )
+    return replace(answer, common_sense=CommonSense(guesses, answer_to(assumed, basis.question)))

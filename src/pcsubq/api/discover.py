@@ -89,16 +89,18 @@ class TableAnswer(Answer):
             )
         return write_premise(self.exact.premise)
 
-    def to_dict(self, *, full: bool = False) -> dict[str, Any]:
+    def to_dict(self, *, full: bool = False, settle: bool = False) -> dict[str, Any]:
         """The answer as JSON data. With `full`, it lists the pairs of however many columns."""
-        answer = super().to_dict(full=full)
+        answer = super().to_dict(full=full, settle=settle)
         return {"support": None, **answer} | {
             "notes": [*answer["notes"], *table_notes(self.data)],
             "table": table_to_dict(self.data),
             "graph_check": self.graph_check and self.graph_check.to_dict(),
         }
 
-    def _sections(self, *, full: bool = False, steps: bool = False) -> "Sections":
+    def _sections(
+        self, *, full: bool = False, steps: bool = False, settle: bool = False
+    ) -> "Sections":
         from pcsubq.views.answer.from_data import TableSections
 
         return TableSections(self.data, self.graph_check, full=full)

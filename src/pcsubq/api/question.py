@@ -3,16 +3,23 @@
 import json
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from pcsubq.answers.problem import Problem
+from pcsubq.causal.engine.contradiction import Contradiction
 from pcsubq.causal.questions import Question, decidable
-from pcsubq.causal.statements import Claim, Premise
+from pcsubq.causal.statements import Premise
 from pcsubq.errors import InputError
 from pcsubq.language.doubts.doubt import Doubt, Part, Unreadable, amended, quote
-from pcsubq.language.reader import Reading, doubts_of_question_beside, split_problem
-from pcsubq.language.writer import write_claim
+from pcsubq.language.reader import (
+    Reading,
+    doubts_of_question_beside,
+    read_premise,
+    read_question,
+    split_problem,
+)
 
 PremiseLike = str | Premise | Mapping[str, Any]
 HypothesisLike = str | Question | Mapping[str, Any] | None
@@ -29,7 +36,7 @@ class Asked:
     """
 
     facts: PremiseLike
-    hypothesis: str | Claim | Mapping[str, Any] | None
+    hypothesis: HypothesisLike
     facts_start: int = 0
     hypothesis_start: int = 0
 
@@ -54,7 +61,12 @@ class Asked:
         given = self.facts if isinstance(self.facts, str) else _premise(self.facts)
         text = self.hypothesis if isinstance(self.hypothesis, str) else None
         problem = Problem.read(
-            given, text, closed=closed, hidden_causes=hidden_causes, start=self.facts_start
+            given,
+            text,
+            closed=closed,
+            hidden_causes=hidden_causes,
+            start=self.facts_start,
+            any_question=True,
         )
         if isinstance(problem.error, Unreadable):
             doubts = problem.error.doubts
@@ -66,13 +78,28 @@ class Asked:
         if problem.analysed is None or isinstance(self.hypothesis, str | None):
             return problem
 
-        from pcsubq.language.data import claim_from_data
+        from pcsubq.language.data import question_from_data
 
         try:
-            claim = claim_from_data(self.hypothesis, problem.analysed.premise)
+            return problem.asking(question_from_data(self.hypothesis, problem.analysed.premise))
         except InputError as error:
             return replace(problem, error=error)
-        return replace(problem, hypothesis_text=write_claim(claim), hypothesis=claim)
+
+    def with_ways_out(self, clash: Contradiction, *, closed: bool | None) -> Contradiction:
+        """The clash with its ways out, and with their verdicts if the hypothesis can be read."""
+        from pcsubq.answers.questions.ways_out import with_ways_out
+        from pcsubq.language.data import question_from_data
+
+        question = None
+        with suppress(InputError):
+            if isinstance(self.hypothesis, str):
+                reading = Reading(clash.premise)
+                if isinstance(self.facts, str):  # The text may have other names for a variable.
+                    reading = read_premise(self.facts, closed=closed)
+                question = read_question(self.hypothesis, reading)
+            elif self.hypothesis is not None:
+                question = question_from_data(self.hypothesis, clash.premise)
+        return with_ways_out(clash, question)
 
     def amended(self, changes: Mapping[Doubt, str]) -> "Asked":
         """The question with each doubtful sentence replaced, or left out for an empty string."""
@@ -89,6 +116,8 @@ def problem_of(premise: PremiseLike, hypothesis: HypothesisLike) -> Problem:
     problem = asked.problem()
     if problem.error and asked.hypothesis_is_data:
         raise problem.error
+    if problem.other_question:
+        decidable(problem.other_question)
     return problem
 
 
@@ -153,11 +182,11 @@ def _premise(facts: Premise | Mapping[str, Any]) -> Premise | Reading:
     return checked_premise(facts) if isinstance(facts, Premise) else reading_from_data(facts)
 
 
-def checked_hypothesis(hypothesis: object) -> str | Claim | Mapping[str, Any] | None:
+def checked_hypothesis(hypothesis: object) -> HypothesisLike:
     if hypothesis is None:
         return None
     if not isinstance(hypothesis, str) and isinstance(hypothesis, Question):
-        return decidable(hypothesis)
+        return hypothesis
     asked = text_or_data(hypothesis, "hypothesis")
     if isinstance(asked, str) and not asked.strip():
         raise InputError("The hypothesis is empty. Leave it out to see all that follows.")

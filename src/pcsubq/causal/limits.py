@@ -19,6 +19,11 @@ MAX_CLASS_SIZE = 1_000_000  # variables times the arrows that could be there
 MAX_QUOTED_VARIABLES = 8  # past this, its evidence is a derivation alone, and not also sentences
 MAX_ALTERNATIVES = 8  # how many sets of links are listed, where any one of them would do
 
+MAX_ADJUSTMENT_SETS = 20  # how many are listed, smallest first
+MAX_WAYS_OUT = 12  # of a clash, smallest first
+MAX_SETTLING = 24  # how many tests are listed that would settle a question, and experiments
+MAX_SEARCHED_TESTS = 30_000  # every test on 11 variables; on more, those that hold fewest fixed
+
 MAX_PRUNED_EDGES = 800  # past this, an example graph may keep edges that it does not need
 
 DEFAULT_SECONDS = 30.0  # for each of: checking a premise, a verdict, its evidence, the graph

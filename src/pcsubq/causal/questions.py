@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from pcsubq.causal.refusals import Reason, Refusal
-from pcsubq.causal.statements import Claim, Dependence, Independence, Shape
+from pcsubq.causal.statements import Claim, Dependence, Independence, Link, Shape
 from pcsubq.errors import Span
 
 
@@ -34,15 +34,42 @@ class Adjustment:
         return self.a, self.b, *(self.candidate or ())
 
 
-Question = Claim | Independence | Dependence | Adjustment
+@dataclass(frozen=True, slots=True)
+class Implications:
+    """A request for the independences that hold in every graph that fits, to test them.
+
+    Args:
+        source: The sentence that it came from.
+        span: Where that sentence starts and ends in the text that was read.
+
+    >>> from pcsubq import ask
+    >>> ask("dag { A -> B -> C }", Implications()).independences
+    [Independence(x='A', y='C', given=('B',))]
+    """
+
+    source: str = field(default="", compare=False, repr=False)
+    span: Span | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The variables that it mentions, which are none."""
+        return ()
+
+
+Question = Claim | Link | Independence | Dependence | Adjustment | Implications
+
+
+def has_verdict(question: Question) -> bool:
+    """Whether the question is answered yes or no in each graph, and not with a list."""
+    if isinstance(question, Adjustment):
+        return question.candidate is not None
+    return not isinstance(question, Implications)
 
 
 def decidable(question: Question) -> Claim:
-    """The question, if it is of the one kind that the engine decides: a causal claim."""
-    if isinstance(question, Adjustment):
-        raise Refusal(Reason.ASKS_FOR_A_SET, question)
+    """The question, if it is a causal claim, as a dataset's rows and a model's strategies need."""
     if not isinstance(question, Claim):
-        raise Refusal(Reason.ASKS_ABOUT_INDEPENDENCE, question)
+        raise Refusal(Reason.NOT_A_CLAIM, question)
     if question.third is not None and question.relation.shape is Shape.ARROW:
         raise Refusal(Reason.THIRD_VARIABLE, question, name=question.third)
     return question

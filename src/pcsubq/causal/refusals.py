@@ -33,8 +33,8 @@ class Reason(StrEnum):
     # The engine does not decide this.
     ASSUMPTION_GIVEN_UP = auto()  # assumption
     THIRD_VARIABLE = auto()  # name
-    ASKS_ABOUT_INDEPENDENCE = auto()
-    ASKS_FOR_A_SET = auto()
+    NOT_A_CLAIM = auto()
+    ASKS_FOR_A_LIST = auto()
 
     # The input is past a limit.
     TOO_MANY_VARIABLES = auto()  # count, limit
@@ -43,6 +43,7 @@ class Reason(StrEnum):
     TOO_MANY_OPEN_STATEMENTS = auto()  # count, size, limit
     CLASS_TOO_LARGE = auto()  # size; count and limit, of arrows that could be there
     TOO_MANY_INDEPENDENCES = auto()  # size, limit
+    TOO_MANY_TESTS = auto()  # limit, of the variables that a test holds fixed
     OUT_OF_TIME = auto()  # seconds
 
 

@@ -29,6 +29,12 @@ class Verdict(StrEnum):
     SOMETIMES = "sometimes"
     NEVER = "never"
 
+    @classmethod
+    def of(cls, *, can_hold: bool, can_fail: bool) -> "Verdict":
+        if can_hold and can_fail:
+            return cls.SOMETIMES
+        return cls.ALWAYS if can_hold else cls.NEVER
+
     @property
     def label(self) -> int:
         """Corr2Cause's label: 1 only for what is certain."""

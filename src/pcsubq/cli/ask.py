@@ -28,6 +28,7 @@ from pcsubq.errors import InputError, LimitError, ModelError
     ),
     common.HIDDEN_CAUSES,
     common.JSON,
+    common.SETTLE,
     Option("--steps", None, "Also show PC's steps, and take more than a screen."),
     Option("--full", None, "Show the steps, and cut no list or reasoning short."),
     Option(
@@ -55,6 +56,7 @@ def command(
     hypothesis: str | None,
     file: Path | None,
     as_json: bool,
+    settle: bool,
     steps: bool,
     full: bool,
     graph: tuple[Path, ...],
@@ -65,10 +67,12 @@ def command(
     """Answer a causal question, exactly and by a model.
 
     PREMISE is what is known, as text or JSON; with - or nothing, it is read from standard input.
-    HYPOTHESIS is a causal claim or question; with none, you get all that follows.
+    HYPOTHESIS is a causal claim or question; with none, you get all that follows. It may also ask
+    what to adjust for, whether two variables are independent, or what independences follow.
 
     \b
       pcsubq ask "A causes B. B causes C." "Does A cause C?"
+      pcsubq ask "dag { C -> A -> B <- C }" "What should I adjust for to get the effect of A on B?"
     """
     from pcsubq.api.ask import Answer, ask
     from pcsubq.api.question import Asked, HypothesisLike, PremiseLike
@@ -91,7 +95,7 @@ def command(
     if graph or marks:
         check_graph_files(graph + marks, force=force, source=file)
 
-    sections = Sections(full=full, steps=steps)
+    sections = Sections(full=full, steps=steps, settle=settle)
     being_rewritten: Unreadable | None = None
 
     def on_verdict(exact: Answer) -> None:
@@ -103,7 +107,7 @@ def command(
             raise NotRewritten(being_rewritten.doubts, note)
         try:
             if not as_json:
-                show(sections.opening(exact), with_flags, fit=not sections.steps)
+                show(sections.opening(exact), with_flags, fit=sections.fits_a_screen)
         finally:  # The files are written even if the reader of a pipe has gone.
             for path in graph:
                 exact.save_graph(path, force=force)
@@ -123,10 +127,10 @@ def command(
         except Unreadable as error:
             if as_json or is_from_stdin or not _has_terminal():
                 raise
-            from pcsubq.cli.dialogue import settle
+            from pcsubq.cli import dialogue
 
             settings = {name: options[name] for name in ("closed", "hidden_causes")}
-            asked = settle(Asked.of(text, hypothesis), error, **settings)
+            asked = dialogue.settle(Asked.of(text, hypothesis), error, **settings)
         return answer_to({"premise": asked.facts}, asked.hypothesis)
 
     try:
@@ -143,7 +147,7 @@ def command(
     if unanswered and answer.outcome and answer.outcome.note and answer.strategy.reads_only:
         raise InputError(answer.outcome.note)  # The model did its part, and the text is at fault.
     if as_json:
-        data = answer.to_dict(full=full)
+        data = answer.to_dict(full=full, settle=settle)
         print(json.dumps(data | {"notes": [*map(with_flags, data["notes"])]}))
     else:
         show(sections.closing(answer), with_flags)

@@ -75,6 +75,7 @@ def _model_args(
 
 
 JSON = Option("as_json --json", None, "Print one JSON object.")
+SETTLE = Option("--settle", None, "Also show the tests and experiments that would settle it.")
 FORCE = Option("--force", None, "Overwrite an existing output file.")
 HIDDEN_CAUSES = Option(
     "--hidden-causes/--no-hidden-causes",

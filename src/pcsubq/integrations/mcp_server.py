@@ -11,10 +11,12 @@ from pydantic import Field, WithJsonSchema
 from pcsubq import __version__
 from pcsubq.answers.exact import MOST_PAIRED
 from pcsubq.api.ask import ask
+from pcsubq.api.question import HypothesisLike
 from pcsubq.causal.assumptions import DEFAULT_ASSUMPTIONS
+from pcsubq.causal.questions import Implications
 from pcsubq.errors import InputError
 from pcsubq.language.doubts.doubt import Unreadable, quote
-from pcsubq.language.schema import CLAIM, PREMISE
+from pcsubq.language.schema import CLAIM, PREMISE, STATISTICAL
 from pcsubq.language.writer import write_assumptions
 
 TextOrData = str | dict[str, Any]
@@ -31,12 +33,14 @@ PremiseArgument = Annotated[
         '"A correlates with B. A is independent of C given B. We know that A causes B."'
     ),
 ]
+_QUESTIONS = [each.json_schema(without=["source", "figures"]) for each in (CLAIM, STATISTICAL)]
 HypothesisArgument = Annotated[
     TextOrData,
-    WithJsonSchema(
-        {"anyOf": [{"type": "string"}, CLAIM.json_schema(without=["source", "figures"])]}
+    WithJsonSchema({"anyOf": [{"type": "string"}, *_QUESTIONS]}),
+    Field(
+        description='One claim on two of the variables, such as "A directly causes B.", "A and B '
+        'are independent given C." or "A and B have a hidden common cause."'
     ),
-    Field(description='One claim on two of the variables, such as "A directly causes B."'),
 ]
 ClosedArgument = Annotated[
     bool | None,
@@ -79,8 +83,51 @@ def check_hypothesis(
     """Decide whether a causal hypothesis follows from statements about correlation and
     independence. The verdict is "always" (it holds in every causal graph that fits), "never" (in
     none), or "sometimes" (the facts don't settle it), with a proof or two example graphs.
-    `verdict_without_hidden_causes` is the verdict if hidden common causes are ruled out."""
+    `verdict_without_hidden_causes` is the verdict if hidden common causes are ruled out. After a
+    "sometimes", `what_would_settle` says what to find out next."""
     return _answer(premise, hypothesis, closed, hidden_causes)
+
+
+@server.tool(annotations=_PURE)
+def what_would_settle(
+    premise: PremiseArgument,
+    hypothesis: HypothesisArgument,
+    closed: ClosedArgument = None,
+    hidden_causes: HiddenCausesArgument = None,
+) -> Result:
+    """For a hypothesis that the facts don't settle, find what would. `would_settle` has the tests
+    of independence, and `settling` the experiments and knowledge. Each outcome has its verdict, and
+    a sentence to add to the premise once it is known. An empty list means that no single test would
+    do; null means that the search passed a limit."""
+    return _answer(premise, hypothesis, closed, hidden_causes, settle=True)
+
+
+@server.tool(annotations=_PURE)
+def find_adjustment_sets(
+    premise: PremiseArgument,
+    exposure: Annotated[str, Field(description="The variable whose effect is wanted.")],
+    outcome: Annotated[str, Field(description="The variable that it may affect.")],
+    candidate: Annotated[list[str] | None, Field(description="One set to check.")] = None,
+    closed: ClosedArgument = None,
+    hidden_causes: HiddenCausesArgument = None,
+) -> Result:
+    """Find what to adjust for to estimate a total effect. `adjustment_sets` has the minimal sets
+    that are valid in every graph that fits, smallest first: [[]] if nothing is needed, and [] if no
+    set serves. With a `candidate`, `verdict` says whether that set is valid, and `adjustment.flaws`
+    why not. Name the variables as `reading.variables` does."""
+    question = {"kind": "adjustment", "a": exposure, "b": outcome, "candidate": candidate}
+    return _answer(premise, question, closed, hidden_causes)
+
+
+@server.tool(annotations=_PURE)
+def list_independences(
+    premise: PremiseArgument,
+    closed: ClosedArgument = None,
+    hidden_causes: HiddenCausesArgument = None,
+) -> Result:
+    """List the `independences` that hold in every graph that fits, one for each pair that has any.
+    Testing them on data is the way to check a graph, such as "dag { A -> B -> C }"."""
+    return _answer(premise, Implications(), closed, hidden_causes)
 
 
 @server.tool(annotations=_PURE)
@@ -99,15 +146,17 @@ def find_graph(
 
 def _answer(
     premise: TextOrData,
-    hypothesis: TextOrData | None,
+    hypothesis: HypothesisLike,
     closed: bool | None,
     hidden_causes: bool | None,
+    *,
+    settle: bool = False,
 ) -> CallToolResult:
     with _one_at_a_time:
         try:
             answer = ask(premise, hypothesis, closed=closed, hidden_causes=hidden_causes)
             assert answer.exact  # with no model, what can't be read is an error
-            data = answer.exact.to_dict(pairs=False)
+            data = answer.exact.to_dict(pairs=False) | (answer.settling.to_dict() if settle else {})
         except InputError as error:
             return _result(f"{error}{_advice(error)}", {"error": error.to_dict()}, is_error=True)
     if data["evidence"] and len(data["reading"]["variables"]) > MOST_PAIRED:

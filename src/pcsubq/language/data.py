@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from pcsubq.causal.graphs.graph import Graph
+from pcsubq.causal.questions import Adjustment, Implications, Question, decidable
 from pcsubq.causal.statements import (
     Claim,
     Dependence,
@@ -21,6 +22,7 @@ from pcsubq.errors import InputError
 from pcsubq.language.doubts.doubt import quote
 from pcsubq.language.reader import Reading, read_premise
 from pcsubq.language.schema import (
+    ADJUSTMENT,
     CLAIM,
     LINK,
     PAG_EDGE,
@@ -33,7 +35,7 @@ from pcsubq.language.schema import (
 )
 from pcsubq.language.writer import write_graph
 
-S = TypeVar("S", bound=Statement)
+S = TypeVar("S", bound=Statement | Question)
 
 _SCHEMAS: dict[type, Schema] = {
     Independence: STATISTICAL,
@@ -41,6 +43,13 @@ _SCHEMAS: dict[type, Schema] = {
     Claim: CLAIM,
     Link: LINK,
     PagEdge: PAG_EDGE,
+    Adjustment: ADJUSTMENT,
+    Implications: Schema(),
+}
+_KINDS: dict[str, type[Question]] = {
+    "link": Link,
+    "adjustment": Adjustment,
+    "implications": Implications,
 }
 
 
@@ -102,12 +111,28 @@ def _from_data(kind: type[S], data: object, where: str) -> S:
     return statement
 
 
-def claim_from_data(data: Mapping[str, Any] | Claim, premise: Premise) -> Claim:
+def claim_from_data(data: Mapping[str, Any] | Question, premise: Premise) -> Claim:
     """The hypothesis that `data` describes, which must be about the premise's variables."""
+    return decidable(question_from_data(data, premise))
+
+
+def question_from_data(data: Mapping[str, Any] | Question, premise: Premise) -> Question:
+    """The question that `data` describes. Unless it is a claim or a finding, it has a `kind`."""
     where = "The hypothesis"
-    claim = _checked(data, where) if isinstance(data, Claim) else knowledge_from_data(data, where)
-    _check_known(claim.names, premise.variables, where)
-    return claim
+    question: Question
+    if not isinstance(data, Mapping):
+        question = _checked(data, where)
+    elif "kind" in data:
+        if data["kind"] not in list(_KINDS):
+            raise InputError(f'{where}: "kind" must be one of {", ".join(_KINDS)}, or left out.')
+        rest = {key: value for key, value in data.items() if key != "kind"}
+        question = _from_data(_KINDS[data["kind"]], rest, where)
+    elif "x" in data:
+        question = statistical_from_data(data, where)
+    else:
+        question = knowledge_from_data(data, where)
+    _check_known(question.names, premise.variables, where)
+    return question
 
 
 def checked_premise(premise: Premise) -> Premise:
@@ -117,7 +142,7 @@ def checked_premise(premise: Premise) -> Premise:
         replace(
             premise,
             variables=read_names(list(premise.variables), "variables", "The premise"),
-            statements=tuple(_checked(each, f"statements[{index}]") for index, each in statements),
+            statements=tuple(_stated(each, f"statements[{index}]") for index, each in statements),
             closed=read_flag(premise.closed, "closed", "The premise"),
             unobserved=read_names(premise.unobserved, "unobserved", "The premise"),
         )
@@ -166,11 +191,15 @@ def _origin(statement: Statement) -> dict[str, Any]:
     return {key: text for key, text in origin.items() if text}
 
 
-def _checked(statement: S, where: str) -> S:
+def _stated(statement: object, where: str) -> Statement:
     if not isinstance(statement, Statement):
         raise InputError(
             f"{where} must be a statement, such as an Independence, not {statement!r:.80}."
         )
+    return _checked(statement, where)
+
+
+def _checked(statement: S, where: str) -> S:
     values = {}
     if schema := _SCHEMAS.get(type(statement)):
         values = schema.read_attributes(statement, where)

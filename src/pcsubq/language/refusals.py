@@ -14,7 +14,6 @@ GIVES_UP = (
     "{subject} gives up an assumption that every verdict needs: {assumption}. "
     "pcsubq can't answer without it."
 )
-_ASK_A_CLAIM = 'pcsubq decides causal claims about two variables, such as "A causes B."'
 
 _MESSAGES = {
     Reason.NO_VARIABLES: "The premise names no variables.",
@@ -46,8 +45,11 @@ _MESSAGES = {
     Reason.THIRD_VARIABLE: (
         '{subject} names a third variable, "{name}", in a relation that has only two.'
     ),
-    Reason.ASKS_ABOUT_INDEPENDENCE: f"{{subject}} asks about an independence. {_ASK_A_CLAIM}",
-    Reason.ASKS_FOR_A_SET: f"{{subject}} asks about a set to adjust for. {_ASK_A_CLAIM}",
+    Reason.NOT_A_CLAIM: (
+        '{subject} is not a causal claim about two variables, such as "A causes B." Only the exact '
+        "engine answers it, through `ask` or `discover`."
+    ),
+    Reason.ASKS_FOR_A_LIST: "{subject} asks for a list, so it has no verdict.",
     Reason.TOO_MANY_VARIABLES: "There are {count:,} variables; the limit is {limit}.",
     Reason.TOO_MANY_STATEMENTS: "The premise has {count:,} statements; the limit is {limit:,}.",
     Reason.TOO_MANY_OPEN_VARIABLES: (
@@ -66,6 +68,10 @@ _MESSAGES = {
     Reason.TOO_MANY_INDEPENDENCES: (
         "Listing every independence of {size} variables could pass the limit of {limit:,} "
         "statements. One separating set a pair says as much."
+    ),
+    Reason.TOO_MANY_TESTS: (
+        "No test that holds up to {limit} variables fixed would settle it. The larger tests are "
+        "too many to search."
     ),
     Reason.OUT_OF_TIME: (
         "The search did not finish within its limit of {seconds:g} seconds, so there is no "

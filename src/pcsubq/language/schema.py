@@ -113,6 +113,10 @@ def _relation(value: Any, _: str, where: str) -> Relation:
     return Relation(value)
 
 
+def _names_or_none(value: Any, key: str, where: str) -> tuple[str, ...] | None:
+    return None if value is None else read_names(value, key, where)
+
+
 def _mark(value: Any, key: str, where: str) -> Mark:
     if value not in list(Mark):
         raise InputError(f'{where}: "{key}" must be one of {", ".join(Mark)}, not {value!r:.80}.')
@@ -164,6 +168,11 @@ PAG_EDGE = Schema(
     at_a=Key(_mark, _MARK, "tail: a causes b. arrow: it does not. circle: unknown.", required=True),
     at_b=Key(_mark, _MARK, "The same, of whether b causes a.", required=True),
     **_ORIGIN,
+)
+ADJUSTMENT = Schema(
+    a=Key(_name, _STRING, "The exposure.", required=True),
+    b=Key(_name, _STRING, "The outcome.", required=True),
+    candidate=Key(_names_or_none, _array_of(_STRING), "One set to check, if one is meant."),
 )
 PREMISE = Schema(
     variables=Key(read_names, _array_of(_STRING), "Every variable. By default, those mentioned."),

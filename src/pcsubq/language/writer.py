@@ -15,7 +15,7 @@ from pcsubq.causal.graphs.graph import (
     GraphKind,
     Mark,
 )
-from pcsubq.causal.questions import Adjustment, Question
+from pcsubq.causal.questions import Adjustment, Implications, Question
 from pcsubq.causal.statements import (
     Claim,
     Dependence,
@@ -99,6 +99,10 @@ def write_unobserved(name: str) -> str:
     return f"{write_name(name)} is unobserved."
 
 
+def write_order(earlier: str, later: str) -> str:
+    return f"{write_name(earlier)} comes before {write_name(later)}."
+
+
 def write_statement(statement: Statement) -> str:
     """One sentence."""
     if isinstance(statement, (Independence, Dependence)):
@@ -146,6 +150,8 @@ def write_question(question: Question) -> str:
     """One sentence."""
     if isinstance(question, Claim):
         return write_claim(question)
+    if isinstance(question, Implications):
+        return "What independences does this imply?"
     if not isinstance(question, Adjustment):
         return write_statement(question)
     effect = f"to estimate the effect of {write_name(question.a)} on {write_name(question.b)}"
@@ -167,7 +173,11 @@ def quotations(said: Iterable[Question | Statement]) -> list[str]:
 
 
 def _in_our_words(said: Question | Statement) -> str:
-    return write_question(said) if isinstance(said, Adjustment) else write_statement(said)
+    return (
+        write_question(said)
+        if isinstance(said, Adjustment | Implications)
+        else write_statement(said)
+    )
 
 
 def join_names(names: Iterable[str]) -> str:

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from pcsubq.answers.exact import ExactAnswer
+from pcsubq.answers.exact import OTHER_QUESTIONS, ExactAnswer
 from pcsubq.answers.problem import Problem
+from pcsubq.answers.questions import answer_to
 from pcsubq.causal.assumptions import Assumptions
 from pcsubq.causal.graphs.graph import Graph
 from pcsubq.causal.statements import Verdict
@@ -28,6 +29,7 @@ _EXACT_KEYS = (
     "evidence",
     "pairs",
     "reading",
+    *OTHER_QUESTIONS,
 )
 
 
@@ -130,7 +132,7 @@ class AnswerData:
     def on_model_reading(self) -> ExactAnswer | None:
         """What the engine finds if the model's rewrites, or its reading for `tool`, are right."""
         read = self.outcome.reading if self.outcome else None
-        return ExactAnswer(read.analysed, read.hypothesis) if read and read.analysed else None
+        return answer_to(read.analysed, read.question) if read and read.analysed else None
 
     @property
     def model_notes(self) -> list[str]:

@@ -103,8 +103,9 @@ def test_an_assumption_that_the_engine_needs(change, words):
     ("question", "message"),
     [
         (Claim(Relation.CAUSE, "A", "B", third="C"), 'names a third variable, "C"'),
-        (Independence("A", "B", ("C",)), "asks about an independence"),
-        (Adjustment("A", "B"), "asks about a set"),
+        (Adjustment("A", "B"), "asks for a list"),
+        (Adjustment("A", "B", ("C", "B")), 'names "B" twice'),
+        (Adjustment("A", "B", ("Q",)), '"Q", which is not among'),
     ],
 )
 def test_a_question_that_the_engine_does_not_decide(closed, question, message):

@@ -1,5 +1,6 @@
 """The exact engine's way in: from a premise, or a graph, to the graphs that fit it."""
 
+from dataclasses import replace
 from functools import partial
 
 from pcsubq.causal.assumptions import Assumption, Assumptions
@@ -33,13 +34,18 @@ def analyse(premise: Premise, *, seconds: float = DEFAULT_SECONDS) -> FittingGra
         made = (Assumption.NO_HIDDEN_CAUSES, *premise.assumptions.made)
         given_up = next(assumption for assumption in Assumption if assumption not in made)
         raise Refusal(Reason.ASSUMPTION_GIVEN_UP, assumption=given_up)
+    said = premise
     if premise.graph is not None:
-        from pcsubq.causal.engine.whole import spelt_out
+        from pcsubq.causal.engine.whole import only_graph, spelt_out
 
-        premise = spelt_out(premise, premise.graph)
-    fits = fitting_graphs(premise, seconds)
+        if only := only_graph(premise, premise.graph, seconds):
+            return only
+        said = spelt_out(premise, premise.graph)
+    fits = fitting_graphs(said, seconds)
     if fits is None:
-        raise Contradiction(partial(_find_clash, premise), premise.assumptions)
+        raise Contradiction(
+            partial(_find_clash, said), replace(premise, assumptions=said.assumptions)
+        )
     return fits
 
 

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from pcsubq.causal.assumptions import Assumptions
 from pcsubq.causal.graphs.graph import Pair
 from pcsubq.causal.refusals import Reason, Refusal
-from pcsubq.causal.statements import Statement
+from pcsubq.causal.statements import Premise, Statement
 from pcsubq.errors import Span
 
 
@@ -23,14 +22,15 @@ class Clash:
 
 
 class Contradiction(Refusal):
-    """No DAG fits the premise. The `clash` is sought when it or the message is first read."""
+    """No DAG fits the `premise`. The `clash` is sought when it or the message is first read."""
 
     category = "contradiction"
 
-    def __init__(self, clash: Clash | Callable[[], Clash], assumptions: Assumptions) -> None:
+    def __init__(self, clash: Clash | Callable[[], Clash], premise: Premise) -> None:
         super().__init__(Reason.CONTRADICTION)
         self._clash = clash
-        self.assumptions = assumptions
+        self.premise = premise
+        self.assumptions = premise.assumptions
 
     @cached_property
     def clash(self) -> Clash:
@@ -44,5 +44,5 @@ class Contradiction(Refusal):
         adjacent = [list(pair) for pair in self.clash.adjacent]
         return super().to_dict() | {"adjacent": adjacent, "minimal": self.clash.minimal}
 
-    def __reduce__(self) -> tuple[type["Contradiction"], tuple[Clash, Assumptions]]:
-        return Contradiction, (self.clash, self.assumptions)
+    def __reduce__(self) -> tuple[type["Contradiction"], tuple[Clash, Premise]]:
+        return Contradiction, (self.clash, self.premise)

@@ -1,6 +1,6 @@
 """Premises that leave one graph, since they say of every arrow and link whether it is there."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import combinations
 
@@ -34,10 +34,16 @@ def drawn_graph(numbering: Numbering, knowledge: list[Goal]) -> Admg | None:
 
 
 class DrawnSearch(Search):
-    """The search among one graph, which needs no solver and has no limit of its own."""
+    """The search among one graph, which needs no solver and has no limit of its own.
+
+    `statements` gives those that leave just this graph. They are many, and seldom needed.
+    """
 
     def __init__(
-        self, numbering: Numbering, graph: Admg, statements: tuple[Statement, ...] = ()
+        self,
+        numbering: Numbering,
+        graph: Admg,
+        statements: Callable[[], Sequence[Statement]] = tuple,
     ) -> None:
         self.numbering = numbering
         self._graph = graph
@@ -58,11 +64,12 @@ class DrawnSearch(Search):
         return self.find([goal], deadline=deadline)
 
     def reasons(self, goal: Goal, evidence: Evidence, deadline: Deadline) -> Evidence:
-        if not (self._statements and is_small(len(self.numbering.names), self._statements)):
-            return replace(evidence, forced_by=self._statements, minimal=False)
+        statements = tuple(self._statements())
+        if not (statements and is_small(len(self.numbering.names), statements)):
+            return replace(evidence, forced_by=statements, minimal=False)
         from pcsubq.causal.engine.open.cores import fewest_reasons  # it loads the solver
 
-        core = fewest_reasons(self.numbering, group_by_sentence(self._statements), goals=[goal])
+        core = fewest_reasons(self.numbering, group_by_sentence(statements), goals=[goal])
         return replace(evidence, forced_by=core.statements, minimal=core.minimal)
 
     def _guesses(self, goals: Sequence[Goal]) -> list[Admg]:

@@ -2,17 +2,18 @@
 
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from threading import Lock
 from typing import Any, Protocol, TypeVar
 
 from pcsubq.causal.engine.evidence import Evidence, HiddenCauses
+from pcsubq.causal.graphs.admg import Admg
 from pcsubq.causal.graphs.graph import Graph, Mark, MarkedEdge, Marks
-from pcsubq.causal.graphs.numbering import Goal, Kind, Numbering, Tie
+from pcsubq.causal.graphs.numbering import Goal, Held, Kind, Numbering, Part, Test, Tie
 from pcsubq.causal.graphs.pdag import Arrow
 from pcsubq.causal.limits import Deadline
 from pcsubq.causal.questions import Question
-from pcsubq.causal.statements import Link, Relation, Verdict
+from pcsubq.causal.statements import Relation, Verdict
 
 _REMEMBERED_VERDICTS = 25_000
 _REMEMBERED_GRAPHS = 12
@@ -65,7 +66,25 @@ class FittingGraphs(ABC):
         """The hidden causes without which no graph fits; None if some graph needs none."""
         return self._once(self._needed_links)
 
-    def verdict(self, question: Question | Link) -> Verdict:
+    @property
+    def numbering(self) -> Numbering:
+        return self._numbering
+
+    @property
+    def shares_independences(self) -> bool:
+        """Whether the premise leaves no test open, as a closed one or a whole graph does not."""
+        return True
+
+    @property
+    @abstractmethod
+    def member(self) -> Admg:
+        """One of the graphs, and always the same one."""
+
+    def deadline(self) -> Deadline:
+        """The time budget for one question."""
+        return Deadline(self._seconds)
+
+    def verdict(self, question: Question) -> Verdict:
         """Whether what is asked holds in all, some or none of the graphs."""
         relation, a, b, wanted = self._numbering.goal(question)
         verdict = self._verdicts.get((relation, a, b))
@@ -77,11 +96,40 @@ class FittingGraphs(ABC):
                 self._verdicts[relation, a, b] = verdict
         return verdict if wanted else verdict.opposite
 
-    def evidence(self, question: Question | Link) -> Evidence:
+    def evidence(self, question: Question) -> Evidence:
         """The verdict, with its support."""
         goal, verdict = self._numbering.goal(question), self.verdict(question)
+        deadline = self.deadline()
+        if isinstance(goal.relation, Held) and self.shares_independences:
+            # The paths in any graph of the class say more than its sentences would.
+            return self._by_example(goal, verdict, deadline)
         with self._lock:
-            return self._explain(goal, verdict, Deadline(self._seconds))
+            return self._explain(goal, verdict, deadline)
+
+    @abstractmethod
+    def find(self, goals: Sequence[Goal], deadline: Deadline) -> Admg | None:
+        """A graph that meets all the goals, if there is one. Which one may vary."""
+
+    def find_with_any(
+        self, goals: Sequence[Goal], tests: Sequence[Test], deadline: Deadline
+    ) -> Admg | None:
+        """A graph that meets all the goals and passes at least one test, if there is one."""
+        passes = any(self.member.satisfies(Part([test], []), deadline) for test in tests)
+        return self.find(goals, deadline) if passes else None
+
+    def plainest(self, goal: Goal, deadline: Deadline) -> Admg | None:
+        """A graph that meets the goal, if there is one, with no edge to spare. It never varies."""
+        return self.find([goal], deadline)
+
+    def _by_example(self, goal: Goal, verdict: Verdict, deadline: Deadline) -> Evidence:
+        sides = (goal, Verdict.NEVER), (goal.denial(), Verdict.ALWAYS)
+        graphs = (
+            None if verdict is lacking else self.plainest(side, deadline) for side, lacking in sides
+        )
+        holds_in, fails_in = (
+            each.named(self._numbering.names) if each else None for each in graphs
+        )
+        return Evidence(verdict, holds_in, fails_in)
 
     def _once(self, summarise: Callable[[Deadline], T]) -> T:
         with self._lock:

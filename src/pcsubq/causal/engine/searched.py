@@ -1,6 +1,7 @@
 """The graphs that fit a premise, where each question about them is a search for one of them."""
 
 from collections import deque
+from collections.abc import Callable, Container, Sequence
 from itertools import product
 
 from pcsubq.causal.engine.evidence import Evidence, HiddenCauses
@@ -8,7 +9,7 @@ from pcsubq.causal.engine.fits import FittingGraphs
 from pcsubq.causal.engine.searching import Search
 from pcsubq.causal.graphs.admg import Admg
 from pcsubq.causal.graphs.graph import Graph
-from pcsubq.causal.graphs.numbering import Goal, Tie
+from pcsubq.causal.graphs.numbering import Goal, Numbering, Tie
 from pcsubq.causal.graphs.pdag import Arrow
 from pcsubq.causal.limits import MAX_ALTERNATIVES, SHRINK_SECONDS, Deadline
 from pcsubq.causal.statements import Relation, Verdict
@@ -22,6 +23,17 @@ class SearchedFittingGraphs(FittingGraphs):
         super().__init__(search.numbering, example, seconds)
         self._search = search
         self._example = example
+
+    @property
+    def member(self) -> Admg:
+        return self._example
+
+    def find(self, goals: Sequence[Goal], deadline: Deadline) -> Admg | None:
+        with self._lock:
+            return self._search.find(goals, deadline=deadline)
+
+    def plainest(self, goal: Goal, deadline: Deadline) -> Admg | None:
+        return self._search.afresh().plainest(goal, deadline)
 
     def _find(self, goal: Goal, deadline: Deadline) -> Admg | None:
         return self._search.find([goal], deadline=deadline)
@@ -42,35 +54,7 @@ class SearchedFittingGraphs(FittingGraphs):
                 graphs.append(found)
             return found is not None
 
-        directed, undirected, possible = [], [], []
-        links: list[Arrow] = []
-        possible_links: list[Arrow] = []
-        wavering = _wavering(graphs)
-        for a, b in self._pairs():
-            if (a, b) in wavering:
-                possible.append((a, b))
-                possible_links.append((a, b))
-                continue
-            forth, back = Goal(Relation.DIRECT_CAUSE, a, b), Goal(Relation.DIRECT_CAUSE, b, a)
-            if occurs([forth.denial(), back.denial()]):
-                if occurs([forth], [back]):
-                    possible.append((a, b))
-            elif not occurs([back]):
-                directed.append((a, b))
-            elif not occurs([forth]):
-                directed.append((b, a))
-            else:
-                undirected.append((a, b))
-            link = Goal(Tie.LINK, a, b)
-            if self._numbering.hidden_causes and occurs([link]):
-                (possible_links if occurs([link.denial()]) else links).append((a, b))
-        named = self._numbering.pairs
-        return Graph(
-            self._numbering.names,
-            *map(named, (sorted(directed), undirected, possible)),
-            links=named(links),
-            possible_links=named(possible_links),
-        )
+        return agreement(self._numbering, self._pairs(), occurs, _wavering(graphs))
 
     def _explain(self, goal: Goal, verdict: Verdict, deadline: Deadline) -> Evidence:
         # What a search has learnt from earlier questions would sway its choice of graph.
@@ -110,6 +94,43 @@ class SearchedFittingGraphs(FittingGraphs):
         return HiddenCauses(
             named(certain), named(confounded), tuple(map(named, alternatives)), complete
         )
+
+
+def agreement(
+    numbering: Numbering,
+    pairs: list[Arrow],
+    occurs: Callable[..., bool],
+    wavering: Container[Arrow] = (),
+) -> Graph:
+    """The edges of some graphs, where `occurs` says if one meets all the goals of any option."""
+    directed, undirected, possible = [], [], []
+    links: list[Arrow] = []
+    possible_links: list[Arrow] = []
+    for a, b in pairs:
+        if (a, b) in wavering:
+            possible.append((a, b))
+            possible_links.append((a, b))
+            continue
+        forth, back = Goal(Relation.DIRECT_CAUSE, a, b), Goal(Relation.DIRECT_CAUSE, b, a)
+        if occurs([forth.denial(), back.denial()]):
+            if occurs([forth], [back]):
+                possible.append((a, b))
+        elif not occurs([back]):
+            directed.append((a, b))
+        elif not occurs([forth]):
+            directed.append((b, a))
+        else:
+            undirected.append((a, b))
+        link = Goal(Tie.LINK, a, b)
+        if numbering.hidden_causes and occurs([link]):
+            (possible_links if occurs([link.denial()]) else links).append((a, b))
+    named = numbering.pairs
+    return Graph(
+        numbering.names,
+        *map(named, (sorted(directed), undirected, possible)),
+        links=named(links),
+        possible_links=named(possible_links),
+    )
 
 
 def _wavering(graphs: list[Admg]) -> set[Arrow]:

@@ -1,23 +1,42 @@
-"""A premise that gives a whole graph, spelt out as statements that the engines can take."""
+"""A premise that gives a whole graph, which is read directly or spelt out as statements."""
 
 from dataclasses import replace
 from itertools import combinations, permutations
 
 from pcsubq.causal.assumptions import Assumptions
 from pcsubq.causal.engine.contradiction import Clash, Contradiction
+from pcsubq.causal.engine.drawn import DrawnSearch
+from pcsubq.causal.engine.searched import SearchedFittingGraphs
+from pcsubq.causal.graphs.admg import Admg
 from pcsubq.causal.graphs.graph import Graph, GraphKind
 from pcsubq.causal.graphs.numbering import Numbering
 from pcsubq.causal.graphs.oracle import premise_of
+from pcsubq.causal.limits import Deadline
 from pcsubq.causal.refusals import Reason, Refusal
 from pcsubq.causal.statements import Claim, Independence, Link, Premise, Relation, Statement
 
 NO_OTHER_EDGES = "The graph has no other edges."
 
 
+def only_graph(premise: Premise, graph: Graph, seconds: float) -> SearchedFittingGraphs | None:
+    """The one graph that fits, if this is a DAG with any links and agrees with the statements."""
+    if graph.kind not in (GraphKind.DAG, GraphKind.ADMG):
+        return None
+    numbering = Numbering.of(premise)
+    arrows, links = (map(numbering.edge, pairs) for pairs in (graph.directed, graph.links))
+    only = Admg(len(numbering.names), set(arrows), links, numbering.unobserved)
+    if (only.links and not numbering.hidden_causes) or not only.acyclic:
+        return None
+    if not only.satisfies(numbering.statements(premise.statements), Deadline(seconds)):
+        return None
+    search = DrawnSearch(numbering, only, lambda: spelt_out(premise, graph).statements)
+    return SearchedFittingGraphs(search, only, seconds)
+
+
 def spelt_out(premise: Premise, graph: Graph) -> Premise:
     """A premise with no `graph` that the same graphs fit."""
     graph = Graph(premise.variables, edges=graph.edges, ancestral=graph.ancestral)
-    premise = replace(premise, graph=None)
+    whole, premise = premise, replace(premise, graph=None)
     if graph.kind in (GraphKind.DAG, GraphKind.ADMG):
         return replace(premise, statements=_every_edge(premise, graph), closed=False)
     if graph.kind is GraphKind.SUMMARY or premise.unobserved:
@@ -26,7 +45,7 @@ def spelt_out(premise: Premise, graph: Graph) -> Premise:
     adjacent = {frozenset(edge[:2]) for edge in graph.edges}
     for each in premise.statements:
         if isinstance(each, Independence) and frozenset((each.x, each.y)) in adjacent:
-            raise Contradiction(Clash((each,), with_the_rest=True), premise.assumptions)
+            raise Contradiction(Clash((each,), with_the_rest=True), whole)
     if graph.kind is GraphKind.PAG:
         implied = premise_of(graph, every_independence=False).statements
     else:

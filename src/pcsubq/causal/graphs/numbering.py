@@ -8,9 +8,9 @@ from typing import NamedTuple
 from pcsubq.causal.graphs.graph import Graph, GraphKind, Mark, Pair
 from pcsubq.causal.graphs.numbered import NumberedStatements
 from pcsubq.causal.graphs.numbered import Test as Test
-from pcsubq.causal.graphs.pdag import Arrow, Pdag
+from pcsubq.causal.graphs.pdag import Arrow, Pdag, mask, members
 from pcsubq.causal.limits import MAX_VARIABLES
-from pcsubq.causal.questions import Question, decidable
+from pcsubq.causal.questions import Adjustment, Question, decidable, has_verdict
 from pcsubq.causal.refusals import PastLimit, Reason, Refusal
 from pcsubq.causal.statements import (
     Claim,
@@ -50,7 +50,25 @@ class Through(NamedTuple):
         return self.relation.symmetric
 
 
-Kind = Relation | Tie | Through
+class Purpose(StrEnum):
+    """What holding some nodes fixed may do for two others, a and b."""
+
+    SEPARATES = auto()  # it makes them independent
+    ADJUSTS = auto()  # it is a valid adjustment set for the total effect of a on b
+
+
+class Held(NamedTuple):
+    """The relation of two nodes in which holding some `nodes` fixed serves a purpose."""
+
+    purpose: Purpose
+    nodes: int  # a mask
+
+    @property
+    def symmetric(self) -> bool:
+        return self.purpose is Purpose.SEPARATES
+
+
+Kind = Relation | Tie | Through | Held
 
 
 class Goal(NamedTuple):
@@ -102,18 +120,38 @@ class Numbering:
         hidden_causes = premise.assumptions.hidden_causes
         return cls(premise.variables, premise.unobserved, hidden_causes=hidden_causes)
 
-    def goal(self, question: Question | Link) -> Goal:
+    @property
+    def observed(self) -> int:
+        return (1 << len(self.names)) - 1 ^ self.unobserved
+
+    def goal(self, question: Question) -> Goal:
         if isinstance(question, Claim) and question.third is None:
             a, b = self._ends(question)
             return Goal(question.relation, a, b, not question.negated)
         if isinstance(question, Link):
             return Goal(Tie.LINK, *self._ends(question), not question.negated)
+        if isinstance(question, Independence | Dependence):
+            [(x, y, given, independent)], _ = self.statements((question,))
+            return Goal(Held(Purpose.SEPARATES, given), x, y, independent)
+        if not has_verdict(question):
+            raise Refusal(Reason.ASKS_FOR_A_LIST, question)
+        if isinstance(question, Adjustment):
+            a, b, *candidate = self.measured(question)
+            return Goal(Held(Purpose.ADJUSTS, mask(candidate)), a, b)
         claim = decidable(question)
         a, b = self._ends(claim)
         if (third := self._numbers.get(claim.third or "")) in (None, a, b):
             raise self._misuse(claim.names, claim)
         assert third is not None
         return Goal(Through(claim.relation, third), a, b, not claim.negated)
+
+    def measured(self, question: Adjustment) -> list[int]:
+        """The nodes that the question names. They must be distinct, and observed."""
+        nodes = [self._numbers[name] for name in question.names if name in self._numbers]
+        if len(set(nodes)) < len(question.names):
+            raise self._misuse(question.names, question)
+        self._check_observed(question)
+        return nodes
 
     def goals(self, known: Knowledge) -> list[Goal]:
         """All that a piece of knowledge says."""
@@ -138,7 +176,11 @@ class Numbering:
         if isinstance(relation, Through):
             third = self.names[relation.third]
             return Claim(relation.relation, *self.pair((a, b)), not wanted, third=third)
-        return Claim(Relation(relation), *self.pair((a, b)), not wanted)
+        assert isinstance(relation, Relation), "only a relation makes a claim"
+        return Claim(relation, *self.pair((a, b)), not wanted)
+
+    def named(self, nodes: int) -> tuple[str, ...]:
+        return tuple(self.names[node] for node in members(nodes))
 
     def pair(self, arrow: Arrow) -> Pair:
         return self.names[arrow[0]], self.names[arrow[1]]
@@ -204,13 +246,13 @@ class Numbering:
             raise self._misuse(said.names, said)
         return a, b
 
-    def _check_observed(self, statement: Statement) -> None:
+    def _check_observed(self, statement: Statement | Question) -> None:
         for name in statement.names:
             if self.unobserved >> self._numbers[name] & 1:
                 raise Refusal(Reason.UNOBSERVED_MEASURED, statement, name=name)
 
     def _misuse(
-        self, names: tuple[str, ...], subject: Statement | None = None, **details: object
+        self, names: tuple[str, ...], subject: Statement | Question | None = None, **details: object
     ) -> Refusal:
         """The refusal for names of which one is unknown, or else is there twice."""
         for name in names:
@@ -219,5 +261,5 @@ class Numbering:
                 return Refusal(
                     Reason.UNKNOWN_VARIABLE, subject, name=name, variables=known, **details
                 )
-        repeated = names[0] if names[0] in names[1:] else names[1]
+        [(repeated, _)] = Counter(names).most_common(1)
         return Refusal(Reason.REPEATED_VARIABLE, subject, name=repeated, **details)

@@ -59,14 +59,14 @@ def _premise(numbering: Numbering, graph: Admg, every_independence: bool) -> Pre
         raise PastLimit(Reason.TOO_MANY_INDEPENDENCES, size=size, limit=MAX_STATEMENTS)
     ball = cache(partial(connected, graph.dag))
     named = cache(lambda given: tuple(names[node] for node in members(given)))
-    separators = _every_separator if every_independence else _one_separator
+    sets = _every_separator if every_independence else _one_separator
     pairs = list(combinations(nodes, 2))
     dependences = [Dependence(names[x], names[y]) for x, y in pairs if ball(x, 0) >> y & 1]
     independences = [
         Independence(names[x], names[y], named(given))
         for x, y in pairs
         if not graph.dag.adjacent[x] >> y & 1
-        for given in separators(graph, ball, x, y)
+        for given in sets(graph, ball, x, y)
     ]
     return Premise(
         tuple(names[node] for node in nodes),
@@ -106,6 +106,11 @@ def _premise_of_pag(numbering: Numbering, graph: Graph, every_independence: bool
     return replace(premise, statements=statements, assumptions=Assumptions(hidden_causes=True))
 
 
+def separators(graph: Admg) -> Callable[[int, int], Iterator[int]]:
+    """For any pair, one observed set that separates it with no node to spare, if there is one."""
+    return partial(_one_separator, graph, cache(partial(connected, graph.dag)))
+
+
 def _every_separator(graph: Admg, ball: Ball, x: int, y: int) -> Iterator[int]:
     others = [1 << node for node in members(graph.observed) if node not in (x, y)]
     for size in range(len(others) + 1):
@@ -115,6 +120,8 @@ def _every_separator(graph: Admg, ball: Ball, x: int, y: int) -> Iterator[int]:
 
 
 def _one_separator(graph: Admg, ball: Ball, x: int, y: int) -> Iterator[int]:
+    if graph.dag.adjacent[x] >> y & 1:
+        return
     if not ball(x, 0) >> y & 1:
         yield 0
         return

@@ -68,6 +68,12 @@ class Pag:
         """The node itself, and those that it causes in some graph of the class (Zhang, 2006)."""
         return closure(self.onward, 1 << node)
 
+    def first_steps(self, a: int, b: int) -> int:
+        """The neighbours of a by way of which no arrowhead stops it from causing b."""
+        backward = [ends & ~points for ends, points in zip(self.adjacent, self.points, strict=True)]
+        backward[a] = 0
+        return self.onward[a] & closure(backward, 1 << b)
+
     def downstream(self, node: int, step: int) -> dict[int, Trail]:
         """An uncovered path to each node that `node` causes if it causes its neighbour `step`."""
         return unshielded_paths(self.adjacent, (self.onward, self.onward), node, 1 << step)

@@ -14,8 +14,9 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple, Optional
 
+from pcsubq.causal.graphs.blocking import Blocking
 from pcsubq.causal.graphs.meek import close
-from pcsubq.causal.graphs.numbering import Goal, Through, Tie
+from pcsubq.causal.graphs.numbering import Goal, Held, Purpose, Through, Tie
 from pcsubq.causal.graphs.pdag import Arrow, Pdag, first, members
 from pcsubq.causal.graphs.through import Route, routes_through, shortest_path
 from pcsubq.causal.statements import Relation, Shape
@@ -55,7 +56,7 @@ class Extensions:
     def meets(self, goal: Goal) -> bool:
         """Whether the goal is seen to be met in all the DAGs. For a single DAG, this is exact."""
         relation = goal.relation
-        if goal.wanted and relation is not Relation.ONLY_INDIRECT and type(relation) is not Through:
+        if goal.wanted and relation is not Relation.ONLY_INDIRECT and relation in _ROUTES:
             return bool(self._routes(goal, certain=True))
         return self.examine(goal).holds is goal.wanted
 
@@ -65,6 +66,8 @@ class Extensions:
         undirected = self.pdag.undirected
         if isinstance(relation, Through):
             return self._examine_through(relation, a, b)
+        if isinstance(relation, Held):
+            return self._examine_held(relation, a, b)
         if relation is Relation.ONLY_INDIRECT:
             if self.pdag.children[a] >> b & 1:
                 return PathCheck(False, ((a, b),))
@@ -99,6 +102,26 @@ class Extensions:
             return _IMPOSSIBLE
         edges = (edge for route in routes for edge in pairwise(route))
         return PathCheck(None, edge=next(e for e in edges if pdag.undirected[e[0]] >> e[1] & 1))
+
+    def _examine_held(self, held: Held, a: int, b: int) -> PathCheck:
+        """All the DAGs have the same independences, so any one of them shows what separates.
+
+        They have the same adjustment sets too, unless a causal path could start with an undirected
+        edge (Perković, Kalisch and Maathuis, 2017).
+        """
+        pdag = self.pdag
+        if held.purpose is Purpose.ADJUSTS and pdag.undirected[a]:
+            if (
+                pdag.parents[a] >> b & 1
+                or held.nodes & Blocking(pdag, held.purpose, a, b).forbidden
+            ):
+                return _IMPOSSIBLE
+            for step in members(pdag.undirected[a]):
+                if step == b or b in self._walk(step, 0, 1 << a, False, False):
+                    return PathCheck(None, edge=(step, a) if held.nodes >> step & 1 else (a, step))
+        dag = pdag.extension() if any(pdag.undirected) else pdag
+        assert dag is not None, "there is always an extension"
+        return PathCheck(Blocking(dag, held.purpose, a, b).accepts(held.nodes))
 
     def _deciding_edge(self, goal: Goal, routes: tuple[Route, ...]) -> Arrow:
         """The undirected edge that does most to settle whether these paths are there."""

@@ -335,6 +335,11 @@ class Adjusting(Clause):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Implying(Clause):
+    """A question about which independences follow from the premise."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Parse:
     """One reading of a whole sentence."""
 

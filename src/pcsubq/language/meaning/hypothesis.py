@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from pcsubq.causal.questions import Adjustment, Question
+from pcsubq.causal.questions import Adjustment, Implications, Question
 from pcsubq.causal.statements import Claim, Relation
 from pcsubq.language.doubts.doubt import Cause, Unclear, quote
-from pcsubq.language.grammar.clauses import Adjusting, Association, Drawing, Effect, Sign
+from pcsubq.language.grammar.clauses import Adjusting, Association, Drawing, Effect, Implying, Sign
 from pcsubq.language.grammar.scanners import KnownNames
 from pcsubq.language.meaning.associations import Associations
 from pcsubq.language.meaning.drawings import Drawings
@@ -41,8 +41,12 @@ def question_in(
     match clause:
         case Adjusting():
             (a,), (b,) = discourse.named(clause.x), discourse.named(clause.y)
+            if clause.candidate and clause.candidate.separately:
+                raise Unclear(Cause.NOT_ONE_QUESTION, "It asks about more than one set.")
             candidate = discourse.named(clause.candidate.held) if clause.candidate else None
             return Adjustment(a, b, candidate)
+        case Implying():
+            return Implications()
         case Drawing():
             found = list(Drawings(discourse, settings).statements(clause, sentence))
         case Association():

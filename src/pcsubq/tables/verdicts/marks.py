@@ -10,7 +10,7 @@ from enum import IntEnum
 from functools import cache
 
 from pcsubq.causal.graphs.fci import close_arrowheads
-from pcsubq.causal.graphs.numbering import Goal, Kind, Through, Tie
+from pcsubq.causal.graphs.numbering import Goal, Held, Kind, Through, Tie
 from pcsubq.causal.graphs.pag import Pag
 from pcsubq.causal.graphs.pdag import members
 from pcsubq.causal.graphs.separation import Separators, closure
@@ -109,6 +109,8 @@ class MarkedRelations:
         match relation:
             case Through():
                 return min(OPEN, self._holds(relation.relation, a, b))
+            case Held():
+                return OPEN
             case Tie.LINK:
                 return OPEN if self._may_be_linked(a, b) else NO
             case Tie.INSEPARABLE | Tie.JOINED:

@@ -6,7 +6,7 @@ from itertools import islice
 
 from pcsubq.answers.exact import MOST_PAIRED, ExactAnswer
 from pcsubq.causal.graphs.graph import Graph
-from pcsubq.causal.statements import Shape, Statement, Verdict
+from pcsubq.causal.statements import Link, Shape, Statement, Verdict
 from pcsubq.chains.result import Lapse, Status, StepResult
 from pcsubq.language.relations import MEANINGS, MEANINGS_WITH_A_THIRD
 from pcsubq.language.writer import join_names, write_statement, write_unobserved
@@ -18,6 +18,7 @@ MOST_NAME_CHARACTERS = 140
 MOST_LINES = 40
 MOST_REASONING_LINES = 8
 MOST_CHARACTERS = 600
+MOST_SETTLING = 4  # of each kind
 MOST_SEARCHED = 8  # variables; with hidden causes, the arrows of more take seconds to find
 MARKS_TITLE = "Marks: what causes what, directly or not"
 ON_REWRITES = ", on the model's rewrites"
@@ -37,11 +38,19 @@ class Section:
 
 
 class Sections:
-    """Long lists are cut short, and say so, unless `full`. The engine's `steps` are optional."""
+    """Long lists are cut short, and say so, unless `full`.
 
-    def __init__(self, *, full: bool = False, steps: bool = False) -> None:
+    The engine's `steps` are optional, and so is what would `settle` the question.
+    """
+
+    def __init__(self, *, full: bool = False, steps: bool = False, settle: bool = False) -> None:
         self.full = full
         self.steps = steps or full
+        self.settle = settle
+
+    @property
+    def fits_a_screen(self) -> bool:
+        return not (self.steps or self.settle)
 
     def whole(self, answer: AnswerData) -> Iterator[Section]:
         yield from self.opening(answer)
@@ -61,7 +70,8 @@ class Sections:
             )
         else:
             tone = TONES[exact.verdict] if exact.verdict else ""
-            yield Section(exact.summary, [*as_read(exact), *exact.notes, answer.assumptions], tone)
+            lines = [*as_read(exact), *exact.notes, answer.assumptions, *self.how_to_settle(exact)]
+            yield Section(exact.summary, lines, tone)
             yield from self._findings(exact)
         if answer.strategy.is_engine:
             yield from self._engine_steps(answer) if self.steps else ()
@@ -105,10 +115,12 @@ class Sections:
     def _findings(
         self, findings: ExactAnswer, whose: str = "", *, quoted: IsQuoted = lambda _: False
     ) -> Iterator[Section]:
-        for title, edges in self._graphs(findings).items():
+        is_about_edges = findings.question is findings.hypothesis and not self.settle
+        for title, edges in self._graphs(findings).items() if is_about_edges or self.full else ():
             yield Section(f"{title}{whose}", edges, joint=", ")
-        if findings.hypothesis:
-            yield Section(f"Why{whose}", self._cut(findings.explanation), joint="\n", share=3)
+        if findings.question:
+            yield from self.of_settling(findings)
+            yield from self.of_question(findings, whose)
         else:
             # In a large graph, one pair can take a good part of a second.
             is_large = len(findings.analysed.premise.variables) > MOST_PAIRED
@@ -129,6 +141,23 @@ class Sections:
                 joint=" ",
             )
 
+    def of_question(self, findings: ExactAnswer, whose: str = "") -> Iterator[Section]:
+        """The evidence for the verdict, or the list that was asked for."""
+        if lines := self._cut(findings.explanation):
+            yield Section(f"{findings.explanation_title}{whose}", lines, joint="\n", share=3)
+
+    def of_settling(self, findings: ExactAnswer) -> Iterator[Section]:
+        if not self.settle:
+            return
+        lines = []
+        for title, listed in findings.settling.lines().items():
+            lines += [title, *(f"  {line}" for line in self._cut(listed, MOST_SETTLING))]
+        yield Section(findings.settling.summary, lines)
+
+    def how_to_settle(self, findings: ExactAnswer) -> list[str]:
+        is_open = findings.verdict is Verdict.SOMETIMES and not self.settle
+        return ["`settle=True` shows what would settle it."] * is_open
+
     def _graphs(self, findings: ExactAnswer) -> dict[str, list[str]]:
         """Each graph that is shown, by its title.
 
@@ -139,7 +168,7 @@ class Sections:
         graphs, is_small = {}, len(findings.analysed.premise.variables) <= MOST_SEARCHED
         if self.full:
             graphs["Graph"] = self._graph(findings.graph)
-        elif is_small and not findings.hypothesis and findings.graph:
+        elif is_small and not findings.question and findings.graph:
             graph = findings.graph
             if certain := [edge for edge in graph.edges if edge.marks.certain]:
                 graphs["In every graph"] = self._graph(Graph(graph.variables, edges=certain))
@@ -193,7 +222,11 @@ class Sections:
 
 
 def as_read(findings: ExactAnswer) -> list[str]:
-    if (claim := findings.hypothesis) is None:
+    question, claim = findings.question, findings.hypothesis
+    if isinstance(question, Link):
+        meaning = f"a variable that is not named has arrows to both {question.a} and {question.b}"
+        return [f"Hypothesis, as read: {'it is false that ' * question.negated}{meaning}."]
+    if claim is None:  # The headline of any other question repeats it in full.
         return []
     meanings = MEANINGS_WITH_A_THIRD if claim.third else MEANINGS
     meaning = meanings[claim.relation].format(a=claim.a, b=claim.b, k=claim.third)

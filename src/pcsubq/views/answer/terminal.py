@@ -23,7 +23,7 @@ _WAS_CUT = Section(f"{CUT} marks a cut. `full=True` shows everything, and `steps
 
 
 def as_text(answer: AnswerData, sections: Sections, width: int = 80) -> str:
-    fit = not (sections.steps or answer.outcome or answer.common_sense)
+    fit = sections.fits_a_screen and not (answer.outcome or answer.common_sense)
     blocks = _laid_out(sections.whole(answer), width, str, fit=fit)
     return "\n\n".join("\n".join(title + body) for _, title, body in blocks)
 

@@ -5,12 +5,14 @@ share both have the same independences (Verma and Pearl, 1990), so checking ever
 DAG checks it in all.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 from pcsubq.causal.engine.closed.cases import CaseWriter
 from pcsubq.causal.engine.closed.search import narrow, search
 from pcsubq.causal.engine.evidence import Evidence
 from pcsubq.causal.engine.fits import FittingGraphs
+from pcsubq.causal.graphs.admg import Admg
 from pcsubq.causal.graphs.graph import Graph
 from pcsubq.causal.graphs.meek import close
 from pcsubq.causal.graphs.numbering import Goal, Numbering, Test
@@ -85,6 +87,17 @@ class ClosedFittingGraphs(FittingGraphs):
         self._knowledge = knowledge
         self._tight = not knowledge  # whether each undirected edge is known to go both ways
         self._backwards = False
+        self._first = example
+
+    @cached_property
+    def member(self) -> Admg:
+        return Admg(len(self._numbering.names), self._first.arrows())
+
+    def find(self, goals: Sequence[Goal], deadline: Deadline) -> Admg | None:
+        found = search(self._extensions, [*goals, *self._knowledge], deadline)
+        if not isinstance(found, Extensions):
+            return None
+        return Admg(len(self._numbering.names), _example(found).arrows())
 
     def _decide(self, goal: Goal, deadline: Deadline) -> Verdict:
         holds = self._extensions.examine(goal).holds

@@ -6,6 +6,7 @@ less of arrows and links: an adjacency may be an arrow, a link, both, or only an
 """
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import combinations
 from typing import TYPE_CHECKING
 
@@ -14,12 +15,13 @@ from pcsubq.causal.engine.latent.guesses import extremes, guesses
 from pcsubq.causal.engine.searched import SearchedFittingGraphs
 from pcsubq.causal.engine.searching import Search
 from pcsubq.causal.graphs.admg import Admg
+from pcsubq.causal.graphs.blocking import Blocking
 from pcsubq.causal.graphs.fci import Step, orient
 from pcsubq.causal.graphs.graph import Graph
-from pcsubq.causal.graphs.numbering import Goal, Numbering, Tie
+from pcsubq.causal.graphs.numbering import Goal, Held, Numbering, Purpose, Tie
 from pcsubq.causal.graphs.pag import Pag
-from pcsubq.causal.graphs.pdag import Arrow
-from pcsubq.causal.graphs.separation import Separators, passes, skeleton
+from pcsubq.causal.graphs.pdag import Arrow, members
+from pcsubq.causal.graphs.separation import Separators, closure, passes, skeleton
 from pcsubq.causal.limits import Deadline
 from pcsubq.causal.statements import Premise, Relation, Shape
 
@@ -101,6 +103,8 @@ class ClassSearch(Search):
             return True
         if not self.sees(a, b):
             return False
+        if isinstance(relation, Held):
+            return self._serves_in_all(relation, a, b) is (not wanted)
         adjacent = bool(pag.adjacent[a] >> b & 1)
         if relation is Tie.INSEPARABLE:
             return adjacent is not wanted
@@ -116,6 +120,27 @@ class ClassSearch(Search):
             shared = pag.possible_descendants(a) & pag.possible_descendants(b)
             return not (shared or self.numbering.unobserved)
         return not pag.possible_descendants(a) >> b & 1
+
+    def _serves_in_all(self, held: Held, a: int, b: int) -> bool | None:
+        """Whether the set serves in all of the class or in none. None if the marks can't tell.
+
+        One member speaks for all on separation. It does on adjustment too, if each causal path
+        starts with a visible edge and no graph forbids any of the set (Perković et al., 2018).
+        """
+        pag = self.pag
+        if held.purpose is Purpose.ADJUSTS:
+            steps = pag.first_steps(a, b)
+            if held.nodes & closure(pag.onward, steps):
+                return None
+            if not all(pag.visible(a, step) for step in members(steps)):
+                return None
+        return Blocking(self._member.dag, held.purpose, a, b).accepts(held.nodes)
+
+    @cached_property
+    def _member(self) -> Admg:
+        member = self.pag.member()
+        assert member is not None, "the premise has been checked in it"
+        return member
 
     def _guesses(self, goals: Sequence[Goal]) -> Iterator[Admg]:
         wishes = (*self.knowledge, *goals)

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from pcsubq.causal.graphs.admg import Admg
 from pcsubq.causal.graphs.fci import close_arrowheads
-from pcsubq.causal.graphs.numbering import Goal, Tie
+from pcsubq.causal.graphs.numbering import Goal, Held, Tie
 from pcsubq.causal.graphs.pag import End, Pag
 from pcsubq.causal.graphs.pdag import mask, members
 from pcsubq.causal.graphs.separation import Separators, closure
@@ -50,7 +50,7 @@ def _may_want_link(goal: Goal) -> bool:
 
 def _helpful_marks(pag: Pag, goal: Goal) -> list[End]:
     relation, a, b, wanted = goal
-    if isinstance(relation, Tie):
+    if isinstance(relation, Tie | Held):
         return []
     if relation is Relation.DIRECT_CAUSE:
         return [(a, b, wanted)]

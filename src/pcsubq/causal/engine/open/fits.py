@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import combinations, islice
 from typing import TYPE_CHECKING
 
@@ -13,17 +14,19 @@ from pcsubq.causal.engine.searched import SearchedFittingGraphs
 from pcsubq.causal.engine.searching import Search
 from pcsubq.causal.engine.sentences import Sentence, group_by_sentence, statements_of
 from pcsubq.causal.graphs.admg import Admg
-from pcsubq.causal.graphs.numbering import Goal, Numbering, Tie
+from pcsubq.causal.graphs.numbering import Goal, Numbering, Test, Tie
 from pcsubq.causal.graphs.pdag import Arrow
 from pcsubq.causal.graphs.separation import closure, skeleton
 from pcsubq.causal.limits import Deadline, excess
 from pcsubq.causal.statements import Premise, Relation
 
 if TYPE_CHECKING:
+    from pcsubq.causal.engine.open.probing import Prober
     from pcsubq.causal.engine.open.solver import Solver
 
 _RELATIONS_PER_SOLVER = 300  # each question grows the program, so it is made afresh now and then
 _GRAPHS_TO_EDIT = 12
+_PROBED_IN_FULL = 11  # variables; with more, a probe holds no more fixed than is asked of it
 _MOST_GUESSES = 40  # about as long as one easy question to the solver takes
 
 
@@ -36,12 +39,12 @@ def open_fits(premise: Premise, seconds: float) -> SearchedFittingGraphs | None:
         if not (drawn.acyclic and search.fits(drawn, deadline)):
             return None
         return SearchedFittingGraphs(
-            DrawnSearch(numbering, drawn, tuple(premise.statements)), drawn, seconds
+            DrawnSearch(numbering, drawn, lambda: premise.statements), drawn, seconds
         )
     if refusal := excess(premise):
         raise refusal
     example = search.find([], deadline=deadline)
-    return SearchedFittingGraphs(search, example, seconds) if example else None
+    return OpenFittingGraphs(search, example, seconds) if example else None
 
 
 class OpenSearch(Search):
@@ -75,6 +78,15 @@ class OpenSearch(Search):
         core = fewest_reasons(self.numbering, self._sentences, goals=[goal])
         return replace(evidence, forced_by=core.statements, minimal=core.minimal)
 
+    def fails(self, test: Test) -> bool:
+        """Whether the premise states the opposite of a test."""
+        x, y, given, independent = test
+        return (min(x, y), max(x, y), given, not independent) in self._stated
+
+    @cached_property
+    def _stated(self) -> set[Test]:
+        return {(min(x, y), max(x, y), given, found) for x, y, given, found in self.said.tests}
+
     def rules_out(self, goal: Goal) -> bool:
         relation, a, b, wanted = goal
         if goal.denial() in self._known or super().rules_out(goal):
@@ -104,3 +116,30 @@ class OpenSearch(Search):
             return None
         self._solved.appendleft(found)
         return found
+
+
+class OpenFittingGraphs(SearchedFittingGraphs):
+    """The one kind of premise whose graphs may differ on a test of independence."""
+
+    _search: OpenSearch
+    _prober: "Prober | None" = None
+
+    @property
+    def shares_independences(self) -> bool:
+        return False
+
+    def find_with_any(
+        self, goals: Sequence[Goal], tests: Sequence[Test], deadline: Deadline
+    ) -> Admg | None:
+        from pcsubq.causal.engine.open.probing import Prober  # it loads the solver
+
+        tests = [test for test in tests if not self._search.fails(test)]
+        if not tests:
+            return None
+        size = self._numbering.observed.bit_count()
+        needed = max(given.bit_count() for _, _, given, _ in tests)
+        most_held = size - 2 if size <= _PROBED_IN_FULL else needed
+        with self._lock:
+            if self._prober is None or self._prober.most_held < most_held:
+                self._prober = Prober(self._numbering, self._search.said, most_held)
+            return self._prober.find_with_any(goals, tests, deadline)

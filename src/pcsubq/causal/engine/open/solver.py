@@ -9,7 +9,7 @@ from clingo import Control, Function, Number, Symbol
 
 from pcsubq.causal.engine.sentences import shrink_by_cores
 from pcsubq.causal.graphs.admg import Admg
-from pcsubq.causal.graphs.numbering import Goal, Kind, Numbering, Part, Through, Tie
+from pcsubq.causal.graphs.numbering import Goal, Held, Kind, Numbering, Part, Through, Tie
 from pcsubq.causal.graphs.pdag import Arrow, members
 from pcsubq.causal.limits import SHRINK_SECONDS, Deadline
 from pcsubq.causal.statements import Relation
@@ -62,6 +62,7 @@ class Solver:
         *,
         frame: Frame | None = None,
         optional: bool = False,
+        probe: int | None = None,
     ) -> None:
         self._numbering = numbering
         self._parts = len(parts)
@@ -73,6 +74,7 @@ class Solver:
             *(f"unobserved({node})." for node in members(numbering.unobserved)),
             "hidden." if numbering.hidden_causes else "",
             f"{{ on(0..{self._parts - 1}) }}." if optional else f"on(0..{self._parts - 1}).",
+            "" if probe is None else f"probe({probe}).",
             *_facts(parts),
             *(_frame_facts(frame) if frame else ()),
         ]
@@ -89,9 +91,11 @@ class Solver:
         """How many relations the program has grown by."""
         return len(self._grounded)
 
-    def find(self, goals: Sequence[Goal], deadline: Deadline) -> Admg | Core:
-        """A graph that fits all the parts and meets the goals; or why there is none."""
-        return self._solve(goals, range(len(self._switches)), deadline)
+    def find(
+        self, goals: Sequence[Goal], deadline: Deadline, parts: Iterable[int] | None = None
+    ) -> Admg | Core:
+        """A graph that fits the parts (by default all) and meets the goals, or why none does."""
+        return self._solve(goals, range(len(self._switches)) if parts is None else parts, deadline)
 
     def core(self, goals: Sequence[Goal]) -> tuple[list[int], bool]:
         """Few parts that no graph fits along with the goals, and whether none is to spare.
@@ -107,7 +111,7 @@ class Solver:
         return shrink_by_cores(range(self._parts), blamed)
 
     def _solve(
-        self, goals: Sequence[Goal], parts: Iterable[int], deadline: Deadline
+        self, goals: Sequence[Goal], parts: Iterable[int], deadline: Deadline, *also: int
     ) -> Admg | Core:
         deadline.check()
         if programs := self._new_programs(goals):
@@ -121,7 +125,7 @@ class Solver:
             elif goal.wanted:  # grounding has already shown that the relation can't hold
                 return Core(set(), [goal])
         # Solving in the background leaves this thread free to notice Ctrl-C and the deadline.
-        with self._control.solve([*switches, *assumed], yield_=True, async_=True) as handle:
+        with self._control.solve([*also, *switches, *assumed], yield_=True, async_=True) as handle:
             handle.resume()
             while not handle.wait(_POLL_SECONDS):
                 deadline.check()
@@ -141,8 +145,7 @@ class Solver:
         asked = {(relation, a, b) for relation, a, b, _ in goals if relation not in _ATOMS}
         new = sorted(asked - self._grounded, key=str)
         self._grounded.update(new)
-        terms = ((_term(relation), Number(a), Number(b)) for relation, a, b in new)
-        return [(term.name, [a, b, *term.arguments]) for term, a, b in terms]
+        return [program for each in new for program in _programs(*each)]
 
     def _literal_of(self, goal: Goal) -> int:
         relation, a, b, _ = goal
@@ -152,7 +155,7 @@ class Solver:
             if relation in _ATOMS:
                 literal = self._literal(_ATOMS[relation], *ends)
             else:
-                literal = self._literal("holds", _term(relation), *ends)
+                literal = self._literal("holds", _term(relation, a, b), *ends)
             self._literals[relation, a, b] = literal
         return literal
 
@@ -170,9 +173,27 @@ class Solver:
         return edges
 
 
+def _programs(relation: Kind, a: int, b: int) -> Iterator[tuple[str, list[Symbol]]]:
+    """The parts of the program that define the relation for one pair."""
+    term = _term(relation, a, b)
+    yield term.name, [Number(a), Number(b), *term.arguments]
+    if isinstance(relation, Held):
+        [ball] = term.arguments
+        yield "ball", [ball, Number(relation.nodes.bit_count())]
+        yield from (("holding", [ball, Number(node)]) for node in members(relation.nodes))
+
+
+def _term(relation: Kind, a: int, b: int) -> Symbol:
+    """The relation as the program names it. One that holds a set fixed names its own ball."""
+    if isinstance(relation, Held):
+        nodes = map(Number, (a, b, *members(relation.nodes)))
+        return Function(relation.purpose, [Function(relation.purpose, list(nodes))])
+    return _plain_term(relation)
+
+
 @cache
-def _term(relation: Kind) -> Symbol:
-    """The relation as the program names it: `mediated`, or `mediated_by(3)` with a third node."""
+def _plain_term(relation: Relation | Tie | Through) -> Symbol:
+    """Such as `mediated`, or `mediated_by(3)` with a third node."""
     if isinstance(relation, Through):
         return Function(f"{relation.relation}_by", [Number(relation.third)])
     return Function(relation)
@@ -183,7 +204,7 @@ def _facts(parts: Sequence[Part]) -> Iterator[str]:
     starts: set[tuple[int, int]] = set()
     for part, (tests, goals) in enumerate(parts):
         for relation, a, b, wanted in goals:
-            yield f"knows({part},{_term(relation)},{a},{b},{wanted:d})."
+            yield f"knows({part},{_term(relation, a, b)},{a},{b},{wanted:d})."
         for x, y, given, independent in tests:
             if given not in sets:
                 sets[given] = len(sets)
