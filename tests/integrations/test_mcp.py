@@ -14,6 +14,7 @@ STATEMENTS = {
     "statements": [{"x": "A", "y": "C", "given": ["B"], "independent": True}],
     "knowledge": [{"relation": "direct_cause", "a": "A", "b": "B"}],
 }
+CONFOUNDED = "dag { C -> A -> B <- C }"
 CALLS = {
     "text": (
         "check_hypothesis",
@@ -49,6 +50,20 @@ CALLS = {
             "hidden_causes": False,
         },
     ),
+    "adjust": ("find_adjustment_sets", {"premise": CONFOUNDED, "exposure": "A", "outcome": "B"}),
+    "enough": (
+        "find_adjustment_sets",
+        {"premise": CONFOUNDED, "exposure": "A", "outcome": "B", "candidate": []},
+    ),
+    "settle": (
+        "what_would_settle",
+        {"premise": "A correlates with B. B correlates with C.", "hypothesis": "A causes C."},
+    ),
+    "implied": ("list_independences", {"premise": "dag { A -> B -> C }"}),
+    "independent": (
+        "check_hypothesis",
+        {"premise": CONFOUNDED, "hypothesis": {"x": "A", "y": "B", "independent": True}},
+    ),
     "clash": ("find_graph", {"premise": "A correlates with B. A is independent of B."}),
 }
 
@@ -68,7 +83,7 @@ def results():
 
 def test_the_tools_describe_themselves(results):
     tools = {tool.name: tool for tool in results["tools"]}
-    assert set(tools) == {"check_hypothesis", "find_graph"}
+    assert set(tools) == {name for name, _ in CALLS.values()}
     assert "common_effect" in str(tools["check_hypothesis"].input_schema)
 
 
@@ -121,3 +136,18 @@ def test_a_large_answer_leaves_out_its_example_graphs(results):
     large = results["large"].structured_content
     assert (large["verdict"], large["evidence"]) == ("sometimes", None)
     assert "left out" in large["notes"][-1]
+
+
+def test_the_next_questions(results):
+    answers = {
+        name: result.structured_content for name, result in results.items() if name != "tools"
+    }
+    assert answers["adjust"]["adjustment_sets"] == [["C"]]
+    assert answers["enough"]["adjustment"]["flaws"][0]["path"] == ["A", "C", "B"]
+    assert answers["settle"]["would_settle"][0]["outcomes"][0] == {
+        "sentence": "A is independent of C.",
+        "verdict": "never",
+    }
+    assert answers["implied"]["independences"][0]["given"] == ["B"]
+    assert answers["independent"]["verdict"] == "never"
+    assert len(answers["clash"]["error"]["ways_out"]) == 2
