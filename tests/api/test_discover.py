@@ -260,4 +260,29 @@ def test_a_preview_names_the_columns_of_a_table_that_is_too_short():
 def test_progress_goes_to_a_function():
     calls = []
     discover(Y, progress=lambda *call: calls.append(call))
-    assert [done for _, done, _ in calls] == list(range(calls[0][2] + 1))
+    assert calls[:41] == [("Searching resamples", done, 40) for done in range(41)]
+    assert calls[-1][1] == calls[-1][2]
+
+
+def test_the_best_fit_says_what_it_is_to_whoever_asks_it():
+    notes = ask(discover(Y).premise(best_fit=True), "Does C cause D?").to_dict()["notes"]
+    assert any("single best fit" in note for note in notes)
+
+
+def test_pooled_batches_are_pointed_out_but_a_sorted_table_is_not():
+    shifts = np.random.default_rng(0).normal(size=(4, 10)).repeat(100, axis=1)
+    pooled = {name: Y[name] + shift for name, shift in zip(Y, shifts, strict=True)}
+    assert "Neighbouring rows are alike" in preview(pooled)["notes"][0]
+    assert preview(pd.DataFrame(Y).sort_values("C"))["notes"] == []
+
+
+@pytest.mark.parametrize(
+    ("table", "why"),
+    [
+        (linear("", extra="ABC"), "no dependence"),
+        (linear("AB", 30, extra="CDE"), "too few"),
+        (linear("AB AC BC"), "3 of the 3 pairs show none"),
+    ],
+)
+def test_it_says_why_no_cause_is_settled(table, why):
+    assert why in " ".join(str(discover(table)).split())

@@ -25,6 +25,7 @@ from pcsubq.causal.limits import MAX_OPEN_VARIABLES
 from pcsubq.causal.statements import Claim, Premise
 from pcsubq.errors import InputError, LimitError
 from pcsubq.language.data import claim_from_data
+from pcsubq.language.meaning.settings import BEST_FIT
 from pcsubq.language.reader import Reading, read_hypothesis
 from pcsubq.language.writer import join_names, write_claim, write_premise
 from pcsubq.tables.data import Data, summarise
@@ -71,8 +72,8 @@ class TableAnswer(Answer):
 
         Args:
             best_fit: Give the closed premise of the single best fit, which PC's steps need. It
-                settles more than the data do. By default the premise is open, and settles nothing
-                that the data left open.
+                settles more than the data do, and says so. By default the premise is open, and
+                settles nothing that the data left open.
 
         >>> from pcsubq import ask
         >>> print(ask(discover("sample").premise(), "Does artery damage cause salt?").verdict)
@@ -81,7 +82,7 @@ class TableAnswer(Answer):
         if not isinstance(self.exact, TableFindings):
             raise InputError("A whole graph was checked, so no search was made for a premise.")
         if best_fit:
-            return write_premise(best_fit_premise(self.exact.discovery))
+            return f"{BEST_FIT}\n{write_premise(best_fit_premise(self.exact.discovery))}"
         if len(self.data.names) > MAX_OPEN_VARIABLES:
             raise LimitError(
                 f"An open premise may have {MAX_OPEN_VARIABLES} variables, and the table has "

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow as pa
 
+from pcsubq.causal.graphs.pdag import mask
 from pcsubq.errors import InputError, LimitError
 from pcsubq.language.writer import join_names
 from pcsubq.tables.features import Encoder, Layout, encode, encoder_for, layout_of
@@ -19,6 +20,7 @@ from pcsubq.tables.input.matrix import Matrix
 from pcsubq.tables.input.sources import Rows
 from pcsubq.tables.limits import (
     DETERMINED,
+    FEWEST_EXPECTED,
     FEWEST_OF_A_LEVEL,
     MAX_COLUMNS,
     MAX_FEATURES,
@@ -43,7 +45,7 @@ class Data:
     correlations: Floats
     resamples: Sequence[Floats]  # each is as sure as half of the rows
     sample: Floats | None  # the features of some rows; None if only a matrix was given
-    variety: Sequence[float]  # for each variable, the share of rows that lack its commonest value
+    rare: int = 0  # a mask of the variables that vary in too few rows for their effects to show
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -84,15 +86,16 @@ def summarise(
         pieces = _in_pieces(table.batches(list(sample.encoders)))
         for piece in track(pieces, "Reading rows", -(-rows_read // _ROWS_AT_ONCE)):
             sums.add(encode(encoders, _complete([c.values(piece[c.name]) for c in used])))
+    rows = round(sums.whole[0, 0])
     return Data(
         tuple(columns.values()),
         layout,
-        round(sums.whole[0, 0]),
+        rows,
         rows_read,
         _correlations(sums.whole),
         [_correlations(part) for half in sums.halves for part in (half, sums.whole - half)],
         sample.features,
-        [encoder.variety for encoder in encoders],
+        mask(n for n, each in enumerate(encoders) if rows * each.variety**2 < FEWEST_EXPECTED),
     )
 
 
@@ -301,6 +304,4 @@ def _of_matrix(matrix: Matrix, names: list[str], rng: np.random.Generator) -> Da
         factor /= np.linalg.norm(factor, axis=1, keepdims=True)
         resamples.append(factor @ factor.T)
     everything = tuple(columns.values())
-    return Data(
-        everything, layout, matrix.rows, matrix.rows, correlations, resamples, None, [1] * size
-    )
+    return Data(everything, layout, matrix.rows, matrix.rows, correlations, resamples, None)

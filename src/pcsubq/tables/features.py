@@ -54,7 +54,7 @@ class Levels:
         self._common = levels[ranked][: max(1, (counts >= FEWEST_OF_A_LEVEL).sum())]
         self._pools = counts[ranked][len(self._common) :].sum() >= FEWEST_OF_A_LEVEL
         self.main = len(self._common) - 1 + int(self._pools)
-        self.variety = 1 - counts.max() / len(sample)
+        self.variety = 1 - counts.max() / len(sample)  # the share of rows off the commonest level
 
     def __call__(self, values: Floats) -> Floats:
         matches = values[:, None] == self._common

@@ -18,7 +18,7 @@ import numpy as np
 from pcsubq.causal.graphs.pdag import members
 from pcsubq.tables.data import Data
 from pcsubq.tables.input.cells import Floats
-from pcsubq.tables.limits import FEWEST_EXPECTED, LARGEST_UNSEEN, LEVEL
+from pcsubq.tables.limits import LARGEST_UNSEEN, LEVEL
 
 _ROWS_A_REGRESSOR = 10  # Curves and products are given only as far as the rows can bear them.
 _MOST_REGRESSORS = 200
@@ -46,7 +46,7 @@ class IndependenceTest:
     shape: Shape
     correlation: float  # partial; for a category, the largest of any level, with no sign
     margin: float  # the half-width of its 95% interval, on Fisher's scale
-    rare_rows: float  # those expected to be off the commonest value of both
+    has_rare_column: bool
 
     @property
     def interval(self) -> tuple[float, float]:
@@ -54,10 +54,33 @@ class IndependenceTest:
         return tanh(centre - self.margin), tanh(centre + self.margin)
 
     @property
+    def is_narrow(self) -> bool:
+        """Whether the interval rules out a correlation of a size that matters."""
+        return atanh(abs(self.correlation)) + self.margin < atanh(LARGEST_UNSEEN)
+
+    @property
     def is_precise(self) -> bool:
-        """Whether there are enough rows to rule out a dependence of a size that matters."""
-        is_narrow = atanh(abs(self.correlation)) + self.margin < atanh(LARGEST_UNSEEN)
-        return is_narrow and self.rare_rows >= FEWEST_EXPECTED
+        """Whether there are enough rows to show independence."""
+        return self.is_narrow and not self.has_rare_column
+
+
+def order_dependence(data: Data) -> float:
+    """How alike neighbouring rows are: near 0 if they were drawn apart, as every test assumes.
+
+    It is the median, over the numbers, of the autocorrelation of what the other columns leave
+    unexplained. Sorting a table by one column raises that of this column alone.
+    """
+    numbers = [
+        main[0] for main, curves in zip(data.layout.main, data.layout.curves, strict=True) if curves
+    ]
+    if data.sample is None or len(numbers) < 3:
+        return 0.0
+    size = data.layout.main[-1].stop
+    features = data.sample[:, :size]
+    standard = (features - features.mean(axis=0)) / features.std(axis=0)
+    left = standard @ np.linalg.inv(data.correlations[:size, :size])[:, numbers]
+    alike = float(np.median((left[1:] * left[:-1]).mean(axis=0) / left.var(axis=0)))
+    return alike if alike * sqrt(len(left)) > 4 else 0.0  # Less than that could be chance.
 
 
 class IndependenceTester:
@@ -123,10 +146,10 @@ class IndependenceTester:
             correlation = largest[main[x][0]] if is_line else max(abs(largest[f]) for f in main[x])
             p_value = min(1.0, len(shapes) * chances[shape])  # Bonferroni's bound
             margin = 1.96 / sqrt(freedom)
-            rare_rows = self.rows * self._data.variety[x] * self._data.variety[y]
+            is_rare = bool(self._data.rare & (1 << x | 1 << y))
             strength = shapes[shape][0]
             tests[x] = IndependenceTest(
-                x, y, given, p_value, strength, shape, correlation, margin, rare_rows
+                x, y, given, p_value, strength, shape, correlation, margin, is_rare
             )
         return tests
 

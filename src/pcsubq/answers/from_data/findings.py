@@ -20,12 +20,12 @@ from pcsubq.causal.statements import Claim, Premise, Relation, Verdict
 from pcsubq.errors import LimitError
 from pcsubq.language.reader import Reading
 from pcsubq.language.writer import join_names, write_statement
-from pcsubq.tables.limits import AGREEMENT, LEVEL
+from pcsubq.tables.limits import DRAWS, LEVEL, MOST_RIVALS
 from pcsubq.tables.verdicts.consensus import consensus_graph, consensus_marks
 from pcsubq.tables.verdicts.objections import Objection
 from pcsubq.tables.verdicts.premises import firm_premise
 from pcsubq.tables.verdicts.reasons import Carrier, carrying_tests
-from pcsubq.tables.verdicts.vote import Basis, Discovery, Finding
+from pcsubq.tables.verdicts.vote import Basis, Discovery, Finding, Obstacle
 
 _MOST_DOUBTS = 3
 _BASES = {
@@ -34,6 +34,15 @@ _BASES = {
     Basis.TOO_FEW_ROWS: "The data are too few to say",
     Basis.FAILED_CHECK: "The graphs that would settle it fail a test on the rows",
     Basis.KNOWLEDGE_CLASHES: "The graphs that fit the data clash with what you know",
+}
+_OBSTACLES = {
+    Obstacle.RESAMPLES_WAVER: "It takes {needed:.0%}, and the best fit to all the rows.",
+    Obstacle.RIVALS: (
+        f"But rival graphs fit almost as well: over {MOST_RIVALS / DRAWS:.1%} of those drawn by "
+        "their fit do not settle it that way."
+    ),
+    Obstacle.WIDE_INTERVALS: "But the rows are too few to show the independences that it needs.",
+    Obstacle.RARE_COLUMN: "But a column varies in so few rows that its effects could go unseen.",
 }
 
 
@@ -89,7 +98,7 @@ class TableFindings(ExactAnswer):
     @cached_property
     def _without_hidden_causes(self) -> Discovery | None:
         other = self.discovery.without_hidden_causes() if self.hidden_causes else self.discovery
-        return other if other.best.classes else None
+        return other if other.best else None
 
     @cached_property
     def needs_hidden_causes(self) -> bool:
@@ -112,7 +121,7 @@ class TableFindings(ExactAnswer):
     @cached_property
     def summary(self) -> str:
         if self.hypothesis is None or self.finding is None:
-            return f"This is what the data show in at least {AGREEMENT:.0%} of resamples."
+            return "This is what the data show, as far as it survives resampling of the rows."
         finding, other = self.finding, self.verdict_without_hidden_causes
         why = _BASES.get(finding.basis) or f"{finding.support:.0%} of resamples agree"
         sentences = [headline(self.hypothesis, finding.verdict), f"{why}."]
@@ -123,7 +132,7 @@ class TableFindings(ExactAnswer):
     @cached_property
     def evidence(self) -> Evidence | None:
         """A graph each way, where the graphs that fit disagree."""
-        classes = self.discovery.best.classes
+        classes = self.discovery.best
         if not (self.hypothesis and self._basis is Basis.GRAPHS_DISAGREE and classes):
             return None
         try:
@@ -151,7 +160,9 @@ class TableFindings(ExactAnswer):
             votes = join_names(
                 f"{shares[v]:.0%} say {IN_PLAIN_WORDS[v]}" for v in Verdict if shares[v]
             )
-            lines.append(f"Of the resamples, {votes}. It takes {AGREEMENT:.0%}, and the best fit.")
+            lines.append(f"Of the resamples, {votes}.")
+        if self.finding.obstacle:
+            lines[0] += " " + _OBSTACLES[self.finding.obstacle].format(needed=self.finding.needed)
         for test, independent in self.tests:
             state = "dependent" if not independent else "independent"
             if independent and not self.discovery.tester.shows_independence(test):
@@ -160,7 +171,7 @@ class TableFindings(ExactAnswer):
                 state = "taken as independent"
             lines.append(f"{describe_pair(test, self._data, state)} ({figures(test, self._data)}).")
         if self._basis is Basis.FAILED_CHECK:
-            worst = sorted(self.discovery.best_fit.rejected, key=lambda test: -test.strength)
+            worst = sorted(self.discovery.fits.best.rejected, key=lambda test: -test.strength)
             lines += [
                 f"Against the best fit, {describe_pair(test, self._data, 'dependent')} "
                 f"({figures(test, self._data)})."
@@ -200,6 +211,25 @@ class TableFindings(ExactAnswer):
             (claim, each.support) for claim, each in findings if each.verdict is Verdict.ALWAYS
         ]
         return sorted(settled, key=lambda cause: -cause[1])
+
+    @property
+    def why_no_causes(self) -> str:
+        """What keeps every cause open, and what might help."""
+        size, best = len(self._data.names), self.discovery.fits.best
+        pairs, joined = size * (size - 1) // 2, best.checked.edges
+        if len(best.unshown) > joined / 2:
+            return "The rows are too few to show the independences that give directions."
+        if not joined:
+            return "The search finds no dependence between any two columns."
+        advice = (
+            "What you know may settle some: give `know=` an order in time, or a randomised column."
+        )
+        if joined <= pairs / 2:
+            return advice
+        return (
+            f"Directions come from independences, and {joined} of the {pairs} pairs show none. "
+            f"{advice}"
+        )
 
     def pairs(self) -> Iterator[PairFindings]:
         goal = self.discovery.knowledge.numbering.goal

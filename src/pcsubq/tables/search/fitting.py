@@ -1,12 +1,14 @@
-"""One search on one resample, and the check of what it found against the rows.
+"""The graphs that a table leaves in play. Each kind guards against another way to be wrong.
 
-Resampling can't see a wrong model: an effect that the score is blind to is missed every time. So
-each edge that a search leaves out is tested on the rows, and put back if it may be there after all.
+The fits to resamples show the luck of the draw. The graphs drawn by their fit show the rivals that
+lose narrowly every time, such as one more edge whose effect nearly cancels. Neither can see a wrong
+model, so each edge that the best fit leaves out is tested on the rows, and put back if need be.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import combinations
+from dataclasses import dataclass
+from itertools import combinations, islice
+from random import Random
 
 from pcsubq.causal.graphs.admg import Admg
 from pcsubq.causal.graphs.fci import orient
@@ -16,58 +18,89 @@ from pcsubq.tables.data import Data
 from pcsubq.tables.features import Layout
 from pcsubq.tables.independence import IndependenceTest, IndependenceTester
 from pcsubq.tables.input.cells import Floats
-from pcsubq.tables.limits import LEVEL, PENALTY
-from pcsubq.tables.search.boss import Order, OrderedDag, boss
+from pcsubq.tables.limits import BEST_FIT_STARTS, DRAWS, LEVEL, MISFIT, NO_SIGN, PENALTY, STARTS
+from pcsubq.tables.progress import Track
+from pcsubq.tables.search.boss import OrderedDag, boss, draws, random_order
 from pcsubq.tables.search.knowledge import Background
 from pcsubq.tables.search.score import Family, Terms
 
 
 @dataclass(frozen=True)
 class Fit:
-    """The graphs that one search leaves in play. A verdict must hold for each of them."""
+    """A search of all the rows, and how it stands up to tests on them."""
 
     found: OrderedDag
     checked: OrderedDag  # with the edges put back
     rejected: tuple[IndependenceTest, ...]  # the independences that the rows speak against
     unshown: tuple[IndependenceTest, ...]  # and those that the rows are too few to show
-    thinned: Admg | None = None  # without the edges that the score may have made up
 
     @property
     def needed_edges(self) -> int:
         return self.found.edges + len(self.rejected)
 
+    @property
+    def is_misfit(self) -> bool:
+        return any(test.strength > MISFIT for test in self.rejected)
+
+
+@dataclass(frozen=True)
+class Fits:
+    best: Fit
+    doubts: Sequence[Admg]  # other graphs that tests point to; they only ever withhold a verdict
+    resampled: Sequence[OrderedDag]
+    drawn: Sequence[OrderedDag]
+
 
 class Fitter:
-    def __init__(self, data: Data, knowledge: Background, tester: IndependenceTester) -> None:
+    def __init__(
+        self, data: Data, knowledge: Background, tester: IndependenceTester, seed: int
+    ) -> None:
         self._data = data
         self._knowledge = knowledge
         self._tester = tester
+        self._rng = Random(seed)
+        # Even on A → C ← B, C → D half of the searches get stuck. Small tables can afford more.
+        self._starts = max(STARTS, round(STARTS * (10 / len(data.names)) ** 2))
 
-    def fit(self, correlations: Floats, starts: Sequence[Order]) -> Fit:
+    def fits(self, track: Track) -> Fits:
         """Try straight lines first, and curves only if they fail the check and curves do no worse.
 
         Where noise is skewed, curves score best on arrows that point backward, at the cost of more
         edges. So the choice between the two goes by their edges, and never by their scores.
         """
-        layout = self._data.layout.straight()
-        fit = self._check(self.search(correlations, layout, starts))
-        if fit.rejected and any(self._data.layout.curves):
-            curved = self._check(self.search(correlations, self._data.layout, starts))
-            if curved.needed_edges <= fit.needed_edges:
-                fit, layout = curved, self._data.layout
-        if len(layout.owners) == len(layout.main):
-            return fit
-        return replace(fit, thinned=self._thin(fit.found))
+        data, layout = self._data, self._data.layout.straight()
+        best = self._best_fit(layout)
+        if best.rejected and any(data.layout.curves):
+            curved = self._best_fit(data.layout)
+            if curved.needed_edges <= best.needed_edges:
+                best, layout = curved, data.layout
+        doubts = [*filter(None, (self._thin(best.found), self._link(best.found)))]
 
-    def search(self, correlations: Floats, layout: Layout, starts: Sequence[Order]) -> OrderedDag:
+        resamples = track(data.resamples, "Searching resamples", len(data.resamples))
+        resampled = [self._search(each, layout, self._starts) for each in resamples]
+        families, earlier = self._families(data.correlations, layout), self._knowledge.earlier
+        walk = islice(draws(families, earlier, best.found.order, data.rows, self._rng), DRAWS)
+        drawn = [self._with_known_paths(dag) for dag in track(walk, "Drawing rival graphs", DRAWS)]
+        return Fits(best, doubts, resampled, drawn)
+
+    def _best_fit(self, layout: Layout) -> Fit:
+        starts = max(self._starts, BEST_FIT_STARTS)
+        return self._check(self._search(self._data.correlations, layout, starts))
+
+    def _search(self, correlations: Floats, layout: Layout, starts: int) -> OrderedDag:
         """The best DAG that keeps the knowledge."""
+        # No search starts from another's result, which would make them agree too readily.
+        earlier = self._knowledge.earlier
+        orders = [random_order(earlier, self._rng) for _ in range(starts)]
+        return self._with_known_paths(boss(self._families(correlations, layout), earlier, orders))
+
+    def _families(self, correlations: Floats, layout: Layout) -> list[Family]:
         knowledge = self._knowledge
         terms = Terms(correlations, layout, self._data.rows / 2, PENALTY)
-        families = [
+        return [
             Family(terms, node, required | knowledge.joined[node], knowledge.barred[node])
             for node, required in enumerate(knowledge.required)
         ]
-        return self._with_known_paths(boss(families, knowledge.earlier, starts))
 
     def _with_known_paths(self, dag: OrderedDag) -> OrderedDag:
         """Add an edge for each cause or dependence that is known, but too faint to be found."""
@@ -96,7 +129,7 @@ class Fitter:
                 # The worst goes back alone, since it may account for the others.
                 rejected.append(max(failed, key=lambda test: test.strength))
                 parents[node] |= 1 << rejected[-1].x
-            vague = [test for test in tests if not test.is_precise]
+            vague = [test for test in tests if not test.is_narrow]
             parents[node] |= mask(test.x for test in vague)
             unshown += vague
         return Fit(dag, OrderedDag(dag.order, tuple(parents)), tuple(rejected), tuple(unshown))
@@ -104,8 +137,8 @@ class Fitter:
     def _thin(self, dag: OrderedDag) -> Admg | None:
         """The graph without each side of a triangle whose ends some smaller set separates.
 
-        With curves and categories, the score can prefer a wrong order and pay for it in triangles.
-        Taking sides away errs too, so this graph only ever withholds a verdict.
+        A DAG pays in triangles for a hidden cause, or for a wrong order that curves or categories
+        made it prefer.
         """
         adjacent, separators = skeleton_of(dag)
         cut: Separators = {}
@@ -126,6 +159,22 @@ class Fitter:
             adjacent[a] ^= 1 << b
             adjacent[b] ^= 1 << a
         return orient(adjacent, separators | cut)[0].member() if cut else None
+
+    def _link(self, dag: OrderedDag) -> Admg | None:
+        """The graph with a hidden cause in place of each arrow that passes nothing on.
+
+        In w → a → b, what tells the second arrow from a hidden cause is that w and b are dependent
+        until a is given. A score that misjudges a curve can see that where a test does not.
+        """
+        graph, links = as_graph(dag.parents), []
+        for a, b in graph.arrows:
+            witnesses = dag.parents[a] & ~dag.parents[b]
+            tests = (
+                self._tester.two_sided(w, b, dag.parents[b] ^ 1 << a) for w in members(witnesses)
+            )
+            if witnesses and all(test.p_value >= NO_SIGN for test in tests):
+                links.append((a, b))
+        return graph.with_edges(set(graph.arrows).difference(links), links) if links else None
 
 
 def as_graph(parents: Sequence[int]) -> Admg:

@@ -5,6 +5,7 @@ variable, or one of its curves. Terms are added greedily and then dropped greedi
 shrink"). What each set of terms leaves unexplained is worked out once, from a set with one fewer.
 """
 
+from itertools import accumulate, pairwise
 from math import log, sqrt
 from typing import NamedTuple
 
@@ -21,7 +22,7 @@ _TINY = 1e-11  # stands in for the variance that is left of a term once it is gi
 class Remainder(NamedTuple):
     """What is left of the features once some terms are given."""
 
-    factor: tuple[Floats, ...]  # the rows of a Cholesky factor, one for each given feature
+    factor: Floats  # the rows of a Cholesky factor, one for each given feature
     variances: Floats  # by feature
     sizes: Floats  # by term: the logarithm of its variance, or of its features' determinant
 
@@ -51,7 +52,7 @@ class Terms:
         self._padded = np.array(padded, dtype=int).reshape(-1, width)
         self._blocks = self._matrix[self._padded[:, :, None], self._padded[:, None, :]]
         self._blocks += _TINY * np.eye(width)
-        self._known = {0: self._remainder((), self._matrix.diagonal() + _TINY)}
+        self._known = {0: self._remainder(self._matrix[:0], self._matrix.diagonal() + _TINY)}
 
     def prices(self, node: int) -> Floats:
         """By how much each term must lower the variable's size, to be worth having.
@@ -70,22 +71,29 @@ class Terms:
                 break
         factor, variances, _ = self.given(terms ^ 1 << last)
         for feature in self._features[last]:
-            row = self._matrix[feature]
-            if factor:
-                rows = np.array(factor)
-                row = row - rows[:, feature].dot(rows)
-            row = row / sqrt(abs(variances.item(feature)))
-            factor, variances = (*factor, row), variances - row * row
+            row = self._matrix[feature] - factor[:, feature].dot(factor)
+            row /= sqrt(abs(variances.item(feature)))
+            factor, variances = np.concatenate((factor, row[None])), variances - row * row
         known = self._known[terms] = self._remainder(factor, variances)
         return known
 
-    def _remainder(self, factor: tuple[Floats, ...], variances: Floats) -> Remainder:
+    def losses(self, node: int, terms: list[int]) -> Floats:
+        """By how much the variable's size would grow without each of the terms."""
+        features = [feature for term in (*terms, node) for feature in self._features[term]]
+        among = self._matrix.take(features, 0).take(features, 1)
+        own = len(self._features[node])
+        precisions = np.linalg.inv(among)[:-own, :-own], np.linalg.inv(among[:-own, :-own])
+        if len(features) == len(terms) + own:
+            return np.asarray(np.log(precisions[0].diagonal() / precisions[1].diagonal()))
+        both, ends = np.array(precisions), accumulate(self._widths[terms].tolist(), initial=0)
+        sizes = np.array([np.linalg.slogdet(both[:, a:b, a:b])[1] for a, b in pairwise(ends)])
+        return np.asarray(sizes[:, 0] - sizes[:, 1])
+
+    def _remainder(self, factor: Floats, variances: Floats) -> Remainder:
         sizes = np.log(abs(variances))
         if self._wide:
-            sizes, blocks = sizes[self._firsts], self._blocks
-            if factor:
-                shared = np.array(factor).T[self._padded]
-                blocks = blocks - shared @ shared.transpose(0, 2, 1)
+            sizes, shared = sizes[self._firsts], factor.T[self._padded]
+            blocks = self._blocks - shared @ shared.transpose(0, 2, 1)
             sizes[self._wide] = np.linalg.slogdet(blocks)[1]
         return Remainder(factor, variances, sizes)
 
@@ -101,19 +109,14 @@ class Family:
         self._prices = terms.prices(node)
         self._additions: dict[int, list[tuple[int, int]]] = {}
         self._shrunk: dict[int, tuple[float, int]] = {}
-        self._scores: dict[int, float] = {}
         self._bests: dict[int, tuple[float, int]] = {}
 
     def best(self, candidates: int) -> tuple[float, int]:
         """The best score a row that parents among the candidates give, and those parents."""
         if known := self._bests.get(candidates):
             return known
-        chosen = self._grow(candidates)
-        shrunk = self._shrunk.get(chosen)
-        if shrunk is None:
-            shrunk = self._shrunk[chosen] = self._shrink(chosen)
-        self._bests[candidates] = shrunk
-        return shrunk
+        best = self._bests[candidates] = self._shrink(self._grow(candidates))
+        return best
 
     def _grow(self, candidates: int) -> int:
         chosen = self._required & candidates
@@ -133,27 +136,33 @@ class Family:
         given, owners = self._terms.given, self._terms.owners
         # A term tells as much about the variable as the variable tells about the term.
         losses = self._prices - given(chosen).sizes + given(chosen | 1 << self._node).sizes
+        worthwhile = losses.argsort(kind="stable")[: np.count_nonzero(losses < 0)].tolist()
         return [
             (owners[term], 1 << term)
-            for term in sorted((losses < 0).nonzero()[0].tolist(), key=losses.item)
+            for term in worthwhile
             if not (owners[term] & self._barred or chosen >> term & 1)
         ]
 
     def _shrink(self, chosen: int) -> tuple[float, int]:
-        # Of two terms, the first was the better one alone, and the second added to it.
-        while chosen.bit_count() > 2 and (optional := chosen & ~self._required):
-            fewer = max([chosen ^ 1 << term for term in members(optional)], key=self._score)
-            if self._score(fewer) <= self._score(chosen):
-                break
-            chosen = fewer
-        parents = 0
-        for term in members(chosen):
-            parents |= self._terms.owners[term]
-        return self._score(chosen), parents
+        if known := self._shrunk.get(chosen):
+            return known
+        terms = list(members(chosen))
+        if needless := self._least_needed(terms):
+            shrunk = self._shrink(chosen ^ needless)
+        else:
+            price = sum(map(self._prices.item, terms))
+            parents = sum({self._terms.owners[term] for term in terms})
+            shrunk = -self._terms.given(chosen).sizes.item(self._node) - price, parents
+        self._shrunk[chosen] = shrunk
+        return shrunk
 
-    def _score(self, chosen: int) -> float:
-        score = self._scores.get(chosen)
-        if score is None:
-            price = sum(map(self._prices.item, members(chosen)))
-            score = self._scores[chosen] = -self._terms.given(chosen).sizes.item(self._node) - price
-        return score
+    def _least_needed(self, terms: list[int]) -> int:
+        """The term, as a mask, whose loss would raise the score most; 0 if none would."""
+        if len(terms) <= 2:  # The first was the better one alone, and the second added to it.
+            return 0
+        gains = (self._prices[terms] - self._terms.losses(self._node, terms)).tolist()
+        optional = (
+            each for each in zip(gains, terms, strict=True) if not self._required >> each[1] & 1
+        )
+        gain, term = max(optional, default=(0, 0))
+        return (gain > 0) << term

@@ -1,5 +1,7 @@
 """The graphs that have the independences of one that was found, and that keep the knowledge."""
 
+from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -29,6 +31,14 @@ class Classes:
     def __init__(self, knowledge: Background) -> None:
         self.knowledge = knowledge
         self._known: dict[tuple[int, ...], GraphClass] = {}
+
+    def count(self, dags: Sequence[OrderedDag]) -> Counter["GraphClass"]:
+        """How many of the DAGs are in each class, commonest first."""
+        counts: Counter[GraphClass] = Counter()
+        by_parents = {dag.parents: dag for dag in dags}
+        for parents, count in Counter(dag.parents for dag in dags).items():
+            counts[self.of(by_parents[parents])] += count
+        return Counter(dict(counts.most_common()))
 
     def of(self, graph: OrderedDag | Admg) -> "GraphClass":
         if isinstance(graph, OrderedDag):
@@ -93,8 +103,12 @@ class GraphClass:
     def _marks(self) -> MarkedRelations:
         pag = self.pag.copy()
         add_knowledge(pag, self.separators, self._knowledge)
-        reached = [connected(self.graph.dag, node, 0) for node in range(self.graph.size)]
-        return MarkedRelations(pag, reached, self._knowledge)
+        return MarkedRelations(pag, self.reached, self._knowledge)
+
+    @cached_property
+    def reached(self) -> list[int]:
+        """For each node, those on which it is dependent with nothing given."""
+        return [connected(self.graph.dag, node, 0) for node in range(self.graph.size)]
 
     def _premise(self) -> Premise:
         known = self._knowledge.premise

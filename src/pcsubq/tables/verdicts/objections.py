@@ -33,7 +33,7 @@ def objections(free: Discovery, knowledge: Background) -> list[Objection]:
         return free.reread(Background(replace(knowledge.premise, statements=tuple(statements))))
 
     def clash(statements: Sequence[Statement]) -> bool:
-        return under(statements).best.rejects_knowledge
+        return under(statements).rejects_knowledge
 
     found = []
     left = list(knowledge.premise.statements)
@@ -41,8 +41,8 @@ def objections(free: Discovery, knowledge: Background) -> list[Objection]:
         if not clash(left):
             break
         culprits, _ = shrink(left, clash)
-        voters = under(culprits).voters
-        share = sum(n for voter, n in voters.items() if voter.rejects_knowledge) / voters.total()
+        resampled = under(culprits).resampled
+        share = sum(n for graphs, n in resampled.items() if graphs.clashes) / resampled.total()
         if share >= STRONG_AGREEMENT:
             found.append(Objection(tuple(culprits), share))
         left = [statement for statement in left if statement not in culprits]

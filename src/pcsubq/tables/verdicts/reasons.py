@@ -21,7 +21,7 @@ Carrier = tuple[
 
 def carrying_tests(discovery: Discovery, claim: Claim) -> list[Carrier]:
     """The tests that tie the claim's two nodes together, and those that say which way."""
-    order, parents = discovery.best_fit.found.order, discovery.best_fit.found.parents
+    order, parents = discovery.fits.best.found.order, discovery.fits.best.found.parents
     dag = as_graph(parents).dag
 
     def tested(pair: Arrow, given: int) -> Carrier:
@@ -77,7 +77,7 @@ def _orienting_gaps(
     discovery: Discovery, claim: Claim, dag: Pdag, path: Sequence[int]
 ) -> list[Arrow]:
     """The pairs whose independence gives the directions that the verdict needs."""
-    graphs = discovery.best.found
+    graphs = discovery.found
     if graphs.fits is None or graphs.exact_verdict(claim) is Verdict.SOMETIMES:
         return []
     numbering = discovery.knowledge.numbering

@@ -1,24 +1,27 @@
-"""A verdict from data is one that the best fit gives, and that survives resampling of the rows."""
+"""A verdict from data is one that the best fit gives, and that survives resamples and rivals."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 from functools import cached_property
-from random import Random
 from typing import NamedTuple
 
 from pcsubq.causal.assumptions import Assumptions
-from pcsubq.causal.graphs.numbering import Goal
+from pcsubq.causal.graphs.numbering import Goal, Tie
 from pcsubq.causal.questions import Question
 from pcsubq.causal.statements import Claim, Verdict
 from pcsubq.tables.data import Data
 from pcsubq.tables.independence import IndependenceTester
-from pcsubq.tables.input.cells import Floats
-from pcsubq.tables.limits import AGREEMENT, BEST_FIT_STARTS, STARTS
+from pcsubq.tables.limits import (
+    AGREEMENT,
+    AGREEMENT_IF_UNRELATED,
+    MOST_RIVALS,
+    NEAR_UNANIMITY,
+    STRONG_AGREEMENT,
+)
 from pcsubq.tables.progress import Track, untracked
-from pcsubq.tables.search.boss import random_order
-from pcsubq.tables.search.fitting import Fit, Fitter
+from pcsubq.tables.search.fitting import Fits, Fitter
 from pcsubq.tables.search.knowledge import Background
 from pcsubq.tables.verdicts.classes import Classes, GraphClass
 
@@ -34,9 +37,13 @@ class Basis(StrEnum):
     KNOWLEDGE_CLASHES = auto()
 
 
-class Vote(NamedTuple):
-    verdict: Verdict
-    basis: Basis
+class Obstacle(StrEnum):
+    """The way in which the rows are too few for the best fit's verdict."""
+
+    RESAMPLES_WAVER = auto()
+    RIVALS = auto()
+    WIDE_INTERVALS = auto()
+    RARE_COLUMN = auto()
 
 
 @dataclass(frozen=True)
@@ -44,66 +51,37 @@ class Finding:
     verdict: Verdict
     basis: Basis
     shares: dict[Verdict, float]  # of the resamples, by the verdict that each gives
+    obstacle: Obstacle | None = None
+    needed: float = AGREEMENT  # the share that the best fit's verdict had to have
 
     @property
     def support(self) -> float:
         return self.shares[self.verdict]
 
 
-Judge = Callable[[GraphClass], Verdict]
+class Ballot(NamedTuple):
+    """One question, as it is put to each class of graphs."""
 
-
-@dataclass(frozen=True)
-class Voter:
-    """The classes of one fit's graphs."""
-
-    found: GraphClass
-    checked: GraphClass
-    thinned: GraphClass | None
-    lacks_rows: bool
-
-    @cached_property
-    def classes(self) -> list[GraphClass]:
-        """Those that keep the knowledge. If the checked one does not, the voter abstains."""
-        classes = dict.fromkeys(filter(None, (self.found, self.checked, self.thinned)))
-        return [] if self.checked.clashes else [each for each in classes if not each.clashes]
-
-    @property
-    def rejects_knowledge(self) -> bool:
-        return all(each.clashes for each in (self.found, self.checked, self.thinned) if each)
-
-    def vote(self, judge: Judge) -> Vote:
-        if not self.classes:
-            return Vote(Verdict.SOMETIMES, Basis.KNOWLEDGE_CLASHES)
-        first, *others = self.classes
-        verdict = judge(first)
-        if verdict is Verdict.SOMETIMES:
-            return Vote(verdict, Basis.GRAPHS_DISAGREE)
-        if all(judge(other) is verdict for other in others):
-            return Vote(verdict, Basis.DATA)
-        return Vote(
-            Verdict.SOMETIMES, Basis.TOO_FEW_ROWS if self.lacks_rows else Basis.FAILED_CHECK
-        )
+    judge: Callable[[GraphClass], Verdict]
+    denial: Verdict | None = None  # the verdict which says that a relation is absent
+    agreement_to_deny: float = AGREEMENT
+    hinges_on_rare_column: bool = False  # if so, no denial can be believed
 
 
 class Discovery:
-    """The fit to all the rows and the fits to the resamples, ready to vote on any question."""
+    """The graphs that a table leaves in play, ready to vote on any question."""
 
     def __init__(
-        self,
-        data: Data,
-        tester: IndependenceTester,
-        knowledge: Background,
-        best: Fit,
-        resampled: Sequence[Fit],
+        self, data: Data, tester: IndependenceTester, knowledge: Background, fits: Fits
     ) -> None:
         self.data = data
         self.tester = tester
         self.knowledge = knowledge
-        self.best_fit = best
-        self.resampled = resampled
-        self.classes = Classes(knowledge)
-        self.best = self._voter(best)
+        self.fits = fits
+        self._classes = Classes(knowledge)
+        self.found = self._classes.of(fits.best.found)
+        # Resamples share the faults of a wrong model, so their agreement then counts for less.
+        self.agreement = STRONG_AGREEMENT if fits.best.is_misfit else AGREEMENT
 
     @classmethod
     def search(
@@ -114,88 +92,126 @@ class Discovery:
         seed: int,
         track: Track = untracked,
     ) -> "Discovery":
-        fitter, rng = Fitter(data, knowledge, tester), Random(seed)
-
-        def fit(correlations: Floats, starts: int) -> Fit:
-            # No search starts from another's result, which would make them agree too readily.
-            orders = [random_order(knowledge.earlier, rng) for _ in range(starts)]
-            return fitter.fit(correlations, orders)
-
-        # Even on A → C ← B, C → D half of the searches get stuck. Small tables can afford more.
-        starts = max(STARTS, round(STARTS * (10 / len(data.names)) ** 2))
-        resamples = track(data.resamples, "Searching resamples", len(data.resamples))
-        resampled = [fit(correlations, starts) for correlations in resamples]
-        return cls(
-            data, tester, knowledge, fit(data.correlations, max(starts, BEST_FIT_STARTS)), resampled
-        )
+        return cls(data, tester, knowledge, Fitter(data, knowledge, tester, seed).fits(track))
 
     def reread(self, knowledge: Background) -> "Discovery":
         """The same fits, under other knowledge or assumptions."""
-        return Discovery(self.data, self.tester, knowledge, self.best_fit, self.resampled)
+        return Discovery(self.data, self.tester, knowledge, self.fits)
 
     def without_hidden_causes(self) -> "Discovery":
         assumptions = Assumptions(hidden_causes=False)
         return self.reread(Background(replace(self.knowledge.premise, assumptions=assumptions)))
 
     @cached_property
-    def voters(self) -> Counter[Voter]:
-        return Counter(map(self._voter, self.resampled))
+    def best(self) -> list[GraphClass]:
+        """The classes of the best fit, and of the doubts about it, that keep the knowledge.
+
+        There are none if the fit that passes the tests does not keep it.
+        """
+        if self._classes.of(self.fits.best.checked).clashes:
+            return []
+        return [each for each in self._versions if not each.clashes]
+
+    @property
+    def rejects_knowledge(self) -> bool:
+        return all(each.clashes for each in self._versions)
+
+    @cached_property
+    def _versions(self) -> list[GraphClass]:
+        checked = self._classes.of(self.fits.best.checked)
+        return [*dict.fromkeys([self.found, checked, *map(self._classes.of, self.fits.doubts)])]
+
+    @cached_property
+    def resampled(self) -> Counter[GraphClass]:
+        return self._classes.count(self.fits.resampled)
+
+    @cached_property
+    def drawn(self) -> Counter[GraphClass]:
+        """A graph that breaks the knowledge is no rival."""
+        counts = self._classes.count(self.fits.drawn)
+        return Counter({graphs: count for graphs, count in counts.items() if not graphs.clashes})
 
     def finding(self, goal: Goal) -> Finding:
         """The verdict on one of many claims, from what can be had at once."""
         if known := self.knowledge.verdict(goal):
             return Finding(known, Basis.KNOWLEDGE, {each: float(each is known) for each in Verdict})
-        return self._tally(lambda graphs: graphs.verdict(goal))
+        return self._tally(self._ballot(goal, lambda graphs: graphs.verdict(goal)))
 
     def verdict(self, goal: Goal) -> Verdict:
         """The finding's verdict alone, which needs no tally where the best fit leaves it open."""
-        is_open = self.best.vote(lambda graphs: graphs.verdict(goal)).verdict is Verdict.SOMETIMES
+        is_open = not self.best or self.best[0].verdict(goal) is Verdict.SOMETIMES
         if is_open and not self.knowledge.verdict(goal):
             return Verdict.SOMETIMES
         return self.finding(goal).verdict
 
     def exact_finding(self, question: Question) -> Finding:
         """The verdict on one question, with the solver's help wherever that could settle it."""
-        if isinstance(question, Claim):
-            goal = self.knowledge.numbering.goal(question)
-            quick = self.finding(goal)
-            exact = self.best.vote(lambda graphs: graphs.exact_verdict(question))
-            if quick.verdict is not Verdict.SOMETIMES or exact.verdict is Verdict.SOMETIMES:
-                return quick
+        if not isinstance(question, Claim):
+            return self._tally(Ballot(lambda graphs: graphs.exact_verdict(question)))
+        goal = self.knowledge.numbering.goal(question)
 
-            def judge(graphs: GraphClass) -> Verdict:
-                shown = graphs.verdict(goal)
-                return graphs.exact_verdict(question) if shown is Verdict.SOMETIMES else shown
+        def judge(graphs: GraphClass) -> Verdict:
+            shown = graphs.verdict(goal)
+            return graphs.exact_verdict(question) if shown is Verdict.SOMETIMES else shown
 
-            return self._tally(judge)
-        return self._tally(lambda graphs: graphs.exact_verdict(question))
+        quick = self.finding(goal)
+        if quick.verdict is not Verdict.SOMETIMES or not self.best:
+            return quick
+        is_open = judge(self.best[0]) is Verdict.SOMETIMES
+        return quick if is_open else self._tally(self._ballot(goal, judge))
 
     def edge(self, a: int, b: int) -> Finding:
         """The verdict on whether two nodes are joined: dependent, whatever else is given."""
         verdicts = Verdict.NEVER, Verdict.ALWAYS
-        return self._tally(lambda graphs: verdicts[graphs.pag.adjacent[a] >> b & 1])
+        goal = Goal(Tie.INSEPARABLE, a, b)
+        return self._tally(self._ballot(goal, lambda each: verdicts[each.pag.adjacent[a] >> b & 1]))
 
-    def _tally(self, judge: Judge) -> Finding:
-        verdicts: Counter[Verdict] = Counter()
-        bases: Counter[Basis] = Counter()
-        for voter, count in self.voters.items():
-            verdict, basis = voter.vote(judge)
-            verdicts[verdict] += count
-            bases[basis] += count
-        total = len(self.resampled)
-        shares = {verdict: verdicts[verdict] / total for verdict in Verdict}
-        verdict, basis = self.best.vote(judge)
-        if verdict is not Verdict.SOMETIMES and shares[verdict] >= AGREEMENT:
-            return Finding(verdict, Basis.DATA, shares)
-        if bases[Basis.GRAPHS_DISAGREE] >= AGREEMENT * total:
-            return Finding(Verdict.SOMETIMES, Basis.GRAPHS_DISAGREE, shares)
-        # A fault that by itself takes away the agreement is named. Otherwise the resamples waver.
-        faults = (Basis.KNOWLEDGE_CLASHES, Basis.FAILED_CHECK)
-        named = (each for each in faults if bases[each] > (1 - AGREEMENT) * total)
-        return Finding(Verdict.SOMETIMES, next(named, Basis.TOO_FEW_ROWS), shares)
+    def _ballot(self, goal: Goal, judge: Callable[[GraphClass], Verdict]) -> Ballot:
+        # A rare cause may have large effects that go unseen. Those on a rare effect are small.
+        is_one_way = not (isinstance(goal.relation, Tie) or goal.relation.symmetric)
+        causes = 1 << goal.a | (0 if is_one_way else 1 << goal.b)
+        is_apart = not self.found.pag.adjacent[goal.a] >> goal.b & 1
+        denial = Verdict.NEVER if goal.wanted else Verdict.ALWAYS
+        # Among many columns, most resamples have some stray edge that joins two unrelated parts.
+        is_related = self.found.reached[goal.a] >> goal.b & 1
+        agreement = AGREEMENT if is_related else AGREEMENT_IF_UNRELATED
+        return Ballot(judge, denial, agreement, is_apart and bool(self.data.rare & causes))
 
-    def _voter(self, fit: Fit) -> Voter:
-        found = self.classes.of(fit.found)
-        checked = found if fit.checked == fit.found else self.classes.of(fit.checked)
-        thinned = self.classes.of(fit.thinned) if fit.thinned else None
-        return Voter(found, checked, thinned, lacks_rows=len(fit.unshown) > len(fit.rejected))
+    def _tally(self, ballot: Ballot) -> Finding:
+        total, clashing = self.resampled.total(), 0
+        votes = dict.fromkeys(Verdict, 0)
+        for graphs, count in self.resampled.items():
+            clashing += count * graphs.clashes
+            votes[Verdict.SOMETIMES if graphs.clashes else ballot.judge(graphs)] += count
+        shares = {verdict: count / total for verdict, count in votes.items()}
+        verdict = ballot.judge(self.best[0]) if self.best else Verdict.SOMETIMES
+        is_denial = verdict is ballot.denial
+        needed = ballot.agreement_to_deny if is_denial else self.agreement
+
+        def unsettled(basis: Basis, obstacle: Obstacle | None = None) -> Finding:
+            return Finding(Verdict.SOMETIMES, basis, shares, obstacle, needed)
+
+        if not self.best:
+            return unsettled(Basis.KNOWLEDGE_CLASHES)
+        if (votes[Verdict.SOMETIMES] - clashing) / total >= AGREEMENT:
+            return unsettled(Basis.GRAPHS_DISAGREE)
+        if verdict is Verdict.SOMETIMES or shares[verdict] < needed:
+            if clashing / total > 1 - needed:
+                return unsettled(Basis.KNOWLEDGE_CLASHES)
+            return unsettled(Basis.TOO_FEW_ROWS, Obstacle.RESAMPLES_WAVER)
+        if is_denial and ballot.hinges_on_rare_column:
+            return unsettled(Basis.TOO_FEW_ROWS, Obstacle.RARE_COLUMN)
+        if any(ballot.judge(graphs) is not verdict for graphs in self.best[1:]):
+            if len(self.fits.best.unshown) > len(self.fits.best.rejected):
+                return unsettled(Basis.TOO_FEW_ROWS, Obstacle.WIDE_INTERVALS)
+            return unsettled(Basis.FAILED_CHECK)
+        if shares[verdict] < NEAR_UNANIMITY and self._has_rivals(ballot, verdict):
+            return unsettled(Basis.TOO_FEW_ROWS, Obstacle.RIVALS)
+        return Finding(verdict, Basis.DATA, shares, needed=needed)
+
+    def _has_rivals(self, ballot: Ballot, verdict: Verdict) -> bool:
+        rivals = 0
+        for graphs, count in self.drawn.items():
+            if ballot.judge(graphs) is not verdict and (rivals := rivals + count) > MOST_RIVALS:
+                return True
+        return False

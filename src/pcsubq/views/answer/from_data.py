@@ -60,5 +60,6 @@ class TableSections(Sections):
         causes = [
             f"{support:4.0%}  {claim.a} causes {claim.b}." for claim, support in findings.causes
         ]
-        yield Section("Causes, with their support", self._cut(causes) or ["None is settled."])
+        lines = self._cut(causes) or [f"None is settled. {findings.why_no_causes}"]
+        yield Section("Causes, with their support", lines)
         yield Section("What follows for each pair", self._cut(map(str, findings.pairs())))
