@@ -28,6 +28,7 @@ def test_the_other_sentences_are_read_while_one_is_in_doubt():
     with pytest.raises(Unreadable) as raised:
         ask(text)
     assert outline(text).sentences[1].doubt == raised.value.doubts[0]
+    assert rows(text, doubts=False) == rows(text)
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from pcsubq import ask
+from pcsubq.web.app import STATIC
 from tests.web.slow import comes_to_rest, slow_premise, wait_for_search
 
 COLLIDER = (
@@ -69,6 +70,18 @@ def test_an_unsettled_claim_gets_two_graphs_in_one_layout(user):
     assert holds.bounding_box()["y"] == fails.bounding_box()["y"]
     layouts = [each.locator(".node rect").evaluate_all(places) for each in (holds, fails)]
     assert layouts[0] == layouts[1] and len(layouts[0]) == 3
+
+
+def test_every_kind_of_question_in_the_menu_is_read(user):
+    user.ask('"Health and safety" is linked to pay.')
+    user.page.get_by_label("First variable").select_option("Health and safety")
+    user.page.get_by_label("Second variable").select_option("pay")
+    menu = user.page.get_by_label("Relation")
+    for kind in menu.locator("option").evaluate_all("all => all.map(each => each.value)"):
+        menu.select_option(kind)
+        user.wait()
+        expect(user.headline.locator(".verdict:not(.doubt)")).to_contain_text("pay")
+        expect(menu).to_have_value(kind)
 
 
 def test_the_switches_show_what_changes(user):
@@ -213,6 +226,19 @@ def test_it_works_by_keyboard_alone(user):
     keys.press("ControlOrMeta+a")
     keys.type("Does rain directly cause mud?\n")
     expect(user.question).to_have_value("Does rain directly cause mud?")
+
+
+def test_each_example_works_on_a_phone_in_the_dark(user):
+    user.page.set_viewport_size({"width": 390, "height": 800})
+    user.page.emulate_media(color_scheme="dark")
+    shades = user.page.locator("#known").evaluate("card => getComputedStyle(card).backgroundColor")
+    assert max(map(int, re.findall(r"\d+", shades))) < 64
+    for example in json.loads((STATIC / "examples.json").read_text("utf-8")):
+        user.open_example(example["title"])
+        expect(user.question).to_have_value(example["question"])
+        assert user.answer.locator(".notice, .doubt").count() == 0, example["title"]
+        assert user.marked("in_doubt").count() == 2 * ("question back" in example["about"])
+        assert user.page.evaluate("document.documentElement.scrollWidth") <= 390
 
 
 def test_a_server_that_has_gone_is_named_and_can_be_tried_again(user):

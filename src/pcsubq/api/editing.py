@@ -1,7 +1,8 @@
 """Changes to a premise's text, a sentence at a time, that leave the others' meaning as it was."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import Any
 
 from pcsubq.api.question import Asked
 from pcsubq.api.sentences import Outline, Sentence, Taken, outline
@@ -31,9 +32,7 @@ class Remainder:
         return next(places, span)
 
 
-def without(
-    text: str, off: Iterable[Span], *, closed: bool | None = None, columns: Sequence[str] = ()
-) -> Remainder:
+def without(text: str, off: Iterable[Span], **reading: Any) -> Remainder:
     """Switch some sentences off. They then state nothing, but their variables stay.
 
     A sentence that points back at one of them keeps its meaning.
@@ -41,13 +40,12 @@ def without(
     Args:
         text: The premise. It may end with its hypothesis.
         off: The spans of the sentences to do without.
-        closed: As for `outline`.
-        columns: As for `outline`.
+        **reading: The keywords of `outline`.
 
     >>> without("A and B are independent. Both cause C.", [(0, 24)]).text.strip()
     'We know that A causes C. We know that B causes C.'
     """
-    whole, spans = outline(text, closed=closed, columns=columns), set(off)
+    whole, spans = outline(text, **reading), set(off)
     if not spans:
         return Remainder(text, whole, {})
     asked = Asked.of(text, None)
@@ -56,7 +54,7 @@ def without(
     spelt_out: list[Sentence] = []
     while True:  # Another sentence may point back at one that has just been spelt out.
         left = _blanked(facts, spans.union(sentence.span for sentence in spelt_out))
-        rest = outline(left, closed=closed, columns=columns)
+        rest = outline(left, **reading)
         changed = [earlier[s.span] for s in rest.sentences if _has_changed(earlier.get(s.span), s)]
         if not changed:
             break
@@ -65,7 +63,8 @@ def without(
     variables = _names(whole.premise.statements, rest.premise.variables)
     named = _names((s for each in spelt_out for s in each.statements), rest.premise.variables)
     # A list of the names could settle a doubt about one of them, which is the user's to settle.
-    if len(named) < len(variables) and not columns and not any(s.doubt for s in rest.sentences):
+    is_clear = all(sentence.taken is not Taken.IN_DOUBT for sentence in rest.sentences)
+    if len(named) < len(variables) and is_clear and not reading.get("columns"):
         left += f"\n\n{write_listing(variables)}"
     moved = {}
     for sentence in spelt_out:

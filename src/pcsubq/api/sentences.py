@@ -8,6 +8,7 @@ from enum import StrEnum, auto
 from pcsubq.api.question import Asked
 from pcsubq.causal.statements import Premise, Statement
 from pcsubq.errors import InputError, Span
+from pcsubq.language import template
 from pcsubq.language.doubts.doubt import Doubt, Unreadable
 from pcsubq.language.grammar import clauses
 from pcsubq.language.meaning.layout import Parsed
@@ -30,6 +31,9 @@ class Taken(StrEnum):
     WAITING = auto()  # It points back at a sentence that is in doubt.
     QUESTION = auto()  # It is the hypothesis, in the same text as the premise.
     OFF = auto()
+
+
+_UNREAD = (Taken.IN_DOUBT, Taken.WAITING)
 
 
 @dataclass
@@ -69,7 +73,9 @@ class Outline:
     premise: Premise
 
 
-def outline(text: str, *, closed: bool | None = None, columns: Sequence[str] = ()) -> Outline:
+def outline(
+    text: str, *, closed: bool | None = None, columns: Sequence[str] = (), doubts: bool = True
+) -> Outline:
     """Read each sentence as `ask` would, and go on past those that are in doubt. Nothing is solved.
 
     Args:
@@ -77,6 +83,8 @@ def outline(text: str, *, closed: bool | None = None, columns: Sequence[str] = (
         closed: Whether it is taken to list every independence, which decides if its arrows are a
             whole graph. By default, as it says.
         columns: A table's columns, if the text is knowledge for `discover`.
+        doubts: Whether to work out each doubt and its rewrites, which takes most of the time.
+            Otherwise a sentence may be `IN_DOUBT` and have no `doubt`.
 
     Raises:
         InputError: The text is past a limit, or is data that can't be used.
@@ -96,34 +104,38 @@ def outline(text: str, *, closed: bool | None = None, columns: Sequence[str] = (
 
     facts, start = str(asked.facts), asked.facts_start
     passage = Passage(facts, start, Context(read_as_closed=bool(closed)))
-    premise = passage.premise
-    doubts: Iterable[Doubt] = ()
-    # The reader has the last word, since it also knows the template and a table's columns.
-    try:
-        if columns:
-            from pcsubq.api.know import read_knowledge
-
-            premise = read_knowledge({"premise": text}, columns, None).premise
-        else:
-            premise = read_premise(facts, closed=closed, start=start).premise
-    except Unreadable as error:
-        doubts = error.doubts
-    except InputError:
-        pass  # The fault lies with the whole text, and asking will name it.
-
     sentences = [_as_parsed(each, passage) for each in passage.sentences]
+    premise = passage.premise
+    found: Iterable[Doubt] = ()
+    # The reader has the last word where it knows more: the template, or a table's columns.
+    if columns or template.read_start(facts) or (doubts and passage.in_doubt):
+        try:
+            premise = _as_read(facts, start, closed, columns)
+            sentences = [Sentence(s.span) if s.taken in _UNREAD else s for s in sentences]
+        except Unreadable as error:
+            found = error.doubts
+        except InputError:
+            pass  # The fault lies with the whole text, and asking will name it.
+    _hand_out(sentences, premise.statements, found)
     if isinstance(asked.hypothesis, str) and asked.hypothesis_start:
         span = asked.hypothesis_start, asked.hypothesis_start + len(asked.hypothesis)
         sentences.append(Sentence(span, Taken.QUESTION))
-    _hand_out(sentences, premise.statements, doubts)
     return Outline(sentences, premise)
+
+
+def _as_read(facts: str, start: int, closed: bool | None, columns: Sequence[str]) -> Premise:
+    if not columns:
+        return read_premise(facts, closed=closed, start=start).premise
+    from pcsubq.api.know import read_knowledge
+
+    return read_knowledge({"premise": " " * start + facts}, columns, None).premise
 
 
 def _as_parsed(parsed: Parsed, passage: Passage) -> Sentence:
     if parsed.is_waiting:
         return Sentence(parsed.span, Taken.WAITING)
     if parsed.unclear:
-        return Sentence(parsed.span)
+        return Sentence(parsed.span, Taken.IN_DOUBT)
     if parsed.text in passage.set_aside:
         return Sentence(parsed.span, Taken.SET_ASIDE)
     settings = (said for clause in parsed.clauses for said in _settings(clause, passage))

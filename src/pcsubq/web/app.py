@@ -38,6 +38,7 @@ class App(Starlette):
 
         work_routes = {
             "/read": self._read,
+            "/doubts": self._doubts,
             "/answer": self._answer,
             "/columns": self._columns,
             "/export": self._export,
@@ -79,6 +80,10 @@ class App(Starlette):
         return _UntilUnwanted(
             self._readers.submit("read", work=(await _work(request)).model_dump())
         )
+
+    async def _doubts(self, request: Request) -> Response:
+        work = (await _work(request)).model_dump()
+        return _UntilUnwanted(self._searchers.submit("read", work=work, doubts=True))
 
     async def _answer(self, request: Request) -> Response:
         return self._search("answer", await _work(request))

@@ -61,7 +61,7 @@ def _warm_up() -> None:
     def ignore(event: str, **fields: Any) -> None:
         pass
 
-    reading.read(ignore, Work(text="Rain may be linked to mud in a way."))
+    reading.read(ignore, Work(text="Rain may be linked to mud in a way."), doubts=True)
     answering.answer(ignore, Work(text="Rain is linked to mud.", question="Does mud cause rain?"))
 
 

@@ -29,8 +29,8 @@ def answer_to(tell: Tell, work: Work, source: str | None) -> Answer:
     return _latest[key]
 
 
-def remainder_of(work: Work) -> Remainder:
-    return without(work.text, work.off, closed=work.closed, columns=work.columns)
+def remainder_of(work: Work, *, doubts: bool = False) -> Remainder:
+    return without(work.text, work.off, closed=work.closed, columns=work.columns, doubts=doubts)
 
 
 def text_in_force(work: Work) -> str:

@@ -13,8 +13,9 @@ from pcsubq.web.work import Work
 MOST_SHOWN = 12  # statements of one sentence
 
 
-def read(tell: Tell, work: Work) -> None:
-    found = remainder_of(work).outline
+def read(tell: Tell, work: Work, doubts: bool = False) -> None:
+    """Rewrites can take longer than a keystroke may, so the page asks again for the `doubts`."""
+    found = remainder_of(work, doubts=doubts).outline
     premise = found.premise
     tell(
         "reading",

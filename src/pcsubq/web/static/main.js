@@ -45,6 +45,9 @@ function read() {
       readings.show(found.sentences);
       question.showReading(found);
       switches.show(found);
+      if (found.sentences.some(({ taken, doubt }) => taken === "in_doubt" && !doubt)) {
+        reading.send("doubts", premise, { reading: ({ sentences }) => readings.show(sentences) }, PAUSE.statements);
+      }
     },
     failure: () => {
       readings.show([]); // The answer says what is wrong.

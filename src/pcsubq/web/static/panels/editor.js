@@ -18,6 +18,7 @@ export const caret = () => lengthOf(area.value.slice(0, area.selectionEnd));
 export function showText(text) {
   if (text === shown) return;
   if (area.value !== text) area.value = text;
+  byId("forms").hidden = text !== "";
   const follow = follower(shown, text);
   shown = text;
   showSentences(sentences.map((each) => ({ ...each, span: follow(each.span) })).filter((each) => each.span));

@@ -50,7 +50,7 @@ function cancel() {
 }
 
 function save(format) {
-  fill(status, el("div.searching", "Making the file", el("button", { onclick: cancel }, "Cancel")));
+  fill(status, el("div", "Making the file", el("button", { onclick: cancel }, "Cancel")));
   exporting.send("export", { work: exportable, format }, {
     file: ({ name, base64 }) => {
       const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));

@@ -3,7 +3,8 @@
 import { byId, el, fill } from "../lib/dom.js";
 
 const line = byId("progress");
-let label, bar;
+const PATIENCE = 350; // milliseconds; a quicker answer comes with no sign of a search
+let label, bar, timer;
 
 export function start(cancel, restart) {
   const onclick = () => {
@@ -11,7 +12,8 @@ export function start(cancel, restart) {
     stop(el("span", "Cancelled."), el("button", { key: "search", onclick: restart }, "Search again"));
   };
   [label, bar] = [el("span", "Searching"), el("progress", { ariaLabel: "Progress" })];
-  fill(line, el("div.searching", label, bar, el("button", { key: "search", onclick }, "Cancel")));
+  const button = el("button", { key: "search", onclick }, "Cancel");
+  timer = setTimeout(() => fill(line, el("div", label, bar, button)), PATIENCE);
   byId("answer").ariaBusy = "true";
 }
 
@@ -23,6 +25,7 @@ export function show({ stage, done, total }) {
 }
 
 export function stop(...remark) {
+  clearTimeout(timer);
   fill(line, remark.length > 0 && el("div", remark));
   byId("answer").ariaBusy = "false";
 }

@@ -1,6 +1,7 @@
 // The question, typed or put together from two variables.
 
 import { byId, el, fill } from "../lib/dom.js";
+import { changeDetector } from "../lib/server.js";
 import * as store from "../lib/store.js";
 
 const KINDS = {
@@ -17,6 +18,7 @@ const NOTHING = { kind: "cause", a: "", b: "" };
 
 const field = byId("question");
 const [first, kind, second] = ["first", "kind", "second"].map(byId);
+const namesChanged = changeDetector();
 let written = new Map(); // each variable's name, as a sentence must spell it
 let picked = NOTHING; // what the menus show
 let pastedFrom = null; // where the premise ends, if a question was pasted with it
@@ -38,6 +40,7 @@ export function showText(question) {
 
 export function showReading({ variables, sentences }) {
   pastedFrom = sentences.at(-1)?.taken === "question" ? (sentences.at(-2)?.span[1] ?? 0) : null;
+  if (!namesChanged(variables)) return;
   written = new Map(variables.map((each) => [each.name, each.written]));
   byId("picker").disabled = written.size < 2;
   for (const menu of [first, second]) {

@@ -8,6 +8,7 @@ import * as editor from "./editor.js";
 const list = byId("readings");
 const ties = byId("ties");
 const REMARKS = {
+  in_doubt: "In doubt…",
   set_aside: "Set aside: it has no bearing.",
   waiting: "Waits for the sentence that it points back to.",
   question: "The question.",
@@ -28,9 +29,12 @@ export function expire() {
 export function show(sentences) {
   const characters = [...store.work().text];
   const words = editor.showSentences(sentences);
+  // Rewrites come only when the typing pauses. Until then, an unchanged sentence keeps its own.
+  const earlier = new Map(rows.map((row) => [row.typed, row.doubt]));
   rows = sentences.map((sentence, index) => {
     const typed = characters.slice(...sentence.span).join("");
-    return { span: sentence.span, words: words[index], note: note(sentence, typed, index) };
+    const doubt = sentence.taken === "in_doubt" ? (sentence.doubt ?? earlier.get(typed)) : null;
+    return { span: sentence.span, typed, doubt, words: words[index], note: note({ ...sentence, doubt }, typed, index) };
   });
   for (const row of rows) {
     row.note.onpointerenter = () => highlight("current", (other) => other === row);
@@ -68,13 +72,13 @@ function note(sentence, typed, index) {
       el("q", typed),
       read_as.map((line) => el("p", withNames(line, names))),
       more > 0 && el("p.muted", `and ${plural(more, "more statement")}`),
-      doubt ? askBack(doubt, index) : !read_as.length && el("p.muted", REMARKS[taken] ?? "States nothing."),
+      doubt ? askBack(doubt, sentence.span, index) : !read_as.length && el("p.muted", REMARKS[taken] ?? "It states nothing."),
     ),
     taken !== "question" && onOff(sentence, typed, index),
   );
 }
 
-function askBack({ span, reason, rewrites, advice, may_leave_out }, index) {
+function askBack({ reason, rewrites, advice, may_leave_out }, span, index) {
   const choice = (selector, label, action) =>
     el(selector, { key: `sentence ${index}`, onclick: ifCurrent(action) }, label);
   return [
