@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from pcsubq import InputError, Unreadable, ask
+from pcsubq import Unreadable, ask
 from pcsubq.api.editing import addition, without
 from pcsubq.api.sentences import Taken, outline
 from pcsubq.language.reader import read_premise
@@ -103,6 +103,6 @@ def test_an_added_sentence_stands_alone(text):
     assert stated(text[:place] + words + text[place:]) == [*before, "A is independent of B."]
 
 
-def test_data_takes_no_sentence():
-    with pytest.raises(InputError, match="is data"):
-        addition('{"variables": ["A"]}', "A causes B.")
+@pytest.mark.parametrize("text", ['{"variables": ["A", "B"]}', "A comes before B."])
+def test_a_sentence_that_would_not_be_read_is_not_added(text):
+    assert addition(text, "B comes before A.") is None

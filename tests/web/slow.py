@@ -15,12 +15,12 @@ def slow_premise():
 
 
 def slow_table():
-    """A CSV file of 60 columns."""
-    values = np.random.default_rng(0).normal(size=(1000, 60))
-    for column in range(2, 60):
+    """A CSV file of 35 columns."""
+    values = np.random.default_rng(0).normal(size=(1000, 35))
+    for column in range(2, 35):
         values[:, column] += 0.5 * values[:, column - 1] + 0.4 * values[:, column // 2]
     lines = (",".join(f"{value:.3f}" for value in row) for row in values)
-    return "\n".join([",".join(f"v{number}" for number in range(60)), *lines]).encode()
+    return "\n".join([",".join(f"v{number}" for number in range(35)), *lines]).encode()
 
 
 def cpu_seconds(server):

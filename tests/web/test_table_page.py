@@ -95,7 +95,7 @@ def test_a_long_run_shows_its_progress_and_can_be_cancelled(user, server):
     choose(user, "wide.csv", slow_table())
     expect(user.page.locator("#progress")).to_contain_text("Searching resamples")
     expect(user.page.get_by_role("progressbar")).to_have_attribute("max", "40")
-    expect(user.page.locator("#columns tr")).to_have_count(60)
+    expect(user.page.locator("#columns tr")).to_have_count(35)
     user.button("Cancel").click()
     assert comes_to_rest(server)
     expect(user.headline).to_be_empty()

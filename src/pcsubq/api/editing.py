@@ -7,8 +7,7 @@ from typing import Any
 from pcsubq.api.question import Asked
 from pcsubq.api.sentences import Outline, Sentence, Taken, outline
 from pcsubq.causal.statements import Statement, Statistical
-from pcsubq.errors import InputError, Span
-from pcsubq.language.doubts.doubt import Cause
+from pcsubq.errors import Span
 from pcsubq.language.writer import write_listing, write_statement
 
 
@@ -80,29 +79,30 @@ def without(text: str, off: Iterable[Span], **reading: Any) -> Remainder:
     return Remainder(left, Outline(sentences, replace(rest.premise, variables=variables)), moved)
 
 
-def addition(text: str, sentence: str) -> tuple[int, str]:
+def addition(text: str, sentence: str, **reading: Any) -> tuple[int, str] | None:
     r"""Where to add a sentence to a premise's text, and what to put there, so that it stands alone.
 
     Args:
         text: The premise. It may end with its hypothesis.
         sentence: The sentence to add.
+        **reading: The `closed` and `columns` of `outline`.
 
-    Raises:
-        InputError: The premise is JSON data.
+    Returns None if the premise is data, or if the sentence would be in doubt there.
 
     >>> addition("A causes B. Does B cause A?", "B causes C.")
     (11, '\nB causes C.\n')
     """
     asked = Asked.of(text, None)
     if not isinstance(asked.facts, str):
-        raise InputError("The premise is data, so a sentence can't be added to it.")
+        return None
     # Only an empty line ends a heading's list, or a last line that has no full stop.
     gap = "\n" if asked.facts.endswith(".") and not {":", "#"} & set(asked.facts) else "\n\n"
-    added = outline(asked.facts + gap + sentence).sentences[-1]
-    if added.doubt and added.doubt.cause is Cause.UNCLEAR_CONDITION:
-        sentence = _unconditional(sentence)
-    words = gap * bool(asked.facts) + sentence + "\n" * bool(asked.hypothesis)
-    return _end_of_facts(text, asked), words
+    for form in (sentence, _unconditional(sentence)):
+        last = outline(asked.facts + gap + form, doubts=False, **reading).sentences[-1]
+        if last.taken is Taken.READ:
+            words = gap * bool(asked.facts) + form + "\n" * bool(asked.hypothesis)
+            return _end_of_facts(text, asked), words
+    return None
 
 
 def _spelt_out(statement: Statement) -> str:

@@ -4,25 +4,28 @@ from itertools import islice
 from typing import Any
 
 from pcsubq.answers.exact import ExactAnswer
+from pcsubq.answers.explanation import show_graph
 from pcsubq.api.ask import Answer
 from pcsubq.causal.engine.contradiction import Contradiction
+from pcsubq.causal.questions import Adjustment, Question
+from pcsubq.causal.statements import Claim, Independence, Verdict
 from pcsubq.language.doubts.doubt import Unreadable
+from pcsubq.language.refusals import write_refusal
 from pcsubq.views.answer.sections import as_read
-from pcsubq.web.jobs import pictures
+from pcsubq.web.jobs import next_steps, pictures
 from pcsubq.web.jobs.asking import answer_to, in_the_editor
-from pcsubq.web.jobs.events import Tell, for_page, lines_for_page
+from pcsubq.web.jobs.events import Tell, lines_for_page
 from pcsubq.web.jobs.reading import doubt_for_page
 from pcsubq.web.work import Work
 
 MOST_LINES = 60  # of an explanation, or of the list of pairs
-_EDGE_LISTS = ("  It holds in:", "  It fails in:")  # lines that a picture says better
 
 
 def answer(tell: Tell, work: Work, source: str | None = None) -> None:
     try:
         found = answer_to(tell, work, source)
     except Contradiction as clash:
-        tell("clash", **_clash(work, clash))
+        _tell_clash(tell, work, clash)
     except Unreadable as error:
         _tell_doubts(tell, work, source, error)
     else:
@@ -35,31 +38,53 @@ def _tell_answer(tell: Tell, work: Work, found: Answer) -> None:
     if check := getattr(found, "graph_check", None):
         lines = check.lines()[:MOST_LINES]
         tell("check", summary=check.summary, lines=lines, is_rejected=bool(check.rejected))
-    claim = exact.hypothesis
     tell(
         "verdict",
         verdict=exact.verdict,
         summary=exact.summary,
         if_right=check is not None,
-        asked=claim and {"kind": claim.relation, "a": claim.a, "b": claim.b},
+        asked=exact.question and _asked(exact.question),
+        is_claim=exact.hypothesis is not None,
         notes=lines_for_page([*as_read(exact), *exact.notes, exact.assumptions]),
     )
-    if claim:
-        tell("why", **_why(work, exact))
-    tell("graph", **pictures.agreed(exact))
-    if not claim:
+    if exact.question:
+        tell("why", **_why(work, found, exact))
+    tell("progress", stage="Drawing the graph")
+    tell("graph", **pictures.agreed(found))
+    if exact.verdict is Verdict.SOMETIMES:
+        tell("progress", stage="Looking for what would settle it")
+        tell("settling", **next_steps.what_would_settle(work, found))
+    elif exact.question is None:
+        tell("progress", stage="Going through the pairs")
         _tell_pairs(tell, exact)
 
 
-def _why(work: Work, exact: ExactAnswer) -> dict[str, Any]:
-    evidence = exact.evidence
-    forcing = evidence.forced_by if evidence else ()
-    drawn = pictures.examples(exact)
-    lines = [line for line in exact.explanation if not (drawn and line.startswith(_EDGE_LISTS))]
+def _asked(question: Question) -> dict[str, str | None]:
+    """The question as the page's menus would put it. It has no `kind` if they can't."""
+    kind = None
+    match question:
+        case Claim(negated=False, third=None):
+            kind = question.relation.value
+        case Independence(given=()):
+            kind = "independence"
+        case Adjustment(candidate=None):
+            kind = "adjustment"
+    return {"kind": kind} | dict(zip("ab", question.names, strict=False))
+
+
+def _why(work: Work, found: Answer, exact: ExactAnswer) -> dict[str, Any]:
+    forcing = exact.evidence.forced_by if exact.evidence else ()
+    examples = pictures.examples(found)
+    # A line that lists a graph's edges says no more than its picture does.
+    listed = tuple(f"  {show_graph(example.graph)}" for example in examples)
+    lines = [line for line in exact.explanation if not line.endswith(listed)]
+    if len(lines) > MOST_LINES:
+        lines[MOST_LINES:] = ["… The exported answer has the rest."]
     return {
-        "lines": lines_for_page(lines[:MOST_LINES]),
+        "title": exact.explanation_title,
+        "lines": lines_for_page(lines),
         "forced_by": in_the_editor(work, (each.span for each in forcing)),
-        "pictures": drawn,
+        "pictures": pictures.side_by_side(examples, asked=exact.question),
     }
 
 
@@ -79,10 +104,11 @@ def _tell_doubts(tell: Tell, work: Work, source: str | None, error: Unreadable) 
         tell("unclear_question", doubt=doubt_for_page(error.doubts[-1]))
     if work.question.strip() and not in_premise:  # The graph helps to put a better question.
         found = answer_to(tell, work.model_copy(update={"question": ""}), source)
-        if found.exact:
-            tell("graph", **pictures.agreed(found.exact))
+        tell("graph", **pictures.agreed(found))
 
 
-def _clash(work: Work, clash: Contradiction) -> dict[str, Any]:
+def _tell_clash(tell: Tell, work: Work, clash: Contradiction) -> None:
     spans = in_the_editor(work, (span for _, span in clash.sentences()))
-    return {"lines": for_page(str(clash)).splitlines(), "spans": spans}
+    tell("clash", lines=lines_for_page(write_refusal(clash).splitlines()), spans=spans)
+    tell("progress", stage="Looking for ways out")
+    tell("ways_out", **next_steps.ways_out(work, clash))

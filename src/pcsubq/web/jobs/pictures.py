@@ -1,15 +1,27 @@
 """The pictures of an answer, each as a caption and an SVG."""
 
-from collections.abc import Iterable
-from typing import Any, TypedDict
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
 
 from pcsubq.answers.exact import ExactAnswer
 from pcsubq.api.ask import Answer
 from pcsubq.causal.graphs.graph import Graph, GraphKind
+from pcsubq.language.writer import join_names
 from pcsubq.views.answer.html import MOST_DRAWN
 from pcsubq.views.graph.emphasis import emphasis_of
 from pcsubq.views.graph.legend import edge_name
 from pcsubq.views.graph.picture import to_svg, to_svgs
+
+if TYPE_CHECKING:
+    from pcsubq.causal.next_questions.flaws import Flaw
+
+MOST_FLAWS = 4
+
+
+class Example(NamedTuple):
+    caption: str
+    graph: Graph
+    paths: Sequence[Sequence[str]] = ()  # to mark
 
 
 class Picture(TypedDict):
@@ -23,53 +35,74 @@ def main_graph(exact: ExactAnswer) -> Graph | None:
     return exact.marks if exact.hidden_causes and (not drawn or drawn.ancestral) else exact.graph
 
 
-def agreed(exact: ExactAnswer) -> dict[str, Any]:
+def agreed(answer: Answer) -> dict[str, Any]:
     """The graph to pick variables in, with its firm edges by name to tell a change by."""
-    graph = main_graph(exact)
-    if graph is None:
+    exact = answer.exact
+    graph = main_graph(exact) if exact else None
+    if exact is None or graph is None:
         return {"svg": None, "remark": "The search for the whole graph passed a limit."}
     if len(graph.variables) > MOST_DRAWN:
         remark = f"A graph of over {MOST_DRAWN} variables is not drawn here. You can export it."
         return {"svg": None, "remark": remark}
+    emphasis = emphasis_of(exact)
+    emphasis["asked"] = exact.question
     return {
-        "svg": to_svg(graph, key=True, pickable=True, **emphasis_of(exact)),
+        "svg": to_svg(graph, key=True, pickable=True, **emphasis),
+        "adjust_for": answer.adjustment.smallest
+        if answer.adjustment and not exact.verdict
+        else None,
         "ancestral": graph.ancestral,
         "edges": [edge_name(graph, edge) for edge in graph.edges if edge.marks.certain],
     }
 
 
-def examples(exact: ExactAnswer) -> list[Picture]:
-    """A graph in which the claim holds and one in which it fails, as far as there are such."""
-    evidence = exact.evidence
-    if evidence is None:
+def examples(answer: Answer) -> list[Example]:
+    """The graphs that show why the answer is what it is, if they are few and small enough."""
+    exact = answer.exact
+    if exact is None or len(exact.as_read.premise.variables) > MOST_DRAWN:
         return []
-    captions = ["One of the graphs that fit"] * 2
-    if evidence.holds_in and evidence.fails_in:
-        captions = ["It holds here", "It fails here"]
-    elif _is_one_graph(main_graph(exact)):
+    holds, fails = (
+        (exact.evidence.holds_in, exact.evidence.fails_in) if exact.evidence else (None,) * 2
+    )
+    if answer.adjustment and answer.adjustment.flaws:
+        flaws = answer.adjustment.flaws[:MOST_FLAWS]
+        if exact.verdict is None and len(flaws) == 1:
+            return [_of_flaw(flaws[0])._replace(caption="No set works here")]
+        works = [Example("It works here", holds)] if holds else []
+        return [*works, *map(_of_flaw, flaws)]
+    if holds and fails:
+        return [Example("It holds here", holds), Example("It fails here", fails)]
+    if (either := holds or fails) and not _is_one_graph(main_graph(exact)):
+        return [Example("One of the graphs that fit", either)]
+    return []
+
+
+def beside_the_truth(answer: Answer) -> list[Picture]:
+    """The graph that PC's steps lead to, and the one that a model arrived at."""
+    fits = answer.problem.analysed.closed_fits if answer.problem.analysed else None
+    found = answer.outcome.graph if answer.outcome and answer.works_through_pc else None
+    if not (fits and found) or len(found.variables) > MOST_DRAWN:
         return []
-    graphs = zip(captions, (evidence.holds_in, evidence.fails_in), strict=True)
-    return side_by_side(graphs, asked=exact.hypothesis)
+    graphs = [Example("The right graph", fits.graph), Example("The model's graph", found)]
+    return side_by_side(graphs, differences=True)
+
+
+def side_by_side(examples: Sequence[Example], **emphasis: Any) -> list[Picture]:
+    """All in one layout. Arrows alone need no key."""
+    graphs = [example.graph for example in examples]
+    key = any(len(graph.directed) < len(graph.edges) for graph in graphs)
+    return [
+        Picture(caption=caption, svg=to_svgs(graphs, key=key, paths=paths, **emphasis)[place])
+        for place, (caption, _, paths) in enumerate(examples)
+    ]
+
+
+def _of_flaw(flaw: "Flaw") -> Example:
+    path = [name for name in flaw.path if name]  # A hidden cause is drawn as a link.
+    return Example(
+        f"Adjusting for {join_names(flaw.held) or 'nothing'} fails here", flaw.graph, [path]
+    )
 
 
 def _is_one_graph(graph: Graph | None) -> bool:
     return graph is not None and graph.kind in (GraphKind.DAG, GraphKind.ADMG)
-
-
-def beside_the_truth(answer: Answer) -> list[Picture]:
-    """The graph that a model arrived at, and the one that PC's steps lead to."""
-    analysed = answer.problem.analysed
-    if not (answer.works_through_pc and answer.outcome and answer.outcome.graph and analysed):
-        return []
-    truth = analysed.closed_fits.graph if analysed.closed_fits else None
-    graphs = {"The right graph": truth, "The model's graph": answer.outcome.graph}
-    return side_by_side(graphs.items(), differences=True)
-
-
-def side_by_side(graphs: Iterable[tuple[str, Graph | None]], **emphasis: Any) -> list[Picture]:
-    drawn = [(caption, g) for caption, g in graphs if g and len(g.variables) <= MOST_DRAWN]
-    key = any(len(graph.directed) < len(graph.edges) for _, graph in drawn)
-    svgs = to_svgs([graph for _, graph in drawn], key=key, **emphasis) if drawn else []
-    return [
-        Picture(caption=caption, svg=svg) for (caption, _), svg in zip(drawn, svgs, strict=True)
-    ]

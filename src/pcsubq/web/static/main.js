@@ -8,6 +8,7 @@ import * as editor from "./panels/editor.js";
 import * as graph from "./panels/graph.js";
 import * as menus from "./panels/menus.js";
 import * as model from "./panels/model.js";
+import * as nextSteps from "./panels/next-steps.js";
 import * as progress from "./panels/progress.js";
 import * as question from "./panels/question.js";
 import * as readings from "./panels/readings.js";
@@ -57,7 +58,7 @@ function read() {
 }
 
 function search(delay) {
-  const work = store.work();
+  const work = { ...store.work(), columns: table.columnNames() };
   const again = () => {
     read();
     search(0);
@@ -77,7 +78,7 @@ function search(delay) {
       answer.showVerdict(event);
       question.showAsked(event.asked);
       menus.offerExport(work);
-      if (event.asked && !work.table) model.offer(work);
+      if (event.is_claim && !work.table) model.offer(work);
     },
     why: answer.showWhy,
     graph: graph.show,
@@ -86,11 +87,13 @@ function search(delay) {
     doubts: answer.showDoubts,
     unclear_question: answer.showUnclearQuestion,
     clash: answer.showClash,
+    settling: nextSteps.showSettling,
+    ways_out: nextSteps.showWaysOut,
     failure: (event) => answer.showFailure(event, again),
     end: () => {
       progress.stop();
       answer.finish();
-      graph.showRemark("There is no graph to show.");
+      graph.showRemark("The graph will be drawn here, once there is an answer.");
     },
   }, delay);
 }

@@ -29,7 +29,7 @@ export function showHint(title, ...words) {
 }
 
 export function showVerdict({ verdict, summary, if_right, notes, asked }) {
-  const [, claim, remarks] = summary.replace(`${WORDS[verdict]}: `, "").match(/^(.*?\.)(?: (\p{Lu}.*|\d.*))?$/su) ?? [, summary];
+  const [claim, ...remarks] = summary.replace(`${WORDS[verdict]}: `, "").split(/(?<=\.) (?=[A-Z\d])/);
   const was = last.question === store.work().question && last.verdict !== verdict && WORDS[last.verdict];
   last = { question: store.work().question, verdict };
   if (if_right && !asked) return;
@@ -37,18 +37,20 @@ export function showVerdict({ verdict, summary, if_right, notes, asked }) {
     if_right && el("p.eyebrow", "If your graph is right"),
     verdict && el("p.word", el("b", WORDS[verdict]), was && el("span.was", `before: ${was}`)),
     el("p.claim", claim),
-    remarks && el("p.remarks", remarks),
+    remarks.length > 0 && el("p.remarks", remarks.join(" ")),
   ));
-  add(null, el("ul.notes", notes.map((note) => el("li", note))));
+  const onclick = () => question.askAbout(asked.a, asked.b, "adjustment");
+  const adjusting = asked?.kind === "cause" && verdict !== "never" && el("button.link", { onclick }, "What should I adjust for?");
+  add(null, el("p.notes", `${notes.join(" ")} `, adjusting));
 }
 
 export function showCheck({ summary, lines, is_rejected }) {
   headline.append(el(`div.verdict.${is_rejected ? "bad" : "good"}`, el("p.claim", summary), indented(lines)));
 }
 
-export function showWhy({ lines, forced_by, pictures }) {
+export function showWhy({ title, lines, forced_by, pictures }) {
   readings.mark(forced_by, last.verdict);
-  add("Why", indented(lines), figures(pictures));
+  if (lines.length || pictures.length) add(title, indented(lines), figures(pictures));
 }
 
 export function showPair({ a, b, follows }) {
@@ -79,7 +81,8 @@ export function showUnclearQuestion({ doubt: { reason, rewrites } }) {
 
 export function showClash({ lines, spans }) {
   readings.mark(spans, "never");
-  fill(headline, el("div.verdict.bad", el("p.word", el("b", "A clash")), indented(lines)));
+  fill(headline, el("div.verdict.bad", el("p.word", el("b", "A clash")), indented(lines.slice(0, -1))));
+  add(null, el("p.notes", lines.at(-1))); // the assumptions
 }
 
 export function showFailure({ message, may_retry }, retry) {

@@ -36,12 +36,15 @@ export function showRemark(remark) {
   fill(canvas, el("p.placeholder", remark));
 }
 
-export function show({ svg, remark, ancestral, edges }) {
+export function show({ svg, remark, ancestral, edges, adjust_for }) {
   if (!svg) return showRemark(remark);
   const drawing = svgOf(svg);
-  for (const node of drawing.querySelectorAll(".node")) node.dataset.key = node.dataset.name;
+  for (const node of drawing.querySelectorAll(".node")) {
+    node.dataset.key = node.dataset.name;
+    node.classList.toggle("held", adjust_for?.includes(node.dataset.name) ?? false);
+  }
   canvas.style.minHeight = "";
-  fill(canvas, drawing);
+  fill(canvas, drawing, adjust_for?.length > 0 && el("span.badge.good", "Adjust for the green ones"));
   [picked, hint.textContent] = [null, HINT];
 
   const { text, table } = store.work();
