@@ -44,6 +44,7 @@ _PROSE = (
         provide~ offer~ add adds dependence independence apparent evident present absent similar
         initial unconditional design construction reverse pattern gradient connection tied connected
         away up down out accompanied background methods employees students workers users customers
+        towns cities hospitals farms
         firms households nurses schools countries working sleeping reporting recording measuring
         mediate~ co-move~ power value conclusion conclusions objective left
     """)

@@ -59,7 +59,8 @@ RESERVED = (
         much little most few various numerous certain something anything everything someone everyone
         variable variables still again even just very quite rather together alone always now become
         becomes became remain~ keeping regardless irrespective instead indeed moreover furthermore
-        nevertheless nonetheless meanwhile etc yesterday today afterwards knowing deny~ assume~
+        nevertheless nonetheless meanwhile etc yesterday today afterwards happens occurs
+        knowing deny~ assume~
         assuming suppose supposing know knows knew imply~ refute~ disprove~ unlike like alike
         whatever satisfy satisfies considering proved apart besides plus false untrue wrong
         according consistent contrary ago lots plenty pair pairs edges arrows hold holds unknown

@@ -123,7 +123,7 @@ class Associations:
             if name.trend or (is_lone and is_a_value):
                 reason = f"{quote(name.text)} may be one value of a variable, and so a subgroup."
                 raise Unclear(Cause.SUBGROUP, reason)
-            if is_lone and (condition.loose or words[-1] in OF_A_TEST):
+            if is_lone and (condition.loose or name.definite or words[-1] in OF_A_TEST):
                 reason = f"No other sentence has {quote(name.text)}, and it may be no variable."
                 raise Unclear(Cause.UNCLEAR_CONDITION, reason)
 

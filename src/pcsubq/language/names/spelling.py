@@ -10,6 +10,7 @@ _NOT_PLURALS = lexicon.words_of("""
     news means goods arms customs damages savings glasses species series economics physics politics
     ethics statistics diabetes measles aids lens spirits woods manners interests works grounds
     returns conditions premises quarters minutes letters papers forces sands waters
+    asbestos bias canvas atlas chaos pancreas herpes rabies
 """)
 _SPANS = lexicon.words_of("time year month week day hour")
 _IRREGULAR = {"children": "child", "people": "person", "mice": "mouse", "teeth": "tooth"}

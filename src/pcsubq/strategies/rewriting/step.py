@@ -30,6 +30,7 @@ class Task:
     def __str__(self) -> str:
         return "\n".join(
             f"{_key(index)}: {doubt.sentence}\n  Why it was not read: {doubt.reason}"
+            + "".join(f"\n  A guess, which may be wrong: {each}" for each in doubt.rewrites)
             + "\n  It is the hypothesis. Rewrite it as one question." * (doubt.part == "hypothesis")
             + "\n  It can't be no_finding." * (not doubt.may_leave_out)
             for index, doubt in enumerate(self.doubts)
