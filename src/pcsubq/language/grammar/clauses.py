@@ -19,6 +19,7 @@ class Name:
     alias: str = ""  # "BMI" in "body mass index (BMI)"
     quoted: bool = False
     definite: bool = False  # It comes after "the".
+    indefinite: bool = False  # It comes after "a" or "an".
     odd: bool = False  # It holds words of the grammar, which only a list of the variables allows.
     trend: str = ""  # "higher" in "higher income"
     unobserved: bool = False  # "U (latent)"
@@ -182,6 +183,7 @@ class Effect(Predication):
     sole: bool = False  # "the only cause"
     figurative: bool = False  # "upstream of", "determines": of real things, these have other senses
     either_kind: bool = False  # "direct or indirect", which as a question may ask which
+    through: bool = False  # The third comes after "through", which may give a time or a place.
     both_ways: bool = False
     presumed: bool = False  # "The effect of A on B" takes it for granted that there is one.
     hidden: bool = False  # The common cause is a hidden one.

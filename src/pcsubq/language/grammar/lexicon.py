@@ -32,7 +32,7 @@ HEDGES = words_of("""
     seem~ appear~ presumably supposedly allegedly reportedly almost nearly hardly barely sometimes
     often usually rarely seldom mostly largely partly partially suspect~ think thinks thought
     believe~ say says said argue~ suggest~ hypothesise~ hypothesize~ reckon~ insist~ allege~ warn~
-    speculate~ imagine pretend
+    speculate~ imagine pretend hypothetical supposed putative purported
 """)
 RESTRICTIONS = words_of("only if unless except excluding solely until whenever where who whose")
 

@@ -119,11 +119,11 @@ class Associations:
             words, is_lone = name.text.lower().split(), variables.is_lone(name)
             is_labelled = words[0] in LABELLED and len(words[-1]) == 1  # "treatment A"
             is_a_state = len(words) == 1 and is_participle(words[0])  # "untreated"
-            is_a_value = words[0] in VALUES or is_labelled or is_a_state
+            is_a_value = words[0] in VALUES or is_labelled or is_a_state or name.indefinite
             if name.trend or (is_lone and is_a_value):
                 reason = f"{quote(name.text)} may be one value of a variable, and so a subgroup."
                 raise Unclear(Cause.SUBGROUP, reason)
-            if is_lone and (condition.loose or name.definite or words[-1] in OF_A_TEST):
+            if is_lone and (condition.loose or words[-1] in OF_A_TEST):
                 reason = f"No other sentence has {quote(name.text)}, and it may be no variable."
                 raise Unclear(Cause.UNCLEAR_CONDITION, reason)
 
@@ -202,6 +202,8 @@ def _is_independent(clause: Association, negated: bool) -> bool:
             Cause.UNCLEAR_DENIAL,
             "It denies a sign or a size, which leaves open whether there is an association.",
         )
+    if clause.graded and clause.change is Change.FLIPS and not negated:
+        raise Unclear(Cause.SIGN_OR_SIZE, "It may say that a link appears, or that it grows.")
     is_one_way = clause.y and clause.y.pointer is not Pointer.EACH_OTHER and not clause.statistical
     if negated and clause.sense is Sense.DEPENDS_ON and is_one_way:
         reason = '"Does not depend on" may deny a cause, or an association.'

@@ -43,6 +43,7 @@ from pcsubq.language.meaning.predications import sayings
 from pcsubq.language.meaning.references import Discourse, Pair, Said
 from pcsubq.language.meaning.settings import Settings
 from pcsubq.language.meaning.timeline import TimeOrder
+from pcsubq.language.names.mentions import as_variables
 from pcsubq.language.names.spelling import is_plural
 from pcsubq.language.names.variables import Variables
 from pcsubq.language.text.figures import Figures
@@ -133,7 +134,7 @@ class Facts:
         check_figures(figures, self._settings.level, dependent=is_affirmed or None)
         if isinstance(clause, Effect):
             text = "; ".join(each.text for each in figures)
-            made = self._apart_from_the_named(said, self._knowledge(clause, said))
+            made = self._apart_from_the_named(said, self._knowledge(clause, said, sentence.text))
             yield from (replace(each, figures=text) for each in made)
         elif said.negated:
             raise Unclear(Cause.UNCLEAR_DENIAL, "It says what is not so, and leaves open what is.")
@@ -156,7 +157,7 @@ class Facts:
                 Cause.UNCLEAR_REFERENCE, "No other sentence has what it calls unobserved."
             )
 
-    def _knowledge(self, clause: Effect, said: Said) -> Iterator[Statement]:
+    def _knowledge(self, clause: Effect, said: Said, sentence: str) -> Iterator[Statement]:
         follows_from_time = said.negated and any(
             isinstance(each.clause, Order) for each in self.discourse.said[-1:]
         )
@@ -175,6 +176,12 @@ class Facts:
             )
             reason = "Its words may give a cause, and have another sense too."
             raise Unclear(Cause.TWO_READINGS, reason, " ".join(drafts))
+        for name in clause.third.names if clause.third and clause.through else ():
+            if self._variables.is_lone(name):
+                reason = (
+                    f"No other sentence has {quote(name.text)}, which may be a time or a place."
+                )
+                raise Unclear(Cause.UNKNOWN_NAME, reason, as_variables([name.text]) + sentence)
         pairs = directed_pairs(said)
         if clause.presumed and said.negated:
             denial = " ".join(

@@ -158,7 +158,8 @@ class Discourse:
             is_backward and isinstance(clause, Effect)
         )
         is_whole_list = len(last.ys) == 1 or not clause.y or clause.y.pointer is Pointer.EACH_OTHER
-        if not (last.ys and last.is_plain and is_alike and is_whole_list) or last.given:
+        has_more = last.given or getattr(last.clause, "third", None)
+        if not (last.ys and last.is_plain and is_alike and is_whole_list) or has_more:
             raise Unclear(Cause.UNCLEAR_REFERENCE, 'It is not clear what "which" stands for.')
         if last.negated and isinstance(clause, Effect):
             raise Unclear(Cause.UNCLEAR_REFERENCE, 'Its "which" may stand for the denial itself.')

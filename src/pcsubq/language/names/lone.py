@@ -18,8 +18,7 @@ from pcsubq.language.names.spelling import is_plural
 def check_lone_name(name: Name, sentence: str, *, follows_others: bool) -> None:
     """Stop at "The drug", or "cortisol, the stress hormone, and age", and at a long phrase."""
     listed = as_variables([name.text]) + sentence
-    may_point_back = follows_others and " " not in name.text
-    if name.definite and (may_point_back or f", the {name.text}," in sentence):
+    if name.definite and (follows_others or f", the {name.text}," in sentence):
         reason = f"{quote(f'the {name.text}')} may stand for a variable with another name."
         raise Unclear(Cause.UNCLEAR_REFERENCE, reason, listed)
     if name.text.lower() in lexicon.PARTS_OF_THE_DATA:
