@@ -61,7 +61,7 @@ class Group:
     none: bool = False  # "none of A, B and C", which denies its clause
     apart: bool = False  # Each name has its own preposition: "with A and with B".
     both: bool = False
-    afterthought: bool = False  # "A, as well as B"
+    afterthought: bool = False  # "A as well as B"
     signed: bool = False  # "with A (positively) and with B"
     as_a_set: bool = False  # "{A, B}"
     outright: bool = False  # "nothing", which unlike "nothing else" makes no exception

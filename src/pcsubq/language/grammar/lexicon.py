@@ -144,10 +144,12 @@ PRIORITIES = words_of("safety quality family duty principle~ honesty loyalty wel
 VALUES = words_of("""
     high low good poor bad heavy light severe mild young old older younger large small normal zero
     positive negative enough sufficient adequate male female men women placebo full long short
-    survival admission hospitalisation hospitalization enrolment enrollment participation
 """)
 
-# So may one of these with a letter or a digit after it.
+# Given one of these, the data are most often kept to those for whom it happened.
+EVENTS = words_of("survival admission hospitalisation hospitalization enrolment enrollment")
+
+# With a letter or a digit after it, one of these names a value: "treatment A".
 LABELLED = words_of(
     "treatment drug group arm condition site variant version class type level stage"
 )
@@ -182,7 +184,7 @@ STUDY_WORDS = words_of("""
 # What is adjusted for, or given, where the words speak of a test and hold no variable fixed.
 OF_A_TEST = words_of("""
     ties comparisons testing multiplicity faithfulness acyclicity sufficiency normality linearity
-    significance alpha p-value test z-test t-test chi-square
+    randomisation randomization significance alpha p-value test z-test t-test chi-square
 """)
 
 # Words that raise or lower a variable: "higher income" is about income. Those of one line speak of

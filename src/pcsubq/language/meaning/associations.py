@@ -12,11 +12,12 @@ from pcsubq.language.grammar.clauses import (
     Group,
     Join,
     Joint,
+    Name,
     Place,
     Pointer,
     Sense,
 )
-from pcsubq.language.grammar.lexicon import LABELLED, OF_A_TEST, VALUES, is_participle
+from pcsubq.language.grammar.lexicon import EVENTS, LABELLED, OF_A_TEST, VALUES, is_participle
 from pcsubq.language.meaning.references import Discourse, Names, Pair, Said
 from pcsubq.language.text.figures import CLEARLY_SOME, Figures
 
@@ -117,10 +118,8 @@ class Associations:
         variables = self._discourse.variables
         for name in condition.held.names if condition.held else ():
             words, is_lone = name.text.lower().split(), variables.is_lone(name)
-            is_labelled = words[0] in LABELLED and len(words[-1]) == 1  # "treatment A"
-            is_a_state = len(words) == 1 and is_participle(words[0])  # "untreated"
-            is_a_value = words[0] in VALUES or is_labelled or is_a_state or name.indefinite
-            if name.trend or (is_lone and is_a_value):
+            is_an_event = words[-1] in EVENTS and variables.of(name) not in variables.listed
+            if name.trend or (is_an_event and not name.quoted) or (is_lone and _is_a_value(name)):
                 reason = f"{quote(name.text)} may be one value of a variable, and so a subgroup."
                 raise Unclear(Cause.SUBGROUP, reason)
             if is_lone and (condition.loose or words[-1] in OF_A_TEST):
@@ -168,6 +167,14 @@ def check_figures(figures: Sequence[Figures], level: float, *, dependent: bool |
                 "against its words.",
             )
     return tested
+
+
+def _is_a_value(name: Name) -> bool:
+    """ "High income", "treatment A", "untreated" or "a hard exam"."""
+    first, *rest = name.text.lower().split()
+    if not rest:
+        return first in VALUES or is_participle(first) or name.indefinite
+    return first in VALUES or name.indefinite or (first in LABELLED and len(rest[-1]) == 1)
 
 
 def _one_or_both() -> Unclear:
