@@ -28,3 +28,9 @@ def test_a_guess_is_shown_with_the_flag_that_changes_it():
     changed = pcsubq("discover", "sample", "--kind", "region=ordered", "--columns", "region,salt")
     assert "ordered: region" in changed.stdout
     assert "exercise" not in changed.stdout
+
+
+def test_it_shows_what_would_settle_a_question():
+    asked = "discover", "sample", "Does salt cause blood pressure?"
+    assert "--settle shows" in pcsubq(*asked).stdout
+    assert "Change salt and watch blood_pressure" in pcsubq(*asked, "--settle").stdout

@@ -8,8 +8,11 @@ from typing import TYPE_CHECKING, Any
 from pcsubq.answers.exact import ExactAnswer
 from pcsubq.answers.from_data.findings import TableFindings
 from pcsubq.answers.from_data.graph_check import GraphCheck
+from pcsubq.answers.from_data.lists import AdjustmentFindings, ImpliedFindings, findings_on
 from pcsubq.answers.from_data.wording import table_notes, table_to_dict
 from pcsubq.answers.problem import AnalysedPremise, Problem
+from pcsubq.answers.questions import answer_to
+from pcsubq.answers.questions.adjustment import AdjustmentAnswer
 from pcsubq.api.ask import Answer
 from pcsubq.api.know import (
     KnowLike,
@@ -22,12 +25,13 @@ from pcsubq.api.know import (
 from pcsubq.api.question import HypothesisLike, checked_hypothesis
 from pcsubq.causal.assumptions import Assumptions
 from pcsubq.causal.limits import MAX_OPEN_VARIABLES
-from pcsubq.causal.statements import Claim, Premise
+from pcsubq.causal.questions import Question
+from pcsubq.causal.statements import Independence, Premise
 from pcsubq.errors import InputError, LimitError
-from pcsubq.language.data import claim_from_data
+from pcsubq.language.data import question_from_data
 from pcsubq.language.meaning.settings import BEST_FIT
-from pcsubq.language.reader import Reading, read_hypothesis
-from pcsubq.language.writer import join_names, write_claim, write_premise
+from pcsubq.language.reader import Reading, read_question
+from pcsubq.language.writer import join_names, write_premise
 from pcsubq.tables.data import Data, summarise
 from pcsubq.tables.independence import IndependenceTester
 from pcsubq.tables.input.columns import Column, KindLike
@@ -67,6 +71,27 @@ class TableAnswer(Answer):
         finding = self.exact.finding if isinstance(self.exact, TableFindings) else None
         return finding.support if finding else None
 
+    @property
+    def adjustment(self) -> AdjustmentAnswer | None:
+        """For a question about adjusting, the sets that survive resampling.
+
+        >>> from pcsubq import Adjustment
+        >>> discover("sample", Adjustment("blood_pressure", "artery_damage")).adjustment_sets
+        [()]
+        """
+        exact = self.exact
+        return exact.adjustment if isinstance(exact, AdjustmentFindings) else super().adjustment
+
+    @property
+    def independences(self) -> list[Independence] | None:
+        """For a question about independences, those that survive resampling.
+
+        >>> discover("sample", "What independences does this graph imply?").independences[0]
+        Independence(x='blood_pressure', y='sleep', given=())
+        """
+        exact = self.exact
+        return exact.independences if isinstance(exact, ImpliedFindings) else super().independences
+
     def premise(self, *, best_fit: bool = False) -> str:
         """The findings as a premise that `ask` reads. It is always consistent.
 
@@ -104,7 +129,7 @@ class TableAnswer(Answer):
     ) -> "Sections":
         from pcsubq.views.answer.from_data import TableSections
 
-        return TableSections(self.data, self.graph_check, full=full)
+        return TableSections(self.data, self.graph_check, full=full, settle=settle)
 
 
 def discover(
@@ -129,7 +154,8 @@ def discover(
         table: The path of a CSV, TSV, Parquet or Excel file, or a `BytesIO` with such a `name`; a
             data frame; a mapping from names to columns; or a correlation matrix, as a file or a
             data frame. "sample" is a small simulated table.
-        hypothesis: A causal claim or question, as for `ask`.
+        hypothesis: Any question that `ask` takes: a causal claim, an independence, or what to
+            adjust for.
         know: What is known already: anything that `ask` reads, or the path of a file with it. It
             is kept. A whole graph is tested against the data instead.
         hidden_causes: Whether an unmeasured variable may cause two columns. By default it may,
@@ -161,21 +187,23 @@ def discover(
     else:
         known = read_knowledge(know, opened.names, hidden_causes)
     names -= set(known.premise.unobserved)
-    claim = _claim(hypothesis, opened.names, known)
+    question = _question(hypothesis, opened.names, known)
     wishes = _kinds(kinds, opened.names)
     track = _tracker(progress)
 
     exact: ExactAnswer
     if is_whole(known.premise):
-        exact = ExactAnswer(AnalysedPremise(known), claim)
+        exact = answer_to(AnalysedPremise(known), question)
         data = summarise(opened, names.intersection(known.premise.variables), wishes, seed, track)
         implied = implied_independences(known.premise, data.names)
         check = GraphCheck(data, check_independences(IndependenceTester(data), data.names, implied))
     else:
         data = summarise(opened, names, wishes, seed, track)
-        exact, check = _search(data, claim, known, seed, track), None
-    problem = Problem(known.premise, write_claim(claim) if claim else None, hypothesis=claim)
-    return TableAnswer(problem, exact, data=data, graph_check=check)
+        exact, check = _search(data, question, known, seed, track), None
+    problem = Problem(known.premise, None)
+    return TableAnswer(
+        problem.asking(question) if question else problem, exact, data=data, graph_check=check
+    )
 
 
 def preview(
@@ -219,10 +247,10 @@ def _is_sample(table: object) -> bool:
 
 
 def _search(
-    data: Data, claim: Claim | None, known: Reading, seed: int, track: Track
+    data: Data, question: Question | None, known: Reading, seed: int, track: Track
 ) -> TableFindings:
     reasons = {column.name: column.remark for column in data.columns}
-    for name in claim.names if claim else ():
+    for name in question.names if question else ():
         if name not in data.names:
             why = reasons.get(name, "it is not among the columns that were chosen")
             raise InputError(f"The hypothesis names {name}, which is left out: {why}.")
@@ -230,10 +258,10 @@ def _search(
     tester = IndependenceTester(data)
     discovery = Discovery.search(data, tester, knowledge, seed, track)
     if not knowledge.premise.statements:
-        return TableFindings(discovery, claim, known)
+        return findings_on(discovery, question, known, ())
     nothing = Background(replace(knowledge.premise, statements=()))
     free = Discovery.search(data, tester, nothing, seed, track)
-    return TableFindings(discovery, claim, known, objections(free, knowledge))
+    return findings_on(discovery, question, known, objections(free, knowledge))
 
 
 def _listed(names: Names, columns: Sequence[str]) -> list[str]:
@@ -260,11 +288,13 @@ def _kinds(kinds: Mapping[str, KindLike] | Names, columns: Sequence[str]) -> dic
     return {column_named(str(name), columns, "`kinds=`"): kind for name, kind in kinds.items()}
 
 
-def _claim(hypothesis: HypothesisLike, columns: Sequence[str], known: Reading) -> Claim | None:
+def _question(
+    hypothesis: HypothesisLike, columns: Sequence[str], known: Reading
+) -> Question | None:
     asked = checked_hypothesis(hypothesis)
     if asked is None:
         return None
     premise = Premise(tuple(dict.fromkeys([*sorted(columns), *known.premise.variables])), ())
     if isinstance(asked, str):
-        return read_hypothesis(asked, Reading(premise))
-    return claim_from_data(asked, premise)
+        return read_question(asked, Reading(premise))
+    return question_from_data(asked, premise)

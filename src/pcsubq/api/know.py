@@ -7,8 +7,10 @@ from dataclasses import fields, replace
 from difflib import get_close_matches
 from pathlib import Path
 
+from pcsubq.answers.questions.ways_out import with_ways_out
 from pcsubq.api.question import PremiseLike, text_or_data
 from pcsubq.causal.engine.analysis import analyse
+from pcsubq.causal.engine.contradiction import Contradiction
 from pcsubq.causal.engine.whole import spelt_out
 from pcsubq.causal.graphs.graph import Graph, GraphKind
 from pcsubq.causal.graphs.oracle import premise_of
@@ -137,8 +139,11 @@ def background_on(names: tuple[str, ...], reading: Reading) -> tuple[Background,
     others = tuple(sorted(mentioned.union(premise.unobserved).difference(names)))
     whole = replace(premise, variables=names + others)
     if premise.statements and len(whole.variables) <= MAX_OPEN_VARIABLES:
-        with suppress(LimitError):
-            analyse(whole)
+        try:
+            with suppress(LimitError):
+                analyse(whole)
+        except Contradiction as clash:
+            raise with_ways_out(clash, None) from None
     ancestors = Background(whole).ancestors
     if cyclic := [name for node, name in enumerate(whole.variables) if ancestors[node] >> node & 1]:
         raise InputError(f"By `know=`, {cyclic[0]} causes itself, and cycles are not allowed.")

@@ -40,6 +40,7 @@ from pcsubq.errors import InputError
     ),
     *section(
         "Output",
+        common.SETTLE,
         Option("--full", None, "Cut no list short."),
         Option(
             "--graph",
@@ -60,6 +61,7 @@ def command(
     hypothesis: str | None,
     as_json: bool,
     full: bool,
+    settle: bool,
     graph: tuple[Path, ...],
     marks: tuple[Path, ...],
     premise: Path | None,
@@ -70,7 +72,7 @@ def command(
     """Answer a causal question from a table of data.
 
     TABLE is a CSV, TSV, Parquet or Excel file, a correlation matrix, or the word sample.
-    HYPOTHESIS is a causal claim or question; with none, you get all that the data show.
+    HYPOTHESIS is any question that ask takes; with none, you get all that the data show.
 
     \b
       pcsubq discover sample "Does blood pressure cause artery damage?"
@@ -103,7 +105,8 @@ def command(
         answer.save_marks(path, force=force)
         print(f"Saved the marks to {path}", file=sys.stderr)
     if as_json:
-        data = answer.to_dict(full=full)
+        data = answer.to_dict(full=full, settle=settle)
         print(json.dumps(data | {"notes": [*map(with_flags, data["notes"])]}))
     else:
-        show(TableSections(answer.data, answer.graph_check, full=full).whole(answer), with_flags)
+        sections = TableSections(answer.data, answer.graph_check, full=full, settle=settle)
+        show(sections.whole(answer), with_flags)

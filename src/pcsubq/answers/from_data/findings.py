@@ -9,26 +9,29 @@ from typing import Any
 
 from pcsubq.answers.exact import ExactAnswer
 from pcsubq.answers.explanation import explain
-from pcsubq.answers.from_data.wording import describe_pair, figures, figures_to_dict
+from pcsubq.answers.from_data.wording import describe_pair, figures, figures_to_dict, of_the_data
 from pcsubq.answers.headline import IN_PLAIN_WORDS, headline, other_reading
 from pcsubq.answers.pairs import PairVerdicts, claims_on
 from pcsubq.answers.problem import AnalysedPremise
+from pcsubq.answers.questions.settling import Settling, settle
 from pcsubq.causal.engine.evidence import Evidence
 from pcsubq.causal.graphs.graph import Graph
 from pcsubq.causal.graphs.numbering import Goal
-from pcsubq.causal.statements import Claim, Premise, Relation, Verdict
+from pcsubq.causal.questions import Adjustment, Question, has_verdict
+from pcsubq.causal.statements import Claim, Link, Premise, Relation, Verdict
 from pcsubq.errors import LimitError
 from pcsubq.language.reader import Reading
 from pcsubq.language.writer import join_names, write_statement
 from pcsubq.tables.limits import DRAWS, LEVEL, MOST_RIVALS
 from pcsubq.tables.verdicts.consensus import consensus_graph, consensus_marks
 from pcsubq.tables.verdicts.objections import Objection
+from pcsubq.tables.verdicts.pools import for_settling
 from pcsubq.tables.verdicts.premises import firm_premise
 from pcsubq.tables.verdicts.reasons import Carrier, carrying_tests
 from pcsubq.tables.verdicts.vote import Basis, Discovery, Finding, Obstacle
 
 _MOST_DOUBTS = 3
-_BASES = {
+BASES = {
     Basis.KNOWLEDGE: "That follows from what you know, with no data",
     Basis.GRAPHS_DISAGREE: "The graphs that fit the data disagree",
     Basis.TOO_FEW_ROWS: "The data are too few to say",
@@ -65,15 +68,17 @@ class TableFindings(ExactAnswer):
     def __init__(
         self,
         discovery: Discovery,
-        hypothesis: Claim | None,
+        question: Question | None,
         known: Reading,
         objections: Sequence[Objection] = (),
     ) -> None:
         self.discovery = discovery
-        self.hypothesis = hypothesis
+        self._question = question
+        self.hypothesis = question if isinstance(question, Claim) else None
         self.as_read = replace(known, premise=discovery.knowledge.premise)
         self.objections = objections
-        self.finding = discovery.exact_finding(hypothesis) if hypothesis else None
+        self._voted_on = question if question and has_verdict(question) else None
+        self.finding = discovery.exact_finding(self._voted_on) if self._voted_on else None
         self.verdict = self.finding.verdict if self.finding else None
         self.hidden_causes = discovery.knowledge.hidden_causes
         self._data = discovery.data
@@ -89,11 +94,11 @@ class TableFindings(ExactAnswer):
 
     @cached_property
     def verdict_without_hidden_causes(self) -> Verdict | None:
-        if not (self.hypothesis and self._without_hidden_causes):
+        if not (self._voted_on and self._without_hidden_causes):
             return None
         if self.verdict is not Verdict.SOMETIMES:
             return self.verdict
-        return self._without_hidden_causes.exact_finding(self.hypothesis).verdict
+        return self._without_hidden_causes.exact_finding(self._voted_on).verdict
 
     @cached_property
     def _without_hidden_causes(self) -> Discovery | None:
@@ -120,12 +125,12 @@ class TableFindings(ExactAnswer):
 
     @cached_property
     def summary(self) -> str:
-        if self.hypothesis is None or self.finding is None:
+        if self._voted_on is None or self.finding is None:
             return "This is what the data show, as far as it survives resampling of the rows."
         finding, other = self.finding, self.verdict_without_hidden_causes
-        why = _BASES.get(finding.basis) or f"{finding.support:.0%} of resamples agree"
-        sentences = [headline(self.hypothesis, finding.verdict), f"{why}."]
-        if other and other is not finding.verdict:
+        why = BASES.get(finding.basis) or f"{finding.support:.0%} of resamples agree"
+        sentences = [headline(self._voted_on, finding.verdict), f"{why}."]
+        if other and other is not finding.verdict and not isinstance(self._voted_on, Link):
             sentences.append(other_reading(other, self.as_read.premise))
         return " ".join(sentences)
 
@@ -133,24 +138,37 @@ class TableFindings(ExactAnswer):
     def evidence(self) -> Evidence | None:
         """A graph each way, where the graphs that fit disagree."""
         classes = self.discovery.best
-        if not (self.hypothesis and self._basis is Basis.GRAPHS_DISAGREE and classes):
+        if not (self._voted_on and self._basis is Basis.GRAPHS_DISAGREE and classes):
             return None
         try:
-            found = classes[0].fits and classes[0].fits.evidence(self.hypothesis)
+            found = classes[0].fits and classes[0].fits.evidence(self._voted_on)
         except LimitError:
             return None
         return found if found and found.verdict is Verdict.SOMETIMES else None
 
     @cached_property
+    def settling(self) -> Settling:
+        """What would tell apart the graphs that the data leave in play."""
+        question, other = self._voted_on, self._without_hidden_causes
+        if question is None or self.verdict is not Verdict.SOMETIMES:
+            return Settling(self.verdict)
+        if not (fits := for_settling(self.discovery, question)):
+            return super().settling
+        # What is said of the other reading must be what the vote on it gives.
+        is_settled = self.verdict_without_hidden_causes not in (None, Verdict.SOMETIMES)
+        plain = other.best[0].fits if other and is_settled else None
+        return settle(AnalysedPremise.of_graphs(self.as_read, fits, lambda: plain), question)
+
+    @cached_property
     def tests(self) -> list[Carrier]:
         """The few that carry the verdict, or that keep it from being settled."""
-        if self.hypothesis is None or self._basis is Basis.KNOWLEDGE:
+        if self._voted_on is None or self._basis is Basis.KNOWLEDGE:
             return []
-        return carrying_tests(self.discovery, self.hypothesis)
+        return carrying_tests(self.discovery, self._voted_on)
 
     @cached_property
     def explanation(self) -> list[str]:
-        if self.hypothesis is None or self.finding is None:
+        if self._voted_on is None or self.finding is None:
             return []
         if self._basis is Basis.KNOWLEDGE:
             return ["Knowledge is kept, whatever the data say."]
@@ -167,8 +185,8 @@ class TableFindings(ExactAnswer):
             state = "dependent" if not independent else "independent"
             if independent and not self.discovery.tester.shows_independence(test):
                 state = "not shown to be independent"
-            elif independent and test.p_value < LEVEL:
-                state = "taken as independent"
+            elif independent == (test.p_value < LEVEL):
+                state = f"taken as {state}"
             lines.append(f"{describe_pair(test, self._data, state)} ({figures(test, self._data)}).")
         if self._basis is Basis.FAILED_CHECK:
             worst = sorted(self.discovery.fits.best.rejected, key=lambda test: -test.strength)
@@ -177,7 +195,9 @@ class TableFindings(ExactAnswer):
                 f"({figures(test, self._data)})."
                 for test in worst[:_MOST_DOUBTS]
             ]
-        return lines + (explain(self.hypothesis, self.evidence) if self.evidence else [])
+        if isinstance(self._voted_on, Adjustment) or not self.evidence:
+            return lines
+        return lines + of_the_data(explain(self._voted_on, self.evidence))
 
     @cached_property
     def steps(self) -> list[Any]:

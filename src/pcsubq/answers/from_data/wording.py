@@ -1,5 +1,6 @@
 """Puts a table's columns and its tests into words, and into JSON data."""
 
+from collections.abc import Iterable
 from math import copysign
 from typing import Any
 
@@ -65,6 +66,11 @@ def _some(names: list[str], most: int = 6) -> str:
 def table_to_dict(data: Data) -> dict[str, Any]:
     columns = [column.to_dict() for column in data.columns]
     return {"rows": data.rows_read, "rows_used": data.rows, "columns": columns}
+
+
+def of_the_data(lines: Iterable[str]) -> list[str]:
+    """The engine's account of some graphs, where it is a table and no premise that they fit."""
+    return [line.replace(" the premise", " the data") for line in lines]
 
 
 def describe_pair(test: IndependenceTest, data: Data, state: str) -> str:

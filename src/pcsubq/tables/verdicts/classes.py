@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import combinations
 
 from pcsubq.causal.engine.analysis import fitting_graphs
 from pcsubq.causal.engine.fits import FittingGraphs
 from pcsubq.causal.graphs.admg import Admg
 from pcsubq.causal.graphs.fci import orient
-from pcsubq.causal.graphs.numbering import Goal, Tie
+from pcsubq.causal.graphs.numbering import Goal, Held, Purpose, Tie
 from pcsubq.causal.graphs.pdag import members
 from pcsubq.causal.graphs.separation import Separators, best_separator, connected, passes, skeleton
 from pcsubq.causal.limits import Deadline
@@ -68,6 +68,7 @@ class GraphClass:
         self.pag, _ = orient(adjacent, separators)
         self.key = (*adjacent, *self.pag.heads)
         self._knowledge = knowledge
+        self.exact_verdict = cache(self._exact_verdict)
 
     @cached_property
     def clashes(self) -> bool:
@@ -81,12 +82,17 @@ class GraphClass:
 
     def verdict(self, goal: Goal) -> Verdict:
         """The verdict that can be had at once. With hidden causes, that is what the marks show."""
+        if isinstance(goal.relation, Held):
+            if goal.relation.purpose is Purpose.ADJUSTS:
+                return Verdict.SOMETIMES
+            return Verdict.ALWAYS if self.graph.meets(goal) else Verdict.NEVER
         if self._knowledge.hidden_causes:
             return self._marks.verdict(goal)
-        assert not isinstance(goal.relation, Tie)
+        if goal.relation is Tie.LINK:
+            return Verdict.NEVER if goal.wanted else Verdict.ALWAYS
         return self.exact_verdict(self._knowledge.numbering.claim(goal))
 
-    def exact_verdict(self, question: Question) -> Verdict:
+    def _exact_verdict(self, question: Question) -> Verdict:
         """The engine's verdict. What it can't decide in time is not settled."""
         with suppress(LimitError):
             return self.fits.verdict(question) if self.fits else Verdict.SOMETIMES

@@ -6,7 +6,8 @@ from itertools import combinations, islice, pairwise
 
 from pcsubq.causal.graphs.pdag import Arrow, Pdag, first, mask, members
 from pcsubq.causal.graphs.separation import closure, connected
-from pcsubq.causal.statements import Claim, Verdict
+from pcsubq.causal.questions import Question
+from pcsubq.causal.statements import Claim, Link, Verdict
 from pcsubq.errors import LimitError
 from pcsubq.tables.independence import IndependenceTest
 from pcsubq.tables.search.fitting import as_graph
@@ -14,13 +15,12 @@ from pcsubq.tables.verdicts.vote import Discovery
 
 _MOST_COLLIDERS = 2
 
-Carrier = tuple[
-    IndependenceTest, bool
-]  # a test, and whether the best fit calls its pair independent
+# A test, and whether the best fit calls its pair independent.
+Carrier = tuple[IndependenceTest, bool]
 
 
-def carrying_tests(discovery: Discovery, claim: Claim) -> list[Carrier]:
-    """The tests that tie the claim's two nodes together, and those that say which way."""
+def carrying_tests(discovery: Discovery, claim: Question) -> list[Carrier]:
+    """The tests that tie the question's two nodes together, and those that say which way."""
     order, parents = discovery.fits.best.found.order, discovery.fits.best.found.parents
     dag = as_graph(parents).dag
 
@@ -33,6 +33,10 @@ def carrying_tests(discovery: Discovery, claim: Claim) -> list[Carrier]:
 
     goal = discovery.knowledge.numbering.goal(claim)
     ends = goal.a, goal.b
+    if own := discovery.test_of(goal):
+        return [tested(ends, own.given)]
+    if not isinstance(claim, Claim | Link):
+        return []
     if not connected(dag, goal.a, 0) >> goal.b & 1:
         return [tested(ends, 0)]
     trails = _trails(dag, goal.a)
@@ -74,7 +78,7 @@ def _trails(dag: Pdag, start: int) -> dict[int, tuple[int, ...]]:
 
 
 def _orienting_gaps(
-    discovery: Discovery, claim: Claim, dag: Pdag, path: Sequence[int]
+    discovery: Discovery, claim: Claim | Link, dag: Pdag, path: Sequence[int]
 ) -> list[Arrow]:
     """The pairs whose independence gives the directions that the verdict needs."""
     graphs = discovery.found

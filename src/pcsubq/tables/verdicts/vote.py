@@ -8,11 +8,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from pcsubq.causal.assumptions import Assumptions
-from pcsubq.causal.graphs.numbering import Goal, Tie
-from pcsubq.causal.questions import Question
-from pcsubq.causal.statements import Claim, Verdict
+from pcsubq.causal.graphs.numbering import Goal, Held, Purpose, Tie
+from pcsubq.causal.questions import Adjustment, Question
+from pcsubq.causal.statements import Verdict
 from pcsubq.tables.data import Data
-from pcsubq.tables.independence import IndependenceTester
+from pcsubq.tables.independence import IndependenceTest, IndependenceTester
 from pcsubq.tables.limits import (
     AGREEMENT,
     AGREEMENT_IF_UNRELATED,
@@ -63,9 +63,9 @@ class Ballot(NamedTuple):
     """One question, as it is put to each class of graphs."""
 
     judge: Callable[[GraphClass], Verdict]
-    denial: Verdict | None = None  # the verdict which says that a relation is absent
-    agreement_to_deny: float = AGREEMENT
-    hinges_on_rare_column: bool = False  # if so, no denial can be believed
+    denial: Verdict | None
+    agreement_to_deny: float
+    hinges_on_rare_column: bool  # if so, no denial can be believed
 
 
 class Discovery:
@@ -135,7 +135,22 @@ class Discovery:
         """The verdict on one of many claims, from what can be had at once."""
         if known := self.knowledge.verdict(goal):
             return Finding(known, Basis.KNOWLEDGE, {each: float(each is known) for each in Verdict})
-        return self._tally(self._ballot(goal, lambda graphs: graphs.verdict(goal)))
+        found = self._tally(self._ballot(goal, lambda graphs: graphs.verdict(goal)))
+        if (test := self.test_of(goal)) and found.verdict is _denial(goal):
+            # An independence that is asked about must also pass its own test.
+            if not test.is_precise:
+                return Finding(
+                    Verdict.SOMETIMES, Basis.TOO_FEW_ROWS, found.shares, Obstacle.WIDE_INTERVALS
+                )
+            if not self.tester.shows_independence(test):
+                return Finding(Verdict.SOMETIMES, Basis.FAILED_CHECK, found.shares)
+        return found
+
+    def test_of(self, goal: Goal) -> IndependenceTest | None:
+        """The test on the rows, if the goal is an independence or a dependence."""
+        if isinstance(held := goal.relation, Held) and held.purpose is Purpose.SEPARATES:
+            return self.tester.two_sided(goal.a, goal.b, held.nodes)
+        return None
 
     def verdict(self, goal: Goal) -> Verdict:
         """The finding's verdict alone, which needs no tally where the best fit leaves it open."""
@@ -146,8 +161,6 @@ class Discovery:
 
     def exact_finding(self, question: Question) -> Finding:
         """The verdict on one question, with the solver's help wherever that could settle it."""
-        if not isinstance(question, Claim):
-            return self._tally(Ballot(lambda graphs: graphs.exact_verdict(question)))
         goal = self.knowledge.numbering.goal(question)
 
         def judge(graphs: GraphClass) -> Verdict:
@@ -157,8 +170,8 @@ class Discovery:
         quick = self.finding(goal)
         if quick.verdict is not Verdict.SOMETIMES or not self.best:
             return quick
-        is_open = judge(self.best[0]) is Verdict.SOMETIMES
-        return quick if is_open else self._tally(self._ballot(goal, judge))
+        is_open = judge(self.best[0]) is Verdict.SOMETIMES and not isinstance(question, Adjustment)
+        return quick if is_open or self.test_of(goal) else self._tally(self._ballot(goal, judge))
 
     def edge(self, a: int, b: int) -> Finding:
         """The verdict on whether two nodes are joined: dependent, whatever else is given."""
@@ -171,11 +184,10 @@ class Discovery:
         is_one_way = not (isinstance(goal.relation, Tie) or goal.relation.symmetric)
         causes = 1 << goal.a | (0 if is_one_way else 1 << goal.b)
         is_apart = not self.found.pag.adjacent[goal.a] >> goal.b & 1
-        denial = Verdict.NEVER if goal.wanted else Verdict.ALWAYS
         # Among many columns, most resamples have some stray edge that joins two unrelated parts.
         is_related = self.found.reached[goal.a] >> goal.b & 1
         agreement = AGREEMENT if is_related else AGREEMENT_IF_UNRELATED
-        return Ballot(judge, denial, agreement, is_apart and bool(self.data.rare & causes))
+        return Ballot(judge, _denial(goal), agreement, is_apart and bool(self.data.rare & causes))
 
     def _tally(self, ballot: Ballot) -> Finding:
         total, clashing = self.resampled.total(), 0
@@ -215,3 +227,13 @@ class Discovery:
             if ballot.judge(graphs) is not verdict and (rivals := rivals + count) > MOST_RIVALS:
                 return True
         return False
+
+
+def _denial(goal: Goal) -> Verdict | None:
+    """The verdict which says that a relation is absent. None on a set to adjust for."""
+    absent = Verdict.NEVER
+    if isinstance(goal.relation, Held):
+        if goal.relation.purpose is Purpose.ADJUSTS:
+            return None
+        absent = Verdict.ALWAYS
+    return absent if goal.wanted else absent.opposite

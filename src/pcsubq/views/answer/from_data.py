@@ -15,11 +15,17 @@ from pcsubq.views.graph.legend import edge_lines
 class TableSections(Sections):
     """They are not squeezed onto one screen, since how the table was taken must be seen."""
 
-    def __init__(self, data: Data, check: GraphCheck | None, *, full: bool = False) -> None:
-        super().__init__(full=full)
+    def __init__(
+        self, data: Data, check: GraphCheck | None, *, full: bool = False, settle: bool = False
+    ) -> None:
+        super().__init__(full=full, settle=settle)
         self.steps = False
         self._data = data
         self._check = check
+
+    @property
+    def fits_a_screen(self) -> bool:
+        return False
 
     def opening(self, answer: AnswerData) -> Iterator[Section]:
         if self._check:
@@ -27,21 +33,28 @@ class TableSections(Sections):
             yield Section(self._check.summary, self._cut(self._check.lines()), tone)
         if isinstance(answer.exact, TableFindings):
             yield from self._of_findings(answer.exact)
-        elif answer.exact and answer.exact.hypothesis:
+        elif answer.exact and answer.exact.question:
             title = f"If your graph is right: {answer.summary}"
             yield Section(title, [*self._cut(answer.explanation), answer.assumptions])
+            yield from self.of_settling(answer.exact)
         lines = [*self._cut(describe_columns(self._data)), *table_notes(self._data)]
         yield Section(f"Table, as taken: {describe_rows(self._data)}", lines)
 
     def _of_findings(self, findings: TableFindings) -> Iterator[Section]:
-        lines = [*as_read(findings), *findings.notes, findings.assumptions]
+        lines = [
+            *as_read(findings),
+            *findings.notes,
+            findings.assumptions,
+            *self.how_to_settle(findings),
+        ]
         yield Section(findings.summary, lines, TONES[findings.verdict] if findings.verdict else "")
-        if findings.hypothesis:
-            yield Section("Why", self._cut(findings.explanation))
+        if findings.question:
+            yield from self.of_settling(findings)
+            yield from self.of_question(findings)
         yield Section(
             "Graph, with the share of resamples that have each edge", self._edges(findings)
         )
-        if not findings.hypothesis:
+        if not findings.question:
             yield from self._pairs(findings)
         if statements := findings.as_read.premise.statements:
             yield Section(
