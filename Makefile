@@ -1,4 +1,5 @@
-# Each target makes the environment that it needs. Nothing is installed outside this folder.
+# For Linux and macOS, or WSL on Windows. Each target makes the environment that it needs, and
+# nothing is installed outside this folder.
 
 PYTHON ?= python3
 MODEL ?= hf/HuggingFaceTB/SmolLM2-360M-Instruct
