@@ -216,7 +216,8 @@ class Facts:
         sides = [side for side in (said.clause.x, said.clause.y) if side]
         if all(side.pointer is not Pointer.OTHERS or side.outright for side in sides):
             return list(made)
-        if not (self.discourse.said or self.statements or self._variables.is_complete):
+        is_first = not (self.discourse.said or self.statements or self._variables.is_complete)
+        if is_first and sides[0].pointer is Pointer.OTHERS:
             raise Unclear(Cause.UNCLEAR_REFERENCE, "Nothing before it says which others are meant.")
         earlier = {_question(each): _answer(each) for each in (*self.statements, *self._made)}
         just_named = {frozenset(pair) for each in self.discourse.said[-1:] for pair in each.pairs}
