@@ -58,6 +58,13 @@ def test_a_verdict_marks_the_sentences_that_force_it(user):
     )
 
 
+def test_a_closed_premise_has_its_marks_too(user):
+    closing = "These are the only independences."
+    user.ask(f"A ⊥ B. A is linked to C. {closing} There are no hidden confounders.", "A causes C.")
+    expect(user.verdict).to_have_text("Yes")
+    expect(user.marked("decisive")).to_have_text(["A ⊥ B.", closing])
+
+
 def test_an_unsettled_claim_gets_two_graphs_in_one_layout(user):
     user.ask(COLLIDER)
     user.node("rain").click()

@@ -46,6 +46,7 @@ class Sentence:
         statements: The findings and the knowledge that it states.
         settings: What else it says, in words: which variables there are, or that a list is whole.
         doubt: The question back, if it is in doubt.
+        closes: Whether it says that the premise, or its graph, is complete.
     """
 
     span: Span
@@ -53,6 +54,7 @@ class Sentence:
     statements: list[Statement] = field(default_factory=list)
     settings: list[str] = field(default_factory=list)
     doubt: Doubt | None = None
+    closes: bool = False
 
     @property
     def read_as(self) -> list[str]:
@@ -125,7 +127,7 @@ def outline(
 
 def _as_read(facts: str, start: int, closed: bool | None, columns: Sequence[str]) -> Premise:
     if not columns:
-        return read_premise(facts, closed=closed, start=start).premise
+        return read_premise(facts, closed=closed or None, start=start).premise
     from pcsubq.api.know import read_knowledge
 
     return read_knowledge({"premise": " " * start + facts}, columns, None).premise
@@ -139,7 +141,8 @@ def _as_parsed(parsed: Parsed, passage: Passage) -> Sentence:
     if parsed.text in passage.set_aside:
         return Sentence(parsed.span, Taken.SET_ASIDE)
     settings = (said for clause in parsed.clauses for said in _settings(clause, passage))
-    return Sentence(parsed.span, settings=list(dict.fromkeys(settings)))
+    closes = any(isinstance(clause, clauses.Closure) for clause in parsed.clauses)
+    return Sentence(parsed.span, settings=list(dict.fromkeys(settings)), closes=closes)
 
 
 def _hand_out(

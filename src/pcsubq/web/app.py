@@ -59,7 +59,7 @@ class App(Starlette):
                 Mount("/static", StaticFiles(directory=STATIC)),
             ],
             exception_handlers=dict.fromkeys(
-                (InputError, ValidationError, ClientDisconnect), _refusal
+                (InputError, OSError, ValidationError, ClientDisconnect), _refusal
             ),
         )
 

@@ -3,7 +3,9 @@
 import asyncio
 import errno
 import mimetypes
+import signal
 import socket
+import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -53,11 +55,19 @@ class _Server(uvicorn.Server):
         guarded = OwnPageOnly(self._app, port)
         super().__init__(
             uvicorn.Config(
-                guarded, log_level="warning", lifespan="off", ws="none", proxy_headers=False
+                guarded,
+                log_level="warning",
+                lifespan="off",
+                ws="none",
+                proxy_headers=False,
+                timeout_graceful_shutdown=2,
             )
         )
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        # Closing the terminal must delete the user's tables too, as Ctrl-C does.
+        if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
+            signal.signal(signal.SIGHUP, self.handle_exit)
         for pool in self._app.pools:
             pool.open()
         await super().startup(sockets)

@@ -45,11 +45,11 @@ def _run(tell: Tell, job: str, arguments: dict[str, Any]) -> None:
     work = Work.model_validate(arguments.pop("work"))
     try:
         JOBS[job](tell, work, **arguments)
-    except (InputError, ModelError) as error:
-        message = table.with_own_name(str(error), work, arguments.get("source"))
-        tell("failure", message=for_page(message))
     except (Stopped, BrokenPipeError):
         raise
+    except (InputError, ModelError, OSError) as error:
+        message = table.with_own_name(str(error), work, arguments.get("source"))
+        tell("failure", message=for_page(message))
     except Exception:
         traceback.print_exc()
         tell("failure", message=_FAULT)

@@ -6,6 +6,7 @@ from typing import Any
 from pcsubq.answers.exact import ExactAnswer
 from pcsubq.answers.explanation import show_graph
 from pcsubq.api.ask import Answer
+from pcsubq.api.forcing import Grounds, grounds_of_clash, grounds_of_verdict
 from pcsubq.causal.engine.contradiction import Contradiction
 from pcsubq.causal.questions import Adjustment, Question
 from pcsubq.causal.statements import Claim, Independence, Verdict
@@ -48,7 +49,9 @@ def _tell_answer(tell: Tell, work: Work, found: Answer) -> None:
         notes=lines_for_page([*as_read(exact), *exact.notes, exact.assumptions]),
     )
     if exact.question:
-        tell("why", **_why(work, found, exact))
+        tell("why", **_why(found, exact))
+        if not work.table:
+            _tell_grounds(tell, work, grounds_of_verdict(found), exact.verdict)
     tell("progress", stage="Drawing the graph")
     tell("graph", **pictures.agreed(found))
     if exact.verdict is Verdict.SOMETIMES:
@@ -72,8 +75,7 @@ def _asked(question: Question) -> dict[str, str | None]:
     return {"kind": kind} | dict(zip("ab", question.names, strict=False))
 
 
-def _why(work: Work, found: Answer, exact: ExactAnswer) -> dict[str, Any]:
-    forcing = exact.evidence.forced_by if exact.evidence else ()
+def _why(found: Answer, exact: ExactAnswer) -> dict[str, Any]:
     examples = pictures.examples(found)
     # A line that lists a graph's edges says no more than its picture does.
     listed = tuple(f"  {show_graph(example.graph)}" for example in examples)
@@ -83,9 +85,13 @@ def _why(work: Work, found: Answer, exact: ExactAnswer) -> dict[str, Any]:
     return {
         "title": exact.explanation_title,
         "lines": lines_for_page(lines),
-        "forced_by": in_the_editor(work, (each.span for each in forcing)),
         "pictures": pictures.side_by_side(examples, asked=exact.question),
     }
+
+
+def _tell_grounds(tell: Tell, work: Work, grounds: Grounds, tone: Verdict | None) -> None:
+    spans = in_the_editor(work, grounds.spans)
+    tell("grounds", spans=spans, completeness=grounds.completeness, tone=tone)
 
 
 def _tell_pairs(tell: Tell, exact: ExactAnswer) -> None:
@@ -108,7 +114,7 @@ def _tell_doubts(tell: Tell, work: Work, source: str | None, error: Unreadable) 
 
 
 def _tell_clash(tell: Tell, work: Work, clash: Contradiction) -> None:
-    spans = in_the_editor(work, (span for _, span in clash.sentences()))
-    tell("clash", lines=lines_for_page(write_refusal(clash).splitlines()), spans=spans)
+    tell("clash", lines=lines_for_page(write_refusal(clash).splitlines()))
+    _tell_grounds(tell, work, grounds_of_clash(clash.clash), Verdict.NEVER)
     tell("progress", stage="Looking for ways out")
     tell("ways_out", **next_steps.ways_out(work, clash))

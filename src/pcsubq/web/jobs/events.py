@@ -44,6 +44,7 @@ def for_page(message: str) -> str:
     if "`" in message:
         for keyword, control in _ON_THE_PAGE.items():
             message = re.sub(keyword, control, message)
+        message = re.sub(r"`(\w+)=`", lambda left: f"--{left[1].replace('_', '-')}", message)
     return message
 
 

@@ -45,5 +45,6 @@ def _sentence(sentence: Sentence) -> dict[str, Any]:
         "read_as": [each.removeprefix("We know that ") for each in read_as[:MOST_SHOWN]],
         "more": len(read_as[MOST_SHOWN:]),
         "names": sorted(names),
+        "closes": sentence.closes,
         "doubt": sentence.doubt and doubt_for_page(sentence.doubt),
     }

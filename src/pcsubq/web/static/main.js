@@ -52,7 +52,7 @@ function read() {
     },
     failure: () => {
       readings.show([]); // The answer says what is wrong.
-      textChanged(null);
+      textChanged.forget();
     },
   });
 }
@@ -60,12 +60,14 @@ function read() {
 function search(delay) {
   const work = { ...store.work(), columns: table.columnNames() };
   const again = () => {
+    table.show();
     read();
     search(0);
   };
   answering.cancel();
   progress.stop();
   answer.clear();
+  readings.mark();
   model.clear();
   menus.offerExport(null);
   if (store.mode() === "table" ? !work.table : !work.text.trim()) return welcome();
@@ -81,6 +83,7 @@ function search(delay) {
       if (event.is_claim && !work.table) model.offer(work);
     },
     why: answer.showWhy,
+    grounds: readings.mark,
     graph: graph.show,
     pair: answer.showPair,
     more_pairs: answer.showMorePairs,

@@ -48,8 +48,13 @@ async function* events(path, body, signal) {
 // Half of a surrogate pair, as a careless paste can leave, has no place in UTF-8.
 const wellFormed = (_, value) => (typeof value === "string" ? value.toWellFormed() : value);
 
-/** A function that says whether its arguments differ from those of its last call. */
+/** A function that says whether its arguments differ from those of its last call, or if told to `forget`. */
 export function changeDetector() {
   let last;
-  return (...values) => last !== (last = JSON.stringify(values));
+  const hasChanged = (...values) => {
+    const before = last;
+    last = JSON.stringify(values);
+    return last !== before;
+  };
+  return Object.assign(hasChanged, { forget: () => (last = undefined) });
 }

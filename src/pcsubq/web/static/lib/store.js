@@ -8,7 +8,7 @@ const LATEST = "pcsubq";
 export const BLANK = { text: "", off: [], question: "", hidden_causes: null, closed: null, table: null };
 
 const listeners = [];
-let state = stored(sessionStorage, history.state?.entry) ?? stored(localStorage, LATEST)
+let state = stored("sessionStorage", history.state?.entry) ?? stored("localStorage", LATEST)
   ?? { format: FORMAT, mode: "statements", statements: BLANK, table: BLANK };
 
 /** Whether the user starts from "statements" or from a "table". Each has its own work. */
@@ -43,7 +43,8 @@ export function replace(span, words) {
 
 function change(parts, isTyping) {
   state = { ...state, ...parts };
-  save();
+  save("sessionStorage", history.state.entry);
+  save("localStorage", LATEST);
   for (const listener of listeners) listener(isTyping);
 }
 
@@ -51,29 +52,30 @@ function newEntry() {
   return { entry: `pcsubq ${crypto.randomUUID()}` };
 }
 
+// A browser may forbid either storage, or have no room left in it. The page then works without.
+
 function stored(storage, key) {
   try {
-    const found = JSON.parse(storage.getItem(key));
+    const found = JSON.parse(window[storage].getItem(key));
     return found?.format === FORMAT ? found : null;
   } catch {
     return null;
   }
 }
 
-function save() {
-  const json = JSON.stringify(state);
+function save(storage, key) {
   try {
-    sessionStorage.setItem(history.state.entry, json);
-  } catch {
-    sessionStorage.clear(); // It is full, and the present matters more than the way back.
-    sessionStorage.setItem(history.state.entry, json);
+    window[storage].setItem(key, JSON.stringify(state));
+  } catch (error) {
+    if (error.name !== "QuotaExceededError" || storage !== "sessionStorage" || !sessionStorage.length) return;
+    sessionStorage.clear(); // The present matters more than the way back.
+    save(storage, key);
   }
-  localStorage.setItem(LATEST, json);
 }
 
 function arrive() {
   if (!history.state?.entry) history.replaceState(newEntry(), "");
-  change(stored(sessionStorage, history.state.entry) ?? {}, false);
+  change(stored("sessionStorage", history.state.entry) ?? {}, false);
 }
 
 addEventListener("popstate", arrive);

@@ -3,7 +3,6 @@
 import { byId, el, figures, fill, indented, plural } from "../lib/dom.js";
 import * as store from "../lib/store.js";
 import * as question from "./question.js";
-import * as readings from "./readings.js";
 
 export const WORDS = { always: "Yes", sometimes: "Not settled", never: "No" };
 
@@ -15,7 +14,6 @@ export function clear() {
   frame.style.minHeight = `${frame.offsetHeight}px`;
   fill(headline);
   fill(body);
-  readings.mark([]);
 }
 
 export function finish() {
@@ -48,8 +46,7 @@ export function showCheck({ summary, lines, is_rejected }) {
   headline.append(el(`div.verdict.${is_rejected ? "bad" : "good"}`, el("p.claim", summary), indented(lines)));
 }
 
-export function showWhy({ title, lines, forced_by, pictures }) {
-  readings.mark(forced_by, last.verdict);
+export function showWhy({ title, lines, pictures }) {
   if (lines.length || pictures.length) add(title, indented(lines), figures(pictures));
 }
 
@@ -79,8 +76,7 @@ export function showUnclearQuestion({ doubt: { reason, rewrites } }) {
   ));
 }
 
-export function showClash({ lines, spans }) {
-  readings.mark(spans, "never");
+export function showClash({ lines }) {
   fill(headline, el("div.verdict.bad", el("p.word", el("b", "A clash")), indented(lines.slice(0, -1))));
   add(null, el("p.notes", lines.at(-1))); // the assumptions
 }

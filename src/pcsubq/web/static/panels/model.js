@@ -4,66 +4,74 @@ import { byId, el, figures, fill, indented } from "../lib/dom.js";
 import { Channel } from "../lib/server.js";
 
 const TONES = { green: "good", yellow: "warn", red: "bad", "": "" };
+const STATES = {
+  unasked: { label: "Watch it work", remark: "Each of its steps is graded against the exact one." },
+  running: { label: "Stop", remark: "Waiting for step" },
+  paused: { label: "Go on", remark: "Stopped. No reply is lost." },
+  stopped: { label: "Run it again", remark: "Stopped." },
+  finished: { label: "Run it again", remark: "" },
+};
 
 const [card, steps, ending, status, button] =
   ["model", "model-steps", "model-ending", "model-status", "model-button"].map(byId);
 const [following, stopping] = [new Channel(), new Channel()];
 let name = null;
 let work = null; // the question that the card is about
-let isRunning = false;
+let state = "unasked";
 
 export function setUp(setup) {
   name = setup.model;
   byId("model-name").textContent = name;
 }
 
-button.onclick = () => (isRunning ? stop() : follow("model/start"));
+button.onclick = () => (state === "running" ? stop() : follow("model/start", "running"));
 
 /** The question has changed, so a run on the old one is stopped. Back brings its steps back. */
 export function clear() {
-  if (isRunning) stop();
+  if (state === "running") stop();
   following.cancel();
-  [work, isRunning, card.hidden] = [null, false, true];
+  [work, state, card.hidden] = [null, "unasked", true];
 }
 
 /** Offers the model this question, and shows any run that it has had already. */
 export function offer(question) {
   if (!name) return;
   [work, card.hidden] = [question, false];
-  follow("model/follow");
+  follow("model/follow", "unasked");
 }
 
 function stop() {
   stopping.send("model/stop", work, {});
 }
 
-function showState(running, label, remark = "") {
-  [isRunning, button.textContent, status.textContent] = [running, label, remark];
-  button.classList.toggle("primary", !running && !steps.firstChild);
-  card.classList.toggle("running", running);
+function enter(next) {
+  state = next;
+  const { label, remark } = STATES[state];
+  button.textContent = label;
+  button.classList.toggle("primary", state === "unasked");
+  status.textContent = state === "running" ? `${remark} ${steps.children.length + 1}` : remark;
+  card.dataset.state = state;
 }
 
-function follow(path) {
-  fill(steps);
-  fill(ending);
-  const run = () => showState(true, "Stop", `Waiting for step ${steps.children.length + 1}`);
+function follow(path, from) {
   const finish = (...parts) => {
     fill(ending, parts);
-    showState(false, "Run it again");
+    enter("finished");
   };
-  if (path === "model/start") run();
-  else showState(false, "Watch it work", "Each of its steps is graded against the exact one.");
+  fill(steps);
+  fill(ending);
+  enter(from);
   following.send(path, work, {
-    started: run,
-    resumed: run,
-    paused: () => ending.firstChild || showState(false, "Go on", "Stopped. No reply is lost."),
+    started: () => state === "unasked" && enter("running"),
+    paused: () => enter("paused"),
+    resumed: () => enter("running"),
     step: (step) => {
       steps.append(stepOf(step));
-      if (isRunning) run();
+      enter(state);
     },
     conclusion: ({ sections, pictures }) => finish(el("div", sections.map(sectionOf)), figures(pictures)),
     failure: ({ message }) => finish(el("p.notice.bad", message)),
-    end: () => (isRunning || button.textContent === "Go on") && showState(false, "Run it again", "Stopped."),
+    end: () => ["running", "paused"].includes(state) && enter("stopped"),
   });
 }
 

@@ -15,8 +15,8 @@ const REMARKS = {
   off: "Switched off.",
 };
 
-let rows = []; // each with its `span`, its `note` in the margin, and its `words` in the editor
-let marks = { spans: [], tone: "" };
+let rows = []; // each sentence, with its `note` in the margin and its `words` in the editor
+let grounds = {};
 
 new ResizeObserver(align).observe(byId("premise"));
 editor.onCaretMove(showCaret);
@@ -34,7 +34,7 @@ export function show(sentences) {
   rows = sentences.map((sentence, index) => {
     const typed = characters.slice(...sentence.span).join("");
     const doubt = sentence.taken === "in_doubt" ? (sentence.doubt ?? earlier.get(typed)) : null;
-    return { span: sentence.span, typed, doubt, words: words[index], note: note({ ...sentence, doubt }, typed, index) };
+    return { ...sentence, typed, doubt, words: words[index], note: note({ ...sentence, doubt }, typed, index) };
   });
   for (const row of rows) {
     row.note.onpointerenter = () => highlight("current", (other) => other === row);
@@ -42,16 +42,16 @@ export function show(sentences) {
   }
   fill(list, rows.map((row) => row.note));
   list.ariaBusy = "false";
-  mark(marks.spans, marks.tone);
+  mark(grounds);
   showCaret();
   align();
 }
 
 /** Marks the sentences that force the verdict, or that clash, in the colour of that `tone`. */
-export function mark(spans, tone = "") {
-  marks = { spans, tone };
+export function mark({ spans = [], completeness = false, tone = "" } = {}) {
+  grounds = { spans, completeness, tone };
   byId("desk").dataset.tone = tone;
-  highlight("decisive", (row) => spans.some((span) => overlap(span, row.span)));
+  highlight("decisive", (row) => (completeness && row.closes) || spans.some((span) => overlap(span, row.span)));
 }
 
 function highlight(name, applies) {

@@ -20,9 +20,7 @@ byId("reset").onclick = () => {
 /** `reading` is what the text comes to, where that is new. */
 export function show(reading) {
   if (reading) {
-    // An override of closedness is already part of the reading.
-    const closed = store.work().closed === null ? reading.closed : stated.closed;
-    stated = { hidden_causes: reading.hidden_causes, closed };
+    stated = reading;
     byId("closed").disabled = reading.whole_graph && store.work().closed === null;
   }
   for (const name of SETTINGS) {

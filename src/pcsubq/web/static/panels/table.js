@@ -79,7 +79,8 @@ export function show() {
   previewing.send("columns", { table }, { columns: showColumns, failure: showFailure });
 }
 
-function showFailure({ message }) {
+function showFailure({ message, may_retry }) {
+  if (may_retry) hasChanged.forget();
   byId("table-size").textContent = "";
   // These are the two things that a file can't always say for itself.
   if (/Sheet field|Sample size field/.test(message)) byId("table-options").open = true;
