@@ -28,6 +28,7 @@ def test_a_dropped_table_gets_the_answer_of_discover(user):
     user.page.evaluate(DROP, ["health.csv", SAMPLE])
     expect(user.page.locator("#table-head")).to_contain_text("health.csv 2,000 rows, 7 columns")
     expect(user.page.get_by_label("Take region as")).to_have_value("category")
+    expect(user.answer).to_contain_text("blood_pressure causes artery_damage.")
     user.node("exercise").click()
     user.node("artery_damage").click()
     expect(user.verdict).to_have_text("Not settled")
@@ -46,6 +47,17 @@ def test_a_dropped_table_gets_the_answer_of_discover(user):
     expect(user.page.get_by_label("Take region as")).to_have_value("number")
     user.button("Statements").click()
     expect(user.premise).to_have_value("A causes B.")
+
+
+def test_a_few_columns_are_chosen_from_none(user):
+    user.button("Table").click()
+    user.button("Use the sample").click()
+    expect(user.page.locator("#columns tr")).to_have_count(7)
+    user.page.get_by_label("Use every column").uncheck()
+    expect(user.headline).to_contain_text("columns")
+    for name in ("salt", "region"):
+        user.page.get_by_label(f"Use {name}").check()
+    expect(user.page.locator("#graph .node")).to_have_text(["region", "salt"])
 
 
 def test_a_whole_graph_is_checked_against_the_table(user):

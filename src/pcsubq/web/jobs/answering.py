@@ -58,6 +58,8 @@ def _tell_answer(tell: Tell, work: Work, found: Answer) -> None:
         tell("progress", stage="Looking for what would settle it")
         tell("settling", **next_steps.what_would_settle(work, found))
     elif exact.question is None:
+        if work.table and not check:
+            _tell_causes(tell, exact)
         tell("progress", stage="Going through the pairs")
         _tell_pairs(tell, exact)
 
@@ -92,6 +94,12 @@ def _why(found: Answer, exact: ExactAnswer) -> dict[str, Any]:
 def _tell_grounds(tell: Tell, work: Work, grounds: Grounds, tone: Verdict | None) -> None:
     spans = in_the_editor(work, grounds.spans)
     tell("grounds", spans=spans, completeness=grounds.completeness, tone=tone)
+
+
+def _tell_causes(tell: Tell, exact: ExactAnswer) -> None:
+    settled = getattr(exact, "causes", [])[:MOST_LINES]
+    causes = [{"a": claim.a, "b": claim.b, "support": f"{share:.0%}"} for claim, share in settled]
+    tell("causes", causes=causes)
 
 
 def _tell_pairs(tell: Tell, exact: ExactAnswer) -> None:

@@ -85,6 +85,7 @@ function search(delay) {
     why: answer.showWhy,
     grounds: readings.mark,
     graph: graph.show,
+    causes: answer.showCauses,
     pair: answer.showPair,
     more_pairs: answer.showMorePairs,
     doubts: answer.showDoubts,

@@ -50,8 +50,14 @@ export function showWhy({ title, lines, pictures }) {
   if (lines.length || pictures.length) add(title, indented(lines), figures(pictures));
 }
 
+export function showCauses({ causes }) {
+  const row = ({ a, b, support }) => el("li",
+    el("button.way", { onclick: () => question.askAbout(a, b, "cause") }, `${a} causes ${b}.`, el("span.badge.good", support)));
+  add("Causes, with their support", causes.length ? el("ul", causes.map(row)) : el("p.summary", "None is settled."));
+}
+
 export function showPair({ a, b, follows }) {
-  const list = byId("pairs") ?? add("What follows for each pair", el("ul.choices", { id: "pairs" })).lastChild;
+  const list = byId("pairs") ?? add("What follows for each pair", el("ul", { id: "pairs" })).lastChild;
   const onclick = () => question.askAbout(a, b);
   list.append(el("li", el("button.row", { onclick }, el("b", `${a} and ${b}`), el("span.muted", follows))));
 }

@@ -23,6 +23,7 @@ export function setUp(setup, listener) {
 
 for (const button of document.querySelectorAll(".choose-file")) button.onclick = () => chooser.click();
 byId("use-sample").onclick = () => use("sample", "sample");
+byId("use-all").onchange = ({ target }) => choose({ without: target.checked ? [] : columnNames() });
 byId("sheet").onchange = ({ target }) => choose({ ...AS_IT_COMES, sheet: target.value || null });
 byId("rows").onchange = ({ target }) => choose({ rows: Math.trunc(target.value) || null });
 chooser.onchange = () => {
@@ -73,6 +74,7 @@ export function show() {
   previewing.cancel();
   if (!table) return;
   if (table.key !== found.key) fill(rows);
+  byId("use-all").checked = table.without.length === 0;
   byId("table-name").textContent = table.name;
   byId("table-size").textContent = "Reading…";
   [byId("sheet").value, byId("rows").value] = [table.sheet, table.rows];
