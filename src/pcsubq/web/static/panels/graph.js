@@ -5,6 +5,7 @@ import * as store from "../lib/store.js";
 import * as question from "./question.js";
 
 const MOST_CHANGES = 6;
+const SMALLEST_SCALE = 0.6; // A wider graph scrolls, so that its names can still be read.
 const HINT = "Pick two variables to ask about them.";
 
 const [canvas, hint, changes] = ["graph", "graph-hint", "graph-changes"].map(byId);
@@ -39,6 +40,7 @@ export function showRemark(remark) {
 export function show({ svg, remark, ancestral, edges, adjust_for }) {
   if (!svg) return showRemark(remark);
   const drawing = svgOf(svg);
+  drawing.style.minWidth = `${drawing.getAttribute("width") * SMALLEST_SCALE}px`;
   for (const node of drawing.querySelectorAll(".node")) {
     node.dataset.key = node.dataset.name;
     node.classList.toggle("held", adjust_for?.includes(node.dataset.name) ?? false);
