@@ -286,3 +286,10 @@ def test_pooled_batches_are_pointed_out_but_a_sorted_table_is_not():
 )
 def test_it_says_why_no_cause_is_settled(table, why):
     assert why in " ".join(str(discover(table)).split())
+
+
+@pytest.mark.parametrize("know", ["exercise was randomly assigned.", "dag { salt -> sleep }"])
+def test_a_further_question_gets_the_answer_that_a_new_search_would(know):
+    question = "Does salt cause sleep?"
+    further = discover("sample", know=know).ask(question)
+    assert further.to_dict() == discover("sample", question, know).to_dict()

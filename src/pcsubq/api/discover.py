@@ -65,6 +65,27 @@ class TableAnswer(Answer):
 
     data: Data = field(kw_only=True)
     graph_check: GraphCheck | None = None
+    names: tuple[str, ...] = field(kw_only=True)  # all that a question may mention
+
+    def ask(self, hypothesis: HypothesisLike) -> "TableAnswer":
+        """The answer to another question about the same table and knowledge, with no new search.
+
+        Args:
+            hypothesis: As for `discover`.
+
+        >>> print(discover("sample").ask("Does blood pressure cause artery damage?").verdict)
+        always
+        """
+        question, found = _question(hypothesis, self.names), self.exact
+        assert found is not None
+        exact: ExactAnswer
+        if isinstance(found, TableFindings):
+            _check_searched(question, self.data)
+            exact = findings_on(found.discovery, question, found.as_read, found.objections)
+        else:
+            exact = answer_to(found.analysed, question)
+        problem = Problem(self.problem.as_given, None)
+        return replace(self, problem=problem.asking(question) if question else problem, exact=exact)
 
     @property
     def support(self) -> float | None:
@@ -187,7 +208,8 @@ def discover(
     else:
         known = read_knowledge(know, opened.names, hidden_causes)
     names -= set(known.premise.unobserved)
-    question = _question(hypothesis, opened.names, known)
+    every_name = tuple(dict.fromkeys([*sorted(opened.names), *known.premise.variables]))
+    question = _question(hypothesis, every_name)
     wishes = _kinds(kinds, opened.names)
     track = _tracker(progress)
 
@@ -202,7 +224,11 @@ def discover(
         exact, check = _search(data, question, known, seed, track), None
     problem = Problem(known.premise, None)
     return TableAnswer(
-        problem.asking(question) if question else problem, exact, data=data, graph_check=check
+        problem.asking(question) if question else problem,
+        exact,
+        data=data,
+        graph_check=check,
+        names=every_name,
     )
 
 
@@ -246,14 +272,18 @@ def _is_sample(table: object) -> bool:
     return isinstance(table, str) and table == "sample" and not Path(table).is_file()
 
 
-def _search(
-    data: Data, question: Question | None, known: Reading, seed: int, track: Track
-) -> TableFindings:
+def _check_searched(question: Question | None, data: Data) -> None:
     reasons = {column.name: column.remark for column in data.columns}
     for name in question.names if question else ():
         if name not in data.names:
             why = reasons.get(name, "it is not among the columns that were chosen")
             raise InputError(f"The hypothesis names {name}, which is left out: {why}.")
+
+
+def _search(
+    data: Data, question: Question | None, known: Reading, seed: int, track: Track
+) -> TableFindings:
+    _check_searched(question, data)
     knowledge, known = background_on(data.names, known)
     tester = IndependenceTester(data)
     discovery = Discovery.search(data, tester, knowledge, seed, track)
@@ -288,13 +318,11 @@ def _kinds(kinds: Mapping[str, KindLike] | Names, columns: Sequence[str]) -> dic
     return {column_named(str(name), columns, "`kinds=`"): kind for name, kind in kinds.items()}
 
 
-def _question(
-    hypothesis: HypothesisLike, columns: Sequence[str], known: Reading
-) -> Question | None:
+def _question(hypothesis: HypothesisLike, names: tuple[str, ...]) -> Question | None:
     asked = checked_hypothesis(hypothesis)
     if asked is None:
         return None
-    premise = Premise(tuple(dict.fromkeys([*sorted(columns), *known.premise.variables])), ())
+    premise = Premise(names, ())
     if isinstance(asked, str):
         return read_question(asked, Reading(premise))
     return question_from_data(asked, premise)

@@ -61,6 +61,8 @@ def summarise(
 ) -> Data:
     """Read the named columns, and draw the resamples."""
     names = sorted(names)
+    if not names:
+        raise InputError("All the columns are left out. Choose at least two with `columns=`.")
     if len(names) > MAX_COLUMNS:
         raise LimitError(
             f"The table has {len(names):,} columns; the limit is {MAX_COLUMNS}. "
