@@ -38,6 +38,19 @@ def test_what_to_adjust_for_and_why_a_set_fails(user):
     expect(user.answer.locator("figure .edge.marked title")).to_have_text(["C → A", "C → B"])
 
 
+def test_a_table_gets_the_next_questions_too(user):
+    user.open_example("A table of")
+    user.button("What should I adjust for?").click()
+    expect(user.headline).to_contain_text("the effect of blood_pressure on artery_damage")
+    user.question.fill("Does exercise cause blood pressure?")
+    user.button("Enlarge").click()
+    expect(user.page.get_by_role("dialog").locator("figure")).to_have_count(2)
+    user.page.keyboard.press("Escape")
+    user.page.get_by_title("exercise causes blood_pressure.", exact=True).click()
+    expect(user.premise).to_have_value("exercise causes blood_pressure.")
+    expect(user.verdict).to_have_text("Yes")
+
+
 def test_each_way_out_of_a_clash_gives_the_verdict_that_it_promised(user):
     user.ask("A causes B. B causes C. A is independent of C.", "Does A cause C?")
     expect(user.verdict).to_have_text("A clash")

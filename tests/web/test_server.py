@@ -112,6 +112,17 @@ async def test_uploads_keep_to_their_limits(tmp_path, monkeypatch):
     assert sorted(map(str, tmp_path.iterdir())) == sorted(map(kept.source, keys[1:]))
 
 
+def test_a_further_question_about_a_table_takes_no_new_search(server, client):
+    def stages(question):
+        work = {"table": SAMPLE | {"without": ["region"]}, "question": question}
+        return client.post("answer", json=work).text
+
+    assert comes_to_rest(server)
+    assert "Searching resamples" in stages("Does blood pressure cause artery damage?")
+    further = stages("Does artery damage cause salt?")
+    assert '"never"' in further and "Searching resamples" not in further
+
+
 def test_bad_requests_get_a_reason(client):
     too_long = events(client, "read", text="A" * (LONGEST_TEXT + 1))
     assert "takes up to 200,000 characters" in too_long["failure"]["message"]

@@ -1,7 +1,7 @@
 """From the user's work to the calls of `ask` and `discover`."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pcsubq.api.ask import Answer, ask
 from pcsubq.api.editing import Remainder, without
@@ -10,8 +10,11 @@ from pcsubq.web.jobs.events import Tell
 from pcsubq.web.jobs.table import choices
 from pcsubq.web.work import Work
 
-# An export is of the answer that has just been shown, and a table's may have taken minutes.
-_latest: dict[str, Answer] = {}
+if TYPE_CHECKING:
+    from pcsubq.api.discover import TableAnswer
+
+# A table's search may take minutes, so the last one is kept for further questions and for exports.
+_latest: dict[str, "TableAnswer"] = {}
 
 
 def ask_about(work: Work, **options: Any) -> Answer:
@@ -22,11 +25,18 @@ def ask_about(work: Work, **options: Any) -> Answer:
 
 def answer_to(tell: Tell, work: Work, source: str | None) -> Answer:
     """The exact answer, from the statements or else from the table that is at `source`."""
-    key = work.model_dump_json()
-    if key not in _latest:
-        _latest.clear()
-        _latest[key] = ask_about(work) if source is None else _discover(tell, work, source)
-    return _latest[key]
+    if source is None:
+        return ask_about(work)
+    question, search = (
+        work.question.strip() or None,
+        work.model_dump_json(exclude={"question", "columns"}),
+    )
+    if search in _latest:
+        return _latest[search].ask(question)
+    found = _discover(tell, work, question, source)
+    _latest.clear()
+    _latest[search] = found
+    return found
 
 
 def remainder_of(work: Work, *, doubts: bool = False) -> Remainder:
@@ -43,13 +53,13 @@ def in_the_editor(work: Work, spans: Iterable[Span | None]) -> list[Span]:
     return list(map(remainder_of(work).origin, known)) if work.off else known
 
 
-def _discover(tell: Tell, work: Work, source: str) -> Answer:
+def _discover(tell: Tell, work: Work, question: str | None, source: str) -> "TableAnswer":
     from pcsubq.api.discover import discover
 
     known = text_in_force(work)
     return discover(
         source,
-        work.question.strip() or None,
+        question,
         {"premise": known} if known.strip() else None,  # A bare text could name a file.
         work.hidden_causes,
         progress=lambda stage, done, total: tell("progress", stage=stage, done=done, total=total),

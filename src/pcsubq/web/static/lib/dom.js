@@ -36,9 +36,19 @@ export function svgOf(source) {
   return document.importNode(parsed.documentElement, true);
 }
 
+const ROOMY = 260; // pixels; wider pictures shrink to stand side by side, so they can be enlarged
+
 export function figures(pictures) {
-  const figure = ({ caption, svg }) => el("figure", el("figcaption", caption), svgOf(svg));
-  return pictures.length > 0 && el("div.figures", pictures.map(figure));
+  if (!pictures.length) return null;
+  const row = () => el("div.figures", pictures.map(({ caption, svg }) => el("figure", el("figcaption", caption), svgOf(svg))));
+  const shown = row();
+  if (shown.querySelector("svg").getAttribute("width") <= ROOMY) return shown;
+  const dialog = el("dialog", { ariaLabel: "The graphs, enlarged" });
+  const onclick = () => {
+    fill(dialog, el("button", { onclick: () => dialog.close() }, "Close"), row());
+    dialog.showModal();
+  };
+  return el("div", shown, el("button.link.enlarge", { onclick }, "Enlarge"), dialog);
 }
 
 /** Lines that the server has indented, as it does a proof by cases. */
