@@ -12,6 +12,7 @@ BENCHMARKS = (
     "large",
     "solver",
     "hidden",
+    "next_questions",
     "reading",
     "page",
     "discover",

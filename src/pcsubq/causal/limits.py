@@ -22,6 +22,7 @@ MAX_ALTERNATIVES = 8  # how many sets of links are listed, where any one of them
 MAX_ADJUSTMENT_SETS = 20  # how many are listed, smallest first
 MAX_WAYS_OUT = 12  # of a clash, smallest first
 MAX_SETTLING = 24  # how many tests are listed that would settle a question, and experiments
+MAX_PROBED_VARIABLES = 11  # up to here, the solver has room for a set of any size to hold fixed
 MAX_SEARCHED_TESTS = 30_000  # every test on 11 variables; on more, those that hold fewest fixed
 
 MAX_PRUNED_EDGES = 800  # past this, an example graph may keep edges that it does not need

@@ -50,7 +50,10 @@ def ways_out(
 ) -> Found[WayOut]:
     """The ways out for a premise that no graph fits. The question must be one with a verdict."""
     is_for_solver = not (premise.closed or premise.graph or excess(premise))
-    remains = (_Switched if is_for_solver else _Remains)(premise, Deadline(seconds))
+    deadline = Deadline(seconds)
+    remains = (
+        _Switched(premise, deadline, question) if is_for_solver else _Remains(premise, deadline)
+    )
     ways = (
         WayOut(remains.sentences(dropped), remains.verdict(dropped, question) if question else None)
         for dropped in _hitting_sets(remains)
@@ -138,13 +141,14 @@ class _Remains:
 class _Switched(_Remains):
     """The same for an open premise, in one solver that can switch each sentence off."""
 
-    def __init__(self, premise: Premise, deadline: Deadline) -> None:
-        from pcsubq.causal.engine.open.solver import Solver  # slow to import
+    def __init__(self, premise: Premise, deadline: Deadline, question: Question | None) -> None:
+        from pcsubq.causal.engine.open.probing import solver_for  # it loads the solver
 
         super().__init__(premise, deadline)
         self._numbering = Numbering.of(premise)
         parts = [self._numbering.statements(sentence) for sentence in self._sentences]
-        self._solver = Solver(self._numbering, parts, optional=True)
+        goals = [self._numbering.goal(question)] if question else []
+        self._solver = solver_for(self._numbering, parts, goals, optional=True)
 
     def conflict(self, dropped: int) -> _Conflict | None:
         def blamed(parts: list[int]) -> set[int] | None:

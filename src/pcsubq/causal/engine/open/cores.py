@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pcsubq.causal.engine.contradiction import Clash
-from pcsubq.causal.engine.open.solver import Solver
+from pcsubq.causal.engine.open.probing import solver_for
 from pcsubq.causal.engine.sentences import Sentence, statements_of
 from pcsubq.causal.graphs.graph import Pair
 from pcsubq.causal.graphs.numbering import Goal, Numbering, Part, Tie
@@ -21,7 +21,7 @@ def fewest_reasons(
     """
     parts = [numbering.statements(sentence) for sentence in sentences]
     parts += [Part([], [Goal(Tie.INSEPARABLE, *numbering.edge(pair))]) for pair in adjacent]
-    kept, minimal = Solver(numbering, parts, optional=True).core(goals)
+    kept, minimal = solver_for(numbering, parts, goals, optional=True).core(goals)
     count = len(sentences)
     return Clash(
         statements_of(sentences[part] for part in kept if part < count),

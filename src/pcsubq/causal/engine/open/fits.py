@@ -14,10 +14,10 @@ from pcsubq.causal.engine.searched import SearchedFittingGraphs
 from pcsubq.causal.engine.searching import Search
 from pcsubq.causal.engine.sentences import Sentence, group_by_sentence, statements_of
 from pcsubq.causal.graphs.admg import Admg
-from pcsubq.causal.graphs.numbering import Goal, Numbering, Test, Tie
+from pcsubq.causal.graphs.numbering import Goal, Held, Numbering, Purpose, Test, Tie
 from pcsubq.causal.graphs.pdag import Arrow
 from pcsubq.causal.graphs.separation import closure, skeleton
-from pcsubq.causal.limits import Deadline, excess
+from pcsubq.causal.limits import MAX_PROBED_VARIABLES, Deadline, excess
 from pcsubq.causal.statements import Premise, Relation
 
 if TYPE_CHECKING:
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 
 _RELATIONS_PER_SOLVER = 300  # each question grows the program, so it is made afresh now and then
 _GRAPHS_TO_EDIT = 12
-_PROBED_IN_FULL = 11  # variables; with more, a probe holds no more fixed than is asked of it
 _MOST_GUESSES = 40  # about as long as one easy question to the solver takes
 
 
@@ -61,6 +60,7 @@ class OpenSearch(Search):
             if goal.wanted and goal.needs_a_path:
                 self._known_effects[goal.a] |= 1 << goal.b
         self._solver: Solver | None = None
+        self._prober: Prober | None = None
         self._solved: deque[Admg] = deque(maxlen=_GRAPHS_TO_EDIT)
 
     def afresh(self) -> "OpenSearch":
@@ -78,7 +78,7 @@ class OpenSearch(Search):
         core = fewest_reasons(self.numbering, self._sentences, goals=[goal])
         return replace(evidence, forced_by=core.statements, minimal=core.minimal)
 
-    def fails(self, test: Test) -> bool:
+    def _is_denied(self, test: Test) -> bool:
         """Whether the premise states the opposite of a test."""
         x, y, given, independent = test
         return (min(x, y), max(x, y), given, not independent) in self._stated
@@ -91,6 +91,9 @@ class OpenSearch(Search):
         relation, a, b, wanted = goal
         if goal.denial() in self._known or super().rules_out(goal):
             return True
+        if isinstance(relation, Held):
+            is_test = relation.purpose is Purpose.SEPARATES
+            return is_test and self._is_denied((a, b, relation.nodes, wanted))
         is_edge = relation in (Relation.DIRECT_CAUSE, Tie.LINK, Tie.INSEPARABLE)
         if wanted and is_edge and not self._unseparated[a] >> b & 1:
             return True
@@ -107,22 +110,47 @@ class OpenSearch(Search):
         return islice(guesses, _MOST_GUESSES)
 
     def _solve(self, goals: Sequence[Goal], deadline: Deadline) -> Admg | None:
-        if self._solver is None or self._solver.relations_held > _RELATIONS_PER_SOLVER:
-            from pcsubq.causal.engine.open.solver import Solver  # slow to import
-
-            self._solver = Solver(self.numbering, [self.said])
-        found = self._solver.find(goals, deadline)
+        is_small = len(self.numbering.names) <= MAX_PROBED_VARIABLES
+        if is_small and any(isinstance(goal.relation, Held) for goal in goals):
+            found = self._prober_for(0).find(goals, deadline)
+        else:
+            found = self._plain_solver().find(goals, deadline)
         if not isinstance(found, Admg):
             return None
         self._solved.appendleft(found)
         return found
+
+    def find_with_any(
+        self, goals: Sequence[Goal], tests: Sequence[Test], deadline: Deadline
+    ) -> Admg | None:
+        tests = [test for test in tests if not self._is_denied(test)]
+        if not tests:
+            return None
+        prober = self._prober_for(max(given.bit_count() for _, _, given, _ in tests))
+        return prober.find_with_any(goals, tests, deadline)
+
+    def _plain_solver(self) -> "Solver":
+        if self._solver is None or self._solver.relations_held > _RELATIONS_PER_SOLVER:
+            from pcsubq.causal.engine.open.solver import Solver  # slow to import
+
+            self._solver = Solver(self.numbering, [self.said])
+        return self._solver
+
+    def _prober_for(self, most_held: int) -> "Prober":
+        """On few variables, one prober has room for any set."""
+        if self._prober is None or self._prober.most_held < most_held:
+            from pcsubq.causal.engine.open.probing import Prober  # it loads the solver
+
+            if len(self.numbering.names) <= MAX_PROBED_VARIABLES:
+                most_held = self.numbering.observed.bit_count() - 1
+            self._prober = Prober(self.numbering, [self.said], most_held)
+        return self._prober
 
 
 class OpenFittingGraphs(SearchedFittingGraphs):
     """The one kind of premise whose graphs may differ on a test of independence."""
 
     _search: OpenSearch
-    _prober: "Prober | None" = None
 
     @property
     def shares_independences(self) -> bool:
@@ -131,15 +159,5 @@ class OpenFittingGraphs(SearchedFittingGraphs):
     def find_with_any(
         self, goals: Sequence[Goal], tests: Sequence[Test], deadline: Deadline
     ) -> Admg | None:
-        from pcsubq.causal.engine.open.probing import Prober  # it loads the solver
-
-        tests = [test for test in tests if not self._search.fails(test)]
-        if not tests:
-            return None
-        size = self._numbering.observed.bit_count()
-        needed = max(given.bit_count() for _, _, given, _ in tests)
-        most_held = size - 2 if size <= _PROBED_IN_FULL else needed
         with self._lock:
-            if self._prober is None or self._prober.most_held < most_held:
-                self._prober = Prober(self._numbering, self._search.said, most_held)
-            return self._prober.find_with_any(goals, tests, deadline)
+            return self._search.find_with_any(goals, tests, deadline)

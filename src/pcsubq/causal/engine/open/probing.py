@@ -1,28 +1,33 @@
-"""Asks the solver for a graph in which any one of many tests comes out a given way.
+"""The solver with a probe: a set that it holds fixed, and that it can choose for itself.
 
 Eight variables have 1,792 tests, too many to ask about one by one. Here the solver picks the test
-along with the graph, so one proof rules out all the tests that are left.
+along with the graph, so one proof rules out all the tests that are left. What it learns of one set
+also carries over to the next, which makes this the quick way to ask about any set of a small graph.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import combinations
 
 from clingo import Function, Number
 
-from pcsubq.causal.engine.open.solver import Solver
+from pcsubq.causal.engine.open.solver import Core, Solver
 from pcsubq.causal.graphs.admg import Admg
-from pcsubq.causal.graphs.numbering import Goal, Numbering, Part, Test
-from pcsubq.causal.graphs.pdag import members
-from pcsubq.causal.limits import Deadline
+from pcsubq.causal.graphs.numbering import Goal, Held, Numbering, Part, Purpose, Test
+from pcsubq.causal.graphs.pdag import Arrow, members
+from pcsubq.causal.limits import MAX_PROBED_VARIABLES, Deadline
 
 _PROBE = Function("probe")
 
 
 class Prober(Solver):
-    """The graphs that fit what is `said`, for tests that hold at most `most_held` nodes fixed."""
+    """A `Solver` for questions that hold at most `most_held` nodes fixed."""
 
-    def __init__(self, numbering: Numbering, said: Part, most_held: int) -> None:
-        super().__init__(numbering, [said], probe=most_held)
+    _tuning = "--configuration=crafty"  # Its questions are alike, so it keeps its hunches.
+
+    def __init__(
+        self, numbering: Numbering, parts: Sequence[Part], most_held: int, *, optional: bool = False
+    ) -> None:
+        super().__init__(numbering, parts, optional=optional, probe=most_held)
         self.most_held = most_held
         with self._control.backend() as backend:
             never = backend.add_atom()
@@ -34,7 +39,16 @@ class Prober(Solver):
         self._held = {node: atom("given", node) for node in observed}
         self._connected = {pair: atom("connected", *pair) for pair in combinations(observed, 2)}
         self._passes: dict[Test, int] = {}
-        self._last_request = never
+        self._biased: dict[Arrow, int] = {}
+        self._never = self._last_request = never
+
+    def find(
+        self, goals: Sequence[Goal], deadline: Deadline, parts: Iterable[int] | None = None
+    ) -> Admg | Core:
+        """As `Solver.find`, where the probe takes the first goal that holds a set fixed."""
+        probed = next((goal for goal in goals if isinstance(goal.relation, Held)), None)
+        others = [goal for goal in goals if goal is not probed]
+        return self._solve(others, parts, deadline, *(self._meeting(probed) if probed else ()))
 
     def find_with_any(
         self, goals: Sequence[Goal], tests: Sequence[Test], deadline: Deadline
@@ -49,11 +63,35 @@ class Prober(Solver):
             request = self._last_request = backend.add_atom()
             backend.add_rule([request], choice=True)
             backend.add_rule([], [request, *(-self._passes[test] for test in tests)])
-        found = self._solve(goals, (), deadline, request)
+        found = self._solve(goals, None, deadline, request)
         return found if isinstance(found, Admg) else None
+
+    def _meeting(self, goal: Goal) -> list[int]:
+        held, a, b, wanted = goal
+        assert isinstance(held, Held)
+        if held.purpose is Purpose.SEPARATES:
+            return self._picking((a, b, held.nodes, wanted))
+        if (a, b) not in self._biased:
+            ends = [Number(a), Number(b)]
+            self._control.ground([("probe_adjusts", ends)])
+            self._biased[a, b] = self._literal("biased", *ends) or self._never
+        biased = self._biased[a, b]
+        return [*self._holding(held.nodes | 1 << a), -biased if wanted else biased]
 
     def _picking(self, test: Test) -> list[int]:
         x, y, given, independent = test
-        held = (atom if given >> node & 1 else -atom for node, atom in self._held.items())
         connected = self._connected[min(x, y), max(x, y)]
-        return [*held, -connected if independent else connected]
+        return [*self._holding(given), -connected if independent else connected]
+
+    def _holding(self, nodes: int) -> list[int]:
+        return [atom if nodes >> node & 1 else -atom for node, atom in self._held.items()]
+
+
+def solver_for(
+    numbering: Numbering, parts: Sequence[Part], goals: Sequence[Goal], *, optional: bool = False
+) -> Solver:
+    """The kind of solver that is quickest on such goals."""
+    holds_a_set = any(isinstance(goal.relation, Held) for goal in goals)
+    if holds_a_set and len(numbering.names) <= MAX_PROBED_VARIABLES:
+        return Prober(numbering, parts, numbering.observed.bit_count() - 1, optional=optional)
+    return Solver(numbering, parts, optional=optional)

@@ -15,11 +15,7 @@ from pcsubq.causal.limits import SHRINK_SECONDS, Deadline
 from pcsubq.causal.statements import Relation
 
 _PROGRAM = Path(__file__).with_name("dags.lp").read_text(encoding="utf-8")
-_OPTIONS = [
-    "--warn=none",
-    "--supp-models",  # dags.lp says why supported models are enough
-    "--forget-on-step=varScores,signs",  # one question's hunches can lead the next far astray
-]
+_OPTIONS = "--warn=none", "--supp-models"  # dags.lp says why supported models are enough
 _POLL_SECONDS = 0.05  # how long Ctrl-C or a deadline may go unnoticed
 
 # The program has an atom for each of these from the start. Any other is grounded when it is asked.
@@ -52,8 +48,10 @@ class Solver:
     """The graphs that fit some `parts`, and that stay within the `frame` if there is one.
 
     If the parts are `optional`, `core` can switch them off one by one; if not, the program is
-    smaller and faster.
+    smaller and faster. `probe` is for `Prober`.
     """
+
+    _tuning = "--forget-on-step=varScores,signs"  # one question's hunches can mislead the next
 
     def __init__(
         self,
@@ -66,7 +64,7 @@ class Solver:
     ) -> None:
         self._numbering = numbering
         self._parts = len(parts)
-        self._control = Control(_OPTIONS)
+        self._control = Control([*_OPTIONS, self._tuning])
         self._grounded: set[tuple[Kind, int, int]] = set()
         self._literals: dict[tuple[Kind, int, int], int] = {}
         facts = [
@@ -95,7 +93,7 @@ class Solver:
         self, goals: Sequence[Goal], deadline: Deadline, parts: Iterable[int] | None = None
     ) -> Admg | Core:
         """A graph that fits the parts (by default all) and meets the goals, or why none does."""
-        return self._solve(goals, range(len(self._switches)) if parts is None else parts, deadline)
+        return self._solve(goals, parts, deadline)
 
     def core(self, goals: Sequence[Goal]) -> tuple[list[int], bool]:
         """Few parts that no graph fits along with the goals, and whether none is to spare.
@@ -105,18 +103,18 @@ class Solver:
         deadline = Deadline(SHRINK_SECONDS)
 
         def blamed(parts: list[int]) -> set[int] | None:
-            found = self._solve(goals, parts, deadline)
+            found = self.find(goals, deadline, parts)
             return found.parts if isinstance(found, Core) else None
 
         return shrink_by_cores(range(self._parts), blamed)
 
     def _solve(
-        self, goals: Sequence[Goal], parts: Iterable[int], deadline: Deadline, *also: int
+        self, goals: Sequence[Goal], parts: Iterable[int] | None, deadline: Deadline, *also: int
     ) -> Admg | Core:
         deadline.check()
         if programs := self._new_programs(goals):
             self._control.ground(programs)
-        chosen = set(parts)
+        chosen = set(range(len(self._switches)) if parts is None else parts)
         switches = [on if part in chosen else -on for part, on in enumerate(self._switches)]
         assumed: dict[int, Goal] = {}
         for goal in goals:
