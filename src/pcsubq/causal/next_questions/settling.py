@@ -15,7 +15,7 @@ from pcsubq.causal.graphs.admg import Admg
 from pcsubq.causal.graphs.numbering import Goal
 from pcsubq.causal.graphs.pdag import mask, members
 from pcsubq.causal.graphs.separation import closure
-from pcsubq.causal.limits import MAX_SETTLING
+from pcsubq.causal.limits import MAX_SETTLING, SHRINK_SECONDS, Deadline
 from pcsubq.causal.next_questions.every_test import EveryTest
 from pcsubq.causal.next_questions.found import Found
 from pcsubq.causal.questions import Question
@@ -70,9 +70,11 @@ class _Trials:
         self,
         goal: Goal,
         outcomes: Callable[[Admg], int],
-        find: Callable[[Goal, int, bool], Admg | None],
+        find: Callable[[Goal, int, bool, Deadline], Admg | None],
+        deadline: Deadline,
     ) -> None:
         self._goal, self._outcomes, self._find = goal, outcomes, find
+        self._deadline = deadline
         self._seen = dict.fromkeys(product((True, False), repeat=2), 0)
 
     def note(self, graph: Admg) -> None:
@@ -91,7 +93,7 @@ class _Trials:
                 if either_way:
                     trials &= ~(self._unsettled(True) | self._unsettled(False))
                 unseen = trials & ~self._seen[holds, outcome]
-                if not (unseen and (graph := self._find(side, unseen, outcome))):
+                if not (unseen and (graph := self._find(side, unseen, outcome, self._deadline))):
                     break
                 self.note(graph)
         trials &= self._occurring(True) & self._occurring(False)
@@ -119,7 +121,10 @@ class _Trials:
         limit = None
         try:
             for batch in batches:
-                found += self.settling(batch, either_way=len(found) > MAX_SETTLING)
+                more = self.settling(batch, either_way=len(found) > MAX_SETTLING)
+                if more and not found:  # One is a finding. The rest are not worth a long wait.
+                    self._deadline = Deadline(SHRINK_SECONDS)
+                found += more
         except LimitError as error:
             limit = error
         found.sort(key=lambda each: Verdict.SOMETIMES in each[1:])
@@ -130,10 +135,10 @@ def settling_tests(fits: FittingGraphs, question: Question) -> Found[SettlingTes
     """The tests of independence that would settle the question, with the smallest sets first."""
     if fits.shares_independences:
         return Found([])
-    numbering, deadline = fits.numbering, fits.deadline()
+    numbering = fits.numbering
     tests = EveryTest(numbering.observed)
 
-    def find(side: Goal, unseen: int, independent: bool) -> Admg | None:
+    def find(side: Goal, unseen: int, independent: bool, deadline: Deadline) -> Admg | None:
         wanted = [tests.test(bit, independent) for bit in members(unseen)]
         return fits.find_with_any([side], wanted, deadline)
 
@@ -143,7 +148,8 @@ def settling_tests(fits: FittingGraphs, question: Question) -> Found[SettlingTes
             *numbering.pair((x, y)), numbering.named(given), if_independent, if_dependent
         )
 
-    trials = _Trials(numbering.goal(question), lambda graph: ~tests.dependent(graph), find)
+    goal = numbering.goal(question)
+    trials = _Trials(goal, lambda graph: ~tests.dependent(graph), find, fits.deadline())
     found = trials.best(tests.by_size)
     limit = found.limit
     if not (limit or tests.complete):
@@ -153,7 +159,7 @@ def settling_tests(fits: FittingGraphs, question: Question) -> Found[SettlingTes
 
 def settling_experiments(fits: FittingGraphs, question: Question) -> Found[Experiment]:
     """The experiments that would settle the question. Those on its own variables come first."""
-    numbering, deadline = fits.numbering, fits.deadline()
+    numbering = fits.numbering
     goal = numbering.goal(question)
     size, ends = len(numbering.names), {goal.a, goal.b}
 
@@ -161,7 +167,7 @@ def settling_experiments(fits: FittingGraphs, question: Question) -> Found[Exper
         effects = (closure(graph.dag.children, 1 << node) for node in range(size))
         return sum(each << node * size for node, each in enumerate(effects))
 
-    def find(side: Goal, unseen: int, outcome: bool) -> Admg | None:
+    def find(side: Goal, unseen: int, outcome: bool, deadline: Deadline) -> Admg | None:
         for bit in members(unseen & ~refuted[side.wanted, outcome]):
             if graph := fits.find(
                 [Goal(Relation.CAUSE, *divmod(bit, size), outcome), side], deadline
@@ -175,7 +181,7 @@ def settling_experiments(fits: FittingGraphs, question: Question) -> Found[Exper
     batches = [
         mask(a * size + b for a, b in pairs if len(ends & {a, b}) == shared) for shared in (2, 1, 0)
     ]
-    found = _Trials(goal, causes, find).best(batches)
+    found = _Trials(goal, causes, find, fits.deadline()).best(batches)
     experiments = [
         Experiment(*numbering.pair(divmod(bit, size)), *verdicts) for bit, *verdicts in found.items
     ]

@@ -1,7 +1,8 @@
 """The ways out of a clash: the sets of sentences to drop so that some graph fits the rest.
 
 A clash stands whatever else is dropped, so every way out drops one of its sentences. Trying each,
-and then each of any clash that is left, finds them all, smallest first (Reiter, 1987).
+and then each of any clash that is left, finds them all, smallest first (Reiter, 1987). For an
+open premise, the solver finds them directly.
 
 The variables and the settings stay as they are. In a closed premise, a pair that loses its only
 independence is then dependent given every set. A whole graph is kept.
@@ -18,10 +19,8 @@ from pcsubq.causal.engine.sentences import (
     Sentence,
     group_by_sentence,
     shrink,
-    shrink_by_cores,
     statements_of,
 )
-from pcsubq.causal.graphs.admg import Admg
 from pcsubq.causal.graphs.numbering import Numbering
 from pcsubq.causal.graphs.pdag import mask, members
 from pcsubq.causal.limits import MAX_WAYS_OUT, SHRINK_SECONDS, Deadline, excess
@@ -49,14 +48,10 @@ def ways_out(
     premise: Premise, question: Question | None = None, seconds: float = SHRINK_SECONDS
 ) -> Found[WayOut]:
     """The ways out for a premise that no graph fits. The question must be one with a verdict."""
-    is_for_solver = not (premise.closed or premise.graph or excess(premise))
-    deadline = Deadline(seconds)
-    remains = (
-        _Switched(premise, deadline, question) if is_for_solver else _Remains(premise, deadline)
-    )
+    remains = _Remains(premise, Deadline(seconds))
     ways = (
         WayOut(remains.sentences(dropped), remains.verdict(dropped, question) if question else None)
-        for dropped in _hitting_sets(remains)
+        for dropped in remains.corrections()
     )
     return collect(ways, MAX_WAYS_OUT)
 
@@ -93,6 +88,16 @@ class _Remains:
 
     def sentences(self, chosen: int) -> tuple[Sentence, ...]:
         return tuple(self._sentences[number] for number in members(chosen))
+
+    def corrections(self) -> Iterator[int]:
+        premise = self._premise
+        if premise.closed or premise.graph or excess(premise):
+            return _hitting_sets(self)
+        from pcsubq.causal.engine.open.mending import Mender  # it loads the solver
+
+        numbering = Numbering.of(premise)
+        parts = [numbering.statements(sentence) for sentence in self._sentences]
+        return Mender(numbering, parts).corrections(self.deadline)
 
     def conflict(self, dropped: int) -> _Conflict | None:
         """Why no graph fits the rest; None if one does."""
@@ -136,32 +141,3 @@ class _Remains:
             elif (clash.with_the_rest and apart) or not quoted.isdisjoint(sentence):
                 blamed |= 1 << number
         return _Conflict(blamed, absent)
-
-
-class _Switched(_Remains):
-    """The same for an open premise, in one solver that can switch each sentence off."""
-
-    def __init__(self, premise: Premise, deadline: Deadline, question: Question | None) -> None:
-        from pcsubq.causal.engine.open.probing import solver_for  # it loads the solver
-
-        super().__init__(premise, deadline)
-        self._numbering = Numbering.of(premise)
-        parts = [self._numbering.statements(sentence) for sentence in self._sentences]
-        goals = [self._numbering.goal(question)] if question else []
-        self._solver = solver_for(self._numbering, parts, goals, optional=True)
-
-    def conflict(self, dropped: int) -> _Conflict | None:
-        def blamed(parts: list[int]) -> set[int] | None:
-            found = self._solver.find((), self.deadline, parts)
-            return None if isinstance(found, Admg) else found.parts
-
-        core = blamed(self._kept(dropped))
-        return None if core is None else _Conflict(mask(shrink_by_cores(sorted(core), blamed)[0]))
-
-    def verdict(self, dropped: int, question: Question) -> Verdict:
-        goal = self._numbering.goal(question)
-        can_hold, can_fail = (
-            isinstance(self._solver.find([side], self.deadline, self._kept(dropped)), Admg)
-            for side in (goal, goal.denial())
-        )
-        return Verdict.of(can_hold=can_hold, can_fail=can_fail)

@@ -21,7 +21,7 @@ def fewest_reasons(
     """
     parts = [numbering.statements(sentence) for sentence in sentences]
     parts += [Part([], [Goal(Tie.INSEPARABLE, *numbering.edge(pair))]) for pair in adjacent]
-    kept, minimal = solver_for(numbering, parts, goals, optional=True).core(goals)
+    kept, minimal = solver_for(numbering, parts, goals).core(goals)
     count = len(sentences)
     return Clash(
         statements_of(sentences[part] for part in kept if part < count),

@@ -87,11 +87,9 @@ class Prober(Solver):
         return [atom if nodes >> node & 1 else -atom for node, atom in self._held.items()]
 
 
-def solver_for(
-    numbering: Numbering, parts: Sequence[Part], goals: Sequence[Goal], *, optional: bool = False
-) -> Solver:
-    """The kind of solver that is quickest on such goals."""
+def solver_for(numbering: Numbering, parts: Sequence[Part], goals: Sequence[Goal]) -> Solver:
+    """A solver with optional parts, of the kind that is quickest on such goals."""
     holds_a_set = any(isinstance(goal.relation, Held) for goal in goals)
     if holds_a_set and len(numbering.names) <= MAX_PROBED_VARIABLES:
-        return Prober(numbering, parts, numbering.observed.bit_count() - 1, optional=optional)
-    return Solver(numbering, parts, optional=optional)
+        return Prober(numbering, parts, numbering.observed.bit_count() - 1, optional=True)
+    return Solver(numbering, parts, optional=True)
