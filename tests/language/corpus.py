@@ -23,7 +23,7 @@ from pathlib import Path
 from unittest import mock
 
 from pcsubq.causal.graphs.graph import DIRECTED, LINK, NONDIRECTED, PARTLY_DIRECTED, UNDIRECTED
-from pcsubq.causal.questions import Adjustment
+from pcsubq.causal.questions import Adjustment, Implications
 from pcsubq.causal.statements import Claim, Link, PagEdge, Randomised, Relation
 from pcsubq.errors import InputError
 from pcsubq.language.doubts.doubt import Unreadable
@@ -125,6 +125,8 @@ def facts_of(statement):
         return _facts("link", statement.a, statement.b, negated=statement.negated)
     if isinstance(statement, PagEdge):
         return _facts(f"{statement.at_a}-{statement.at_b}", statement.a, statement.b)
+    if isinstance(statement, Implications):
+        return {"implications"}
     if isinstance(statement, Adjustment):
         kind = "adjust" if statement.candidate is None else "enough"
         return _facts(kind, statement.a, statement.b, statement.candidate or ())

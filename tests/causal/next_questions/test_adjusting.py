@@ -6,21 +6,23 @@ from random import Random
 import numpy as np
 import pytest
 
-from benchmarks.graphs import random_dag
+from benchmarks.graphs import random_claim, random_dag
 from benchmarks.hidden import random_admg
-from pcsubq import Adjustment, Graph, Premise, to_dagitty
+from pcsubq import Adjustment, Graph, Independence, Premise, to_dagitty
 from pcsubq.causal.engine.analysis import analyse, fits_of_graph
+from pcsubq.causal.engine.open import fits as open_fits
+from pcsubq.causal.engine.open import probing
 from pcsubq.causal.engine.pooled import pooled
 from pcsubq.causal.graphs.meek import cpdag
 from pcsubq.causal.graphs.oracle import admg_of, premise_of
 from pcsubq.causal.next_questions.adjusting import defeats, minimal_sets, most_precise_set
 from pcsubq.causal.next_questions.flaws import Fault, flaw_in
-from tests.causal.hidden_support import HIDDEN, every_graph
+from tests.causal.hidden_support import HIDDEN, as_open, every_graph
 from tests.causal.next_questions.support import every_kind, minimal, observed, problems
 from tests.support.every_graph import share, subsets
 from tests.views.graph.test_exports import program, run, script_named_by
 
-FOUR, FIVE = ("A", "B", "C", "D"), ("A", "B", "C", "D", "E")
+FOUR = ("A", "B", "C", "D")
 
 
 def check(world, premise, fits, graphs, a, b):
@@ -194,3 +196,33 @@ def test_whole_graphs_against_dagitty():
     for kind in range(4):
         assert any(len(sets) > 1 for sets in ours[kind::4])
         assert [] in ours[kind::4]
+
+
+@pytest.mark.parametrize("hidden_causes", [True, False])
+def test_the_short_cuts_for_a_class_agree_with_the_solver_on_six_variables(hidden_causes):
+    rng, served = Random(6), 0
+    for _ in range(8):
+        graph = random_admg(rng, 6) if hidden_causes else random_dag(rng, 6)
+        closed, truth = premise_of(graph, every_independence=False), fits_of_graph(graph)
+        claims = [random_claim(rng, graph) for _ in range(rng.randint(0, 3))]
+        known = [replace(each, negated=truth.verdict(each) == "never") for each in claims]
+        closed = replace(closed, statements=(*closed.statements, *known))
+        ours, solver = analyse(closed), analyse(as_open(closed))
+        for a, b in rng.sample(list(permutations(graph.variables, 2)), 5):
+            sets = sorted(minimal_sets(ours, Adjustment(a, b)))
+            assert sets == sorted(minimal_sets(solver, Adjustment(a, b))), (closed, a, b)
+            served += bool(sets)
+            question = Adjustment(a, b, tuple(rng.sample(observed(closed, a, b), 2)))
+            assert ours.verdict(question) is solver.verdict(question), (closed, question)
+    assert served
+
+
+def test_an_open_premise_that_is_too_large_for_a_probe(monkeypatch):
+    for module in open_fits, probing:
+        monkeypatch.setattr(module, "MAX_PROBED_VARIABLES", 0)
+    world = every_graph(FOUR)
+    for rng, premise, fits, graphs in problems("open, hidden causes", 20):
+        a, b, *given = rng.sample(FOUR, rng.randint(2, 4))
+        check(world, premise, fits, graphs, a, b)
+        test = Independence(a, b, tuple(given))
+        assert fits.evidence(test).verdict is share(graphs, world.where(test))

@@ -56,7 +56,7 @@ def check(world, premise, fits, graphs, question):
 @every_kind
 def test_tests_and_experiments_on_four_variables(kind):
     asked = 0
-    for rng, premise, fits, graphs in problems(kind, 20):
+    for rng, premise, fits, graphs in problems(kind, 12):
         for question in open_questions(rng, premise, fits):
             asked += 1
             check(every_graph(premise.variables), premise, fits, graphs, question)

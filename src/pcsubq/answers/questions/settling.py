@@ -47,7 +47,7 @@ class Settling:
 
     Attributes:
         tests: Tests of independence, as in `Answer.would_settle`.
-        experiments: Each sets `a` by hand, and has the verdict `if_causes` b and `if_not`.
+        experiments: Each changes `a`, and has the verdict `if_causes` b and `if_not`.
         knowledge: Facts that would settle it, each with its `sentence` and `verdict`.
         complete: False if there are, or may be, more tests or experiments than are listed.
         summary: The finding in plain words.

@@ -61,17 +61,13 @@ def defeats(fits: FittingGraphs, question: Adjustment) -> list[Flaw]:
     a, b, *_ = fits.numbering.measured(question)
     deadline = fits.deadline()
     plainest = partial(fits.plainest, deadline=deadline)
+    common_sets = partial(CommonSets, Purpose.ADJUSTS, a, b, deadline=deadline)
 
     def leave_no_set(graphs: list[Admg]) -> bool:
         def challenge(goal: Goal) -> Admg | None:
             return next((graph for graph in graphs if graph.meets(goal)), None)
 
-        if not graphs:
-            return False
-        return (
-            next(iter(CommonSets(Purpose.ADJUSTS, a, b, graphs[0], challenge, deadline)), None)
-            is None
-        )
+        return bool(graphs) and common_sets(graphs[0], challenge).smallest() is None
 
     # An edge that nothing can block is the plainest reason, so it is looked for first.
     unadjusted = Goal(Held(Purpose.ADJUSTS, 0), a, b, wanted=False)
@@ -79,8 +75,8 @@ def defeats(fits: FittingGraphs, question: Adjustment) -> list[Flaw]:
     proposer = next(filter(None, map(plainest, reasons)), None)
     if proposer is None:
         return []
-    sets = CommonSets(Purpose.ADJUSTS, a, b, proposer, plainest, deadline)
-    if next(iter(sets), None) is not None:
+    sets = common_sets(proposer, plainest)
+    if sets.smallest() is not None:
         return []
     tried = {proposer: 0} | sets.defeats
     graphs, _ = shrink(list(tried), leave_no_set)

@@ -74,6 +74,9 @@ class CommonSets:
             for part in parts:
                 heappush(cases, (size, next(order), part))
 
+    def smallest(self) -> int | None:
+        return next(iter(self), None)
+
     def _blocking(self, graph: Admg) -> Blocking:
         return Blocking(graph.dag, self._purpose, self._a, self._b)
 

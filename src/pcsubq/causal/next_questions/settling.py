@@ -20,7 +20,7 @@ from pcsubq.causal.next_questions.every_test import EveryTest
 from pcsubq.causal.next_questions.found import Found
 from pcsubq.causal.questions import Question
 from pcsubq.causal.refusals import PastLimit, Reason
-from pcsubq.causal.statements import Claim, Link, Relation, Verdict
+from pcsubq.causal.statements import Claim, Relation, Verdict
 from pcsubq.errors import LimitError
 
 
@@ -51,7 +51,7 @@ class SettlingTest:
 
 @dataclass(frozen=True, slots=True)
 class Experiment:
-    """Setting a by hand to see whether b changes, with the verdict after each outcome."""
+    """Changing a to see whether b responds, with the verdict after each outcome."""
 
     a: str
     b: str
@@ -75,19 +75,20 @@ class _Trials:
     ) -> None:
         self._goal, self._outcomes, self._find = goal, outcomes, find
         self._deadline = deadline
+        # By whether the goal is met, and then by the outcome.
         self._seen = dict.fromkeys(product((True, False), repeat=2), 0)
 
-    def note(self, graph: Admg) -> None:
+    def _note(self, graph: Admg) -> None:
         holds, positive = graph.meets(self._goal), self._outcomes(graph)
         self._seen[holds, True] |= positive
         self._seen[holds, False] |= ~positive
 
-    def settling(self, trials: int, *, either_way: bool) -> list[tuple[int, Verdict, Verdict]]:
+    def _settling(self, trials: int, *, either_way: bool) -> list[tuple[int, Verdict, Verdict]]:
         """Those of the trials that would settle it, with the verdict if positive and if not.
 
         With `either_way`, only those that would do so whatever their outcome.
         """
-        for outcome, holds in self._seen:
+        for outcome, holds in product((True, False), repeat=2):
             side = self._goal if holds else self._goal.denial()
             while True:
                 if either_way:
@@ -95,7 +96,7 @@ class _Trials:
                 unseen = trials & ~self._seen[holds, outcome]
                 if not (unseen and (graph := self._find(side, unseen, outcome, self._deadline))):
                     break
-                self.note(graph)
+                self._note(graph)
         trials &= self._occurring(True) & self._occurring(False)
         trials &= ~(self._unsettled(True) & self._unsettled(False))
         return [
@@ -121,7 +122,7 @@ class _Trials:
         limit = None
         try:
             for batch in batches:
-                more = self.settling(batch, either_way=len(found) > MAX_SETTLING)
+                more = self._settling(batch, either_way=len(found) > MAX_SETTLING)
                 if more and not found:  # One is a finding. The rest are not worth a long wait.
                     self._deadline = Deadline(SHRINK_SECONDS)
                 found += more
@@ -169,9 +170,8 @@ def settling_experiments(fits: FittingGraphs, question: Question) -> Found[Exper
 
     def find(side: Goal, unseen: int, outcome: bool, deadline: Deadline) -> Admg | None:
         for bit in members(unseen & ~refuted[side.wanted, outcome]):
-            if graph := fits.find(
-                [Goal(Relation.CAUSE, *divmod(bit, size), outcome), side], deadline
-            ):
+            result = Goal(Relation.CAUSE, *divmod(bit, size), outcome)
+            if graph := fits.find([result, side], deadline):
                 return graph
             refuted[side.wanted, outcome] |= 1 << bit
         return None
@@ -188,12 +188,9 @@ def settling_experiments(fits: FittingGraphs, question: Question) -> Found[Exper
     return Found(experiments, found.complete, found.limit)
 
 
-def verdict_if(fits: FittingGraphs, question: Question, known: Claim | Link) -> Verdict | None:
+def verdict_if(fits: FittingGraphs, question: Question, known: Claim) -> Verdict | None:
     """The verdict once one more thing is known; None if no graph fits it."""
-    goal, fact, deadline = (
-        fits.numbering.goal(question),
-        fits.numbering.goal(known),
-        fits.deadline(),
-    )
+    goal, fact = fits.numbering.goal(question), fits.numbering.goal(known)
+    deadline = fits.deadline()
     can_hold, can_fail = (bool(fits.find([fact, side], deadline)) for side in (goal, goal.denial()))
     return Verdict.of(can_hold=can_hold, can_fail=can_fail) if can_hold or can_fail else None

@@ -50,10 +50,13 @@ def ways_out(
     """The ways out for a premise that no graph fits. The question must be one with a verdict."""
     remains = _Remains(premise, Deadline(seconds))
     ways = (
-        WayOut(remains.sentences(dropped), remains.verdict(dropped, question) if question else None)
+        (dropped, remains.verdict(dropped, question) if question else None)
         for dropped in remains.corrections()
     )
-    return collect(ways, MAX_WAYS_OUT)
+    found = collect(ways, MAX_WAYS_OUT)
+    in_order = sorted(found.items, key=lambda way: (way[0].bit_count(), list(members(way[0]))))
+    named = [WayOut(remains.sentences(dropped), verdict) for dropped, verdict in in_order]
+    return Found(named, found.complete, found.limit)
 
 
 def _hitting_sets(remains: "_Remains") -> Iterator[int]:

@@ -8,7 +8,6 @@
 %         given(Q, Z).                Z is in set Q; set 0 is empty
 %         subset(Q, R).               set Q is R less one node, and is not empty
 %         knows(S, R, A, B, 1 or 0).  S says that relation R holds (1) or fails
-%         probe(N).                   there is a probe, of at most N nodes
 %
 % A closed premise comes as its PAG, with no tests:
 %         closed.
@@ -23,7 +22,7 @@
 
 #defined unobserved/1. #defined hidden/0. #defined on/1. #defined test/5. #defined given/2.
 #defined subset/2. #defined knows/5. #defined closed/0. #defined may_arrow/2.
-#defined may_link/2. #defined adjacent/2. #defined non_collider/3. #defined probe/1.
+#defined may_link/2. #defined adjacent/2. #defined non_collider/3.
 
 apart(X, Y; Y, X) :- on(S), test(S, _, X, Y, 1).
 { arrow(X, Y) } :- node(X), node(Y), X != Y, not apart(X, Y), not closed.
@@ -61,7 +60,7 @@ across(Q, W, A) :- wanted(Q, A, _), side(Q, V, A), link(V, W).
 trek(Q, A, B) :- wanted(Q, A, B), across(Q, W, A), side(Q, W, B).
 
 % A chain of N treks leads from X to Z, a node of Q.
-size(Q, N) :- end(Q, _), Q != probe, N = #count { Z : given(Q, Z) }.
+size(Q, N) :- end(Q, _), Q != probe, N = #count { Z : given(Q, Z) }.  % probe.lp gives its own
 chain(Q, X, Z, 1) :- test(_, Q, X, _, _), given(Q, Z), trek(Q, Z, X).
 chain(Q, X, W, N + 1) :- chain(Q, X, Z, N), trek(Q, Z, W), given(Q, W), size(Q, M), N < M.
 
@@ -91,19 +90,6 @@ between(V, Z, T) :- given(Q, Z), end(Q, T), cause(V, Z), cause(Z, T).
    not between(V, Z, T) : given(Q, Z).
 :- reach(Q, V, W), reach(Q, W, T), not reach(Q, V, T), V != W, W != T, V != T, Q != 0.
 :- subset(Q, R), end(Q, T), reach(R, V, T), not reach(Q, V, T), V != T.
-
-% The probe is one more set, which the solver chooses, with a test for every pair.
-{ given(probe, Z) : node(Z), not unobserved(Z) } N :- probe(N).
-size(probe, N) :- probe(N).
-test(probe, probe, X, Y, 0) :- probe(_), node(X), node(Y), X <= Y, not unobserved(X),
-                               not unobserved(Y).
-% Implied: a path that avoids one set avoids another, unless it meets a node that only that one has.
-% Without this, the solver would go path by path to see that a test follows from a statement.
-other(Q, probe; probe, Q) :- probe(_), end(Q, _), Q != 0, Q != probe.
-met(Q, R, V, T) :- other(Q, R), end(Q, T), given(R, Z), not given(Q, Z), Z != T,
-                   reach(R, V, Z), reach(Q, Z, T).
-:- other(Q, R), end(R, T), reach(Q, V, T), V != T, not given(R, V), not reach(R, V, T),
-   not met(Q, R, V, T).
 
 holds(direct_cause, A, B) :- knows(_, direct_cause, A, B, _), arrow(A, B).
 holds(cause, A, B) :- knows(_, cause, A, B, _), cause(A, B).
@@ -199,44 +185,3 @@ above(a, b, k, C, k) :- node(C), C != k.
 above(a, b, k, C, W) :- above(a, b, k, C, V), arrow(W, V), W != C, W != k.
 holds(common_effect_by(k), a, b) :- cause(a, k), cause(b, k), not cut_above(a, b, k).
 cut_above(a, b, k) :- node(C), C != k, not above(a, b, k, C, a), not above(a, b, k, C, b).
-
-% A Bayes ball, named k, for a question about holding a set fixed. It starts at source(k, X), and
-% bounces at most n times off nodes that are held(k, Z). N counts the bounces.
-#program ball(k, n).
-#defined held/2. #defined barred/3.
-rises(k, 0, X) :- source(k, X).
-rises(k, N, V) :- rises(k, N, W), arrow(V, W), not held(k, V).
-rises(k, N + 1, V) :- enters(k, N, V), held(k, V), N < n.
-falls(k, N, V) :- rises(k, N, V), not held(k, V).
-falls(k, N, V) :- enters(k, N, V), not held(k, V).
-enters(k, N, W) :- falls(k, N, V), arrow(V, W), not barred(k, V, W).
-enters(k, N, W) :- rises(k, N, V), link(V, W).
-meets(k, V) :- falls(k, _, V).
-
-#program holding(k, z).
-held(k, z).
-
-#program separates(a, b, k).
-source(k, a).
-holds(separates(k), a, b) :- not meets(k, b).
-
-% The ball may not start along a causal path, and nothing that comes from such a path may be held.
-#program adjusts(a, b, k).
-source(k, a).
-barred(k, a, b).
-barred(k, a, V) :- cause(V, b).
-causal(k, V) :- cause(a, V), barred(k, a, V).
-spoilt(k) :- held(k, V), causal(k, V).
-spoilt(k) :- held(k, Z), causal(k, V), cause(V, Z).
-holds(adjusts(k), a, b) :- not meets(k, b), not spoilt(k).
-
-% The same for the probe, which is to hold the set and a. A chain of treks from b must not reach a,
-% nor a node of the set that a directed path from a comes to first.
-#program probe_adjusts(a, b).
-onward(a, b, V) :- cause(a, V), cause(V, b).
-onward(a, b, b) :- cause(a, b).
-biased(a, b) :- onward(a, b, Z), given(probe, Z).
-biased(a, b) :- onward(a, b, V), cause(V, Z), given(probe, Z).
-biased(a, b) :- chain(probe, b, a, _).
-biased(a, b) :- chain(probe, b, Z, _), arrow(a, Z).
-biased(a, b) :- chain(probe, b, Z, _), arrow(a, V), reach(probe, V, Z).

@@ -10,7 +10,7 @@ from itertools import combinations
 
 from clingo import Function, Number
 
-from pcsubq.causal.engine.open.solver import Core, Solver
+from pcsubq.causal.engine.open.solver import Core, Solver, program
 from pcsubq.causal.graphs.admg import Admg
 from pcsubq.causal.graphs.numbering import Goal, Held, Numbering, Part, Purpose, Test
 from pcsubq.causal.graphs.pdag import Arrow, members
@@ -27,7 +27,8 @@ class Prober(Solver):
     def __init__(
         self, numbering: Numbering, parts: Sequence[Part], most_held: int, *, optional: bool = False
     ) -> None:
-        super().__init__(numbering, parts, optional=optional, probe=most_held)
+        probe = f"#program base. probe({most_held}).\n{program('probe.lp')}"
+        super().__init__(numbering, parts, optional=optional, more_rules=probe)
         self.most_held = most_held
         with self._control.backend() as backend:
             never = backend.add_atom()

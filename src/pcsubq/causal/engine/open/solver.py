@@ -14,7 +14,6 @@ from pcsubq.causal.graphs.pdag import Arrow, members
 from pcsubq.causal.limits import SHRINK_SECONDS, Deadline
 from pcsubq.causal.statements import Relation
 
-_PROGRAM = Path(__file__).with_name("dags.lp").read_text(encoding="utf-8")
 _OPTIONS = "--warn=none", "--supp-models"  # dags.lp says why supported models are enough
 _POLL_SECONDS = 0.05  # how long Ctrl-C or a deadline may go unnoticed
 
@@ -48,7 +47,7 @@ class Solver:
     """The graphs that fit some `parts`, and that stay within the `frame` if there is one.
 
     If the parts are `optional`, `core` can switch them off one by one; if not, the program is
-    smaller and faster. `probe` is for `Prober`.
+    smaller and faster.
     """
 
     _tuning = "--forget-on-step=varScores,signs"  # one question's hunches can mislead the next
@@ -60,23 +59,23 @@ class Solver:
         *,
         frame: Frame | None = None,
         optional: bool = False,
-        probe: int | None = None,
+        more_rules: str = "",
     ) -> None:
         self._numbering = numbering
         self._parts = len(parts)
         self._control = Control([*_OPTIONS, self._tuning])
         self._grounded: set[tuple[Kind, int, int]] = set()
+        self._has_ball = False
         self._literals: dict[tuple[Kind, int, int], int] = {}
         facts = [
             f"node(0..{len(numbering.names) - 1}).",
             *(f"unobserved({node})." for node in members(numbering.unobserved)),
             "hidden." if numbering.hidden_causes else "",
             f"{{ on(0..{self._parts - 1}) }}." if optional else f"on(0..{self._parts - 1}).",
-            "" if probe is None else f"probe({probe}).",
             *_facts(parts),
             *(_frame_facts(frame) if frame else ()),
         ]
-        self._control.add("\n".join((*facts, _PROGRAM)))
+        self._control.add("\n".join((*facts, program("dags.lp"), more_rules)))
         known = (goal for _, goals in parts for goal in goals)
         self._control.ground([("base", []), *self._new_programs(known)])
         self._arrows, self._links = self._edges("arrow"), self._edges("linked")
@@ -142,8 +141,11 @@ class Solver:
     def _new_programs(self, goals: Iterable[Goal]) -> list[tuple[str, list[Symbol]]]:
         asked = {(relation, a, b) for relation, a, b, _ in goals if relation not in _ATOMS}
         new = sorted(asked - self._grounded, key=str)
+        if not self._has_ball and any(isinstance(relation, Held) for relation, _, _ in new):
+            self._control.add(program("ball.lp"))
+            self._has_ball = True
         self._grounded.update(new)
-        return [program for each in new for program in _programs(*each)]
+        return [part for each in new for part in _programs(*each)]
 
     def _literal_of(self, goal: Goal) -> int:
         relation, a, b, _ = goal
@@ -169,6 +171,11 @@ class Solver:
             if literal := atom.literal:
                 edges.append(((a.number, b.number), literal))
         return edges
+
+
+@cache
+def program(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")
 
 
 def _programs(relation: Kind, a: int, b: int) -> Iterator[tuple[str, list[Symbol]]]:
