@@ -9,6 +9,8 @@
 %         subset(Q, R).               set Q is R less one node, and is not empty
 %         knows(S, R, A, B, 1 or 0).  S says that relation R holds (1) or fails
 %
+% probe.lp may add one more set, named probe, which chains its treks in a way of its own.
+%
 % A closed premise comes as its PAG, with no tests:
 %         closed.
 %         may_arrow(X, Y).  may_link(X, Y).   no other edge is possible; a link has X < Y
@@ -50,7 +52,7 @@ reach(Q, V, T) :- given(Q, T), arrow(V, T), not given(Q, V).
 reach(Q, V, T) :- reach(Q, W, T), arrow(V, W), not given(Q, V), V != T, Q != 0.
 
 wanted(Q, X, Y) :- test(_, Q, X, Y, _).
-wanted(Q, Z, T) :- given(Q, Z), end(Q, T), Z != T.
+wanted(Q, Z, T) :- given(Q, Z), end(Q, T), Z != T, Q != probe.
 trek(Q, A, B) :- wanted(Q, A, B), reach(Q, V, A), reach(Q, V, B).
 
 % The top of a trek may be a link's hidden node, and either side may be that link alone.
@@ -60,7 +62,7 @@ across(Q, W, A) :- wanted(Q, A, _), side(Q, V, A), link(V, W).
 trek(Q, A, B) :- wanted(Q, A, B), across(Q, W, A), side(Q, W, B).
 
 % A chain of N treks leads from X to Z, a node of Q.
-size(Q, N) :- end(Q, _), Q != probe, N = #count { Z : given(Q, Z) }.  % probe.lp gives its own
+size(Q, N) :- end(Q, _), Q != probe, N = #count { Z : given(Q, Z) }.
 chain(Q, X, Z, 1) :- test(_, Q, X, _, _), given(Q, Z), trek(Q, Z, X).
 chain(Q, X, W, N + 1) :- chain(Q, X, Z, N), trek(Q, Z, W), given(Q, W), size(Q, M), N < M.
 

@@ -60,7 +60,6 @@ class OpenSearch(Search):
             if goal.wanted and goal.needs_a_path:
                 self._known_effects[goal.a] |= 1 << goal.b
         self._solver: Solver | None = None
-        self._prober: Prober | None = None
         self._solved: deque[Admg] = deque(maxlen=_GRAPHS_TO_EDIT)
 
     def afresh(self) -> "OpenSearch":
@@ -112,7 +111,7 @@ class OpenSearch(Search):
     def _solve(self, goals: Sequence[Goal], deadline: Deadline) -> Admg | None:
         is_small = len(self.numbering.names) <= MAX_PROBED_VARIABLES
         if is_small and any(isinstance(goal.relation, Held) for goal in goals):
-            found = self._prober_for(0).find(goals, deadline)
+            found = self._prober.find(goals, deadline)
         else:
             found = self._plain_solver().find(goals, deadline)
         if not isinstance(found, Admg):
@@ -124,10 +123,7 @@ class OpenSearch(Search):
         self, goals: Sequence[Goal], tests: Sequence[Test], deadline: Deadline
     ) -> Admg | None:
         tests = [test for test in tests if not self._is_denied(test)]
-        if not tests:
-            return None
-        prober = self._prober_for(max(given.bit_count() for _, _, given, _ in tests))
-        return prober.find_with_any(goals, tests, deadline)
+        return self._prober.find_with_any(goals, tests, deadline) if tests else None
 
     def _plain_solver(self) -> "Solver":
         if self._solver is None or self._solver.relations_held > _RELATIONS_PER_SOLVER:
@@ -136,15 +132,11 @@ class OpenSearch(Search):
             self._solver = Solver(self.numbering, [self.said])
         return self._solver
 
-    def _prober_for(self, most_held: int) -> "Prober":
-        """On few variables, one prober has room for any set."""
-        if self._prober is None or self._prober.most_held < most_held:
-            from pcsubq.causal.engine.open.probing import Prober  # it loads the solver
+    @cached_property
+    def _prober(self) -> "Prober":
+        from pcsubq.causal.engine.open.probing import Prober  # it loads the solver
 
-            if len(self.numbering.names) <= MAX_PROBED_VARIABLES:
-                most_held = self.numbering.observed.bit_count() - 1
-            self._prober = Prober(self.numbering, [self.said], most_held)
-        return self._prober
+        return Prober(self.numbering, [self.said])
 
 
 class OpenFittingGraphs(SearchedFittingGraphs):

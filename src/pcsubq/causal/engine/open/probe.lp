@@ -1,13 +1,22 @@
-% Added to dags.lp, with the fact probe(N).
+% Added to dags.lp.
+#program base.
 
-% The probe is one more set, of up to N nodes, which the solver chooses. Every pair is a test of it.
-{ given(probe, Z) : node(Z), not unobserved(Z) } N :- probe(N).
-size(probe, N) :- probe(N).
-test(probe, probe, X, Y, 0) :- probe(_), node(X), node(Y), X <= Y, not unobserved(X),
-                               not unobserved(Y).
+% The probe is one more set, which the solver chooses. Every pair is a test of it.
+{ given(probe, Z) : node(Z), not unobserved(Z) }.
+end(probe, X) :- node(X), not unobserved(X).
+wanted(probe, X, Y) :- end(probe, X), end(probe, Y), X < Y.
+
+% A chain of treks joins X and Y, and they meet only at nodes below K (Warshall, 1962).
+joins(0, X, Y) :- trek(probe, X, Y).
+joins(K + 1, X, Y) :- joins(K, X, Y), node(K).
+joins(K + 1, X, Y) :- given(probe, K), pivot(K, X), pivot(K, Y), X < Y.
+pivot(K, X) :- joins(K, X, K).
+pivot(K, X) :- joins(K, K, X).
+tied(X, Y; Y, X) :- joins(K, X, Y), not node(K).
+
 % Implied: a path that avoids one set avoids another, unless it meets a node that only that one has.
 % Without this, the solver would go path by path to see that a test follows from a statement.
-other(Q, probe; probe, Q) :- probe(_), end(Q, _), Q != 0, Q != probe.
+other(Q, probe; probe, Q) :- end(Q, _), Q != 0, Q != probe.
 met(Q, R, V, T) :- other(Q, R), end(Q, T), given(R, Z), not given(Q, Z), Z != T,
                    reach(R, V, Z), reach(Q, Z, T).
 :- other(Q, R), end(R, T), reach(Q, V, T), V != T, not given(R, V), not reach(R, V, T),
@@ -21,6 +30,6 @@ onward(a, b, V) :- cause(a, V), cause(V, b).
 onward(a, b, b) :- cause(a, b).
 biased(a, b) :- onward(a, b, Z), given(probe, Z).
 biased(a, b) :- onward(a, b, V), cause(V, Z), given(probe, Z).
-biased(a, b) :- chain(probe, b, a, _).
-biased(a, b) :- chain(probe, b, Z, _), arrow(a, Z).
-biased(a, b) :- chain(probe, b, Z, _), arrow(a, V), reach(probe, V, Z).
+biased(a, b) :- tied(b, a).
+biased(a, b) :- tied(b, Z), given(probe, Z), arrow(a, Z).
+biased(a, b) :- tied(b, Z), given(probe, Z), arrow(a, V), reach(probe, V, Z).

@@ -20,25 +20,23 @@ _PROBE = Function("probe")
 
 
 class Prober(Solver):
-    """A `Solver` for questions that hold at most `most_held` nodes fixed."""
+    """A `Solver` that also has the rules of `probe.lp`."""
 
     _tuning = "--configuration=crafty"  # Its questions are alike, so it keeps its hunches.
 
     def __init__(
-        self, numbering: Numbering, parts: Sequence[Part], most_held: int, *, optional: bool = False
+        self, numbering: Numbering, parts: Sequence[Part], *, optional: bool = False
     ) -> None:
-        probe = f"#program base. probe({most_held}).\n{program('probe.lp')}"
-        super().__init__(numbering, parts, optional=optional, more_rules=probe)
-        self.most_held = most_held
+        super().__init__(numbering, parts, optional=optional, more_rules=program("probe.lp"))
         with self._control.backend() as backend:
             never = backend.add_atom()
 
-        def atom(name: str, *nodes: int) -> int:
-            return self._literal(name, _PROBE, *map(Number, nodes)) or never
-
         observed = list(members(numbering.observed))
-        self._held = {node: atom("given", node) for node in observed}
-        self._connected = {pair: atom("connected", *pair) for pair in combinations(observed, 2)}
+        self._held = {node: self._literal("given", _PROBE, Number(node)) for node in observed}
+        self._connected = {
+            pair: self._literal("tied", *map(Number, pair)) or never
+            for pair in combinations(observed, 2)
+        }
         self._passes: dict[Test, int] = {}
         self._biased: dict[Arrow, int] = {}
         self._never = self._last_request = never
@@ -92,5 +90,5 @@ def solver_for(numbering: Numbering, parts: Sequence[Part], goals: Sequence[Goal
     """A solver with optional parts, of the kind that is quickest on such goals."""
     holds_a_set = any(isinstance(goal.relation, Held) for goal in goals)
     if holds_a_set and len(numbering.names) <= MAX_PROBED_VARIABLES:
-        return Prober(numbering, parts, numbering.observed.bit_count() - 1, optional=True)
+        return Prober(numbering, parts, optional=True)
     return Solver(numbering, parts, optional=True)
