@@ -115,9 +115,12 @@ class Sections:
     def _findings(
         self, findings: ExactAnswer, whose: str = "", *, quoted: IsQuoted = lambda _: False
     ) -> Iterator[Section]:
+        premise = findings.analysed.premise
         is_about_edges = findings.question is findings.hypothesis and not self.settle
-        for title, edges in self._graphs(findings).items() if is_about_edges or self.full else ():
-            yield Section(f"{title}{whose}", edges, joint=", ")
+        # A CPDAG's or a PAG's edges are not among the statements, so only this shows its reading.
+        if is_about_edges or self.full or (premise.graph and not premise.statements):
+            for title, edges in self._graphs(findings).items():
+                yield Section(f"{title}{whose}", edges, joint=", ")
         if findings.question:
             yield from self.of_settling(findings)
             yield from self.of_question(findings, whose)
@@ -126,7 +129,6 @@ class Sections:
             is_large = len(findings.analysed.premise.variables) > MOST_PAIRED
             pairs = self._cut(map(str, findings.pairs()), 3 if is_large else MOST_LINES)
             yield Section(f"What follows for each pair{whose}", pairs, joint="\n")
-        premise = findings.analysed.premise
         kind = "a whole graph" if premise.graph else "closed" if premise.closed else "open"
         title = f"Premise, as read ({kind}){whose}"
         lines = self._cut(_statements(findings, quoted))
