@@ -189,7 +189,8 @@ def endless_question(monkeypatch):
         :- holds(common_child, a, b), P = 1..16, not in(P, _).
         :- in(P, H), in(Q, H), P < Q.
     """
-    monkeypatch.setattr(solver, "_PROGRAM", solver._PROGRAM + pigeons)
+    program = solver.program
+    monkeypatch.setattr(solver, "program", lambda name: program(name) + pigeons)
     return Claim(Relation.COMMON_CHILD, "A", "D")
 
 
