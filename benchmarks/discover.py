@@ -24,7 +24,9 @@ from benchmarks.timing import print_table
 ROWS = (500, 5000)
 FIRST_SEED = 5000
 LINEAR = {"linear": 300}  # tables of each size
-OTHER = dict.fromkeys(["U-shaped", "saturating", "skewed", "categories", "skewed U-shaped"], 60)
+OTHER = dict.fromkeys(
+    ["U-shaped", "saturating", "skewed", "categories", "skewed U-shaped", "pooled"], 60
+)
 NETWORKS = {"asia": 30, "sachs": 15, "child": 6, "alarm": 4}
 SHARED = Path(__file__).parents[2] / "shared" / "tables"
 

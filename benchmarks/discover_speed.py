@@ -16,6 +16,7 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import csv
 
+from benchmarks.discover import SHARED
 from benchmarks.discover_peers import as_matrix
 from benchmarks.discover_tables import simulate
 from benchmarks.timing import duration, print_table, ratio, timed, whole_process
@@ -69,6 +70,9 @@ def commands() -> Iterator[list[object]]:
             command = [sys.executable, "-m", "pcsubq", "discover", path, "--json"]
             run = whole_process(command, runs=3 if size == 10 else 1)
             yield [family, size, f"{rows:,}", duration(run.seconds), f"{run.megabytes:.0f} MB"]
+    if (sachs := SHARED / "sachs.2005.continuous.txt").exists():
+        run = whole_process([sys.executable, "-m", "pcsubq", "discover", sachs, "--json"], runs=1)
+        yield ["Sachs", 11, "7,466", duration(run.seconds), f"{run.megabytes:.0f} MB"]
 
 
 if __name__ == "__main__":

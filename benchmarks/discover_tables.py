@@ -49,11 +49,11 @@ _CURVES: dict[str, tuple[_Effect, ...]] = {
 
 
 def simulate(family: str, rows: int, seed: int, size: int = 10) -> Simulated:
-    """A table of one family: linear, U-shaped, saturating, skewed, categories, or a network.
+    """A table of one family: linear, U-shaped, saturating, skewed, categories, pooled, a network.
 
     Each variable is a sum of its standardised parents' effects, with weights of 0.3 to 0.9 either
     way, plus noise of variance 1. With categories, half of the variables are codes for two to four
-    unordered levels.
+    unordered levels. Pooled rows come in ten batches, each of which shifts 40% of the variables.
     """
     rng = np.random.default_rng([seed, rows, size, *family.encode()])
     if family in NETWORKS:
@@ -71,6 +71,8 @@ def simulate(family: str, rows: int, seed: int, size: int = 10) -> Simulated:
 
     def draw(name: str) -> np.ndarray:
         noise = rng.exponential(size=rows) if "skewed" in family else rng.normal(size=rows)
+        if family == "pooled":
+            noise += (rng.normal(0, 1.2, 10) * (rng.random(10) < 0.4)).repeat(rows // 10)
         return noise + sum(effect(values[parent]) for parent in graph.predecessors(name))
 
     for name in nx.topological_sort(graph):

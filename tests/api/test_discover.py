@@ -293,3 +293,14 @@ def test_a_further_question_gets_the_answer_that_a_new_search_would(know):
     question = "Does salt cause sleep?"
     further = discover("sample", know=know).ask(question)
     assert further.to_dict() == discover("sample", question, know).to_dict()
+
+
+@pytest.mark.parametrize("rows", [2000, 30_000])
+def test_an_edge_that_one_batch_makes_is_not_firm(rows):
+    table = linear("", rows, extra="ABCDE")
+    batch = np.arange(rows) * 20 // rows
+    table |= {name: table[name] + 4 * (batch == 7) for name in "AB"}
+    table |= {name: table[name] + 3 * (batch == ord(name) % 20 + 5) for name in "CDE"}
+    shuffled = pd.DataFrame(table).sample(frac=1, random_state=0)
+    assert discover(shuffled).exact.edge_support("A", "B") == 1
+    assert discover(table).exact.edge_support("A", "B") == pytest.approx(0.5, abs=0.1)

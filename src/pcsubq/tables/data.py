@@ -19,6 +19,8 @@ from pcsubq.tables.input.columns import Column, Kind, KindLike, classify
 from pcsubq.tables.input.matrix import Matrix
 from pcsubq.tables.input.sources import Rows
 from pcsubq.tables.limits import (
+    ALIKE_ROWS,
+    BLOCKS,
     DETERMINED,
     FEWEST_EXPECTED,
     FEWEST_OF_A_LEVEL,
@@ -46,6 +48,7 @@ class Data:
     resamples: Sequence[Floats]  # each is as sure as half of the rows
     sample: Floats | None  # the features of some rows; None if only a matrix was given
     rare: int = 0  # a mask of the variables that vary in too few rows for their effects to show
+    likeness: float = 0  # of neighbouring rows, if it is such that they are resampled in blocks
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -81,7 +84,13 @@ def summarise(
     encoders, layout = list(sample.encoders.values()), layout_of(list(sample.encoders.values()))
     used = [columns[name] for name in sample.encoders]
 
-    sums = _Sums(len(layout.owners), np.random.default_rng([seed, 1]))
+    likeness = _likeness(sample.features, layout)
+    block = (
+        rows_read * len(sample.features) / min(rows_read, SAMPLE_ROWS) / BLOCKS
+        if likeness
+        else None
+    )
+    sums = _Sums(len(layout.owners), np.random.default_rng([seed, 1]), block)
     if rows_read <= SAMPLE_ROWS:
         sums.add(sample.features)
     else:
@@ -98,6 +107,7 @@ def summarise(
         [_correlations(part) for half in sums.halves for part in (half, sums.whole - half)],
         sample.features,
         mask(n for n, each in enumerate(encoders) if rows * each.variety**2 < FEWEST_EXPECTED),
+        likeness,
     )
 
 
@@ -257,22 +267,45 @@ def _check_rows(rows: int, features: int, rows_read: int, gaps: Mapping[str, flo
     raise InputError(f"{message} Choose fewer columns with `columns=`.")
 
 
+def _likeness(features: Floats, layout: Layout) -> float:
+    """How alike neighbouring rows are; 0 if they may well have been drawn one by one.
+
+    It is the median, over the numbers, of the autocorrelation of what the other columns leave
+    unexplained. Sorting a table by one column raises that of this column alone.
+    """
+    numbers = [main[0] for main, curves in zip(layout.main, layout.curves, strict=True) if curves]
+    if len(numbers) < 3:
+        return 0
+    main = features[:, : layout.main[-1].stop]
+    left = (main - main.mean(axis=0)) @ np.linalg.pinv(np.cov(main.T))[:, numbers]
+    likeness = float(np.median((left[1:] * left[:-1]).mean(axis=0) / left.var(axis=0)))
+    by_chance = 4 / np.sqrt(len(left))
+    return likeness if likeness > max(ALIKE_ROWS, by_chance) else 0
+
+
 class _Sums:
     """The sums of products of features, over all rows and over random halves of them.
 
-    Each half stands for two resamples: itself, and the rest (Shah and Samworth, 2013).
+    Each half stands for two resamples: itself, and the rest (Shah and Samworth, 2013). Given the
+    number of rows in a `block`, a half takes whole blocks.
     """
 
-    def __init__(self, features: int, rng: np.random.Generator) -> None:
-        self._rng = rng
+    def __init__(self, features: int, rng: np.random.Generator, block: float | None) -> None:
+        self._rng, self._block = rng, block
         self.whole = np.zeros((features + 1, features + 1))
         self.halves = np.zeros((RESAMPLES // 2, *self.whole.shape))
+        if block:
+            self._has_block = [rng.permutation(BLOCKS) < BLOCKS / 2 for _ in self.halves]
 
     def add(self, features: Floats) -> None:
         rows = np.column_stack([np.ones(len(features)), features]).copy(order="C")
+        places = self.whole[0, 0] + np.arange(len(rows))
         self.whole += rows.T @ rows
-        for half in self.halves:
-            drawn = rows[self._rng.permutation(len(rows))[: len(rows) // 2]]
+        for number, half in enumerate(self.halves):
+            if self._block:
+                drawn = rows[self._has_block[number][(places // self._block).astype(int) % BLOCKS]]
+            else:
+                drawn = rows[self._rng.permutation(len(rows))[: len(rows) // 2]]
             half += drawn.T @ drawn
 
 

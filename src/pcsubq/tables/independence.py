@@ -64,25 +64,6 @@ class IndependenceTest:
         return self.is_narrow and not self.has_rare_column
 
 
-def order_dependence(data: Data) -> float:
-    """How alike neighbouring rows are: near 0 if they were drawn apart, as every test assumes.
-
-    It is the median, over the numbers, of the autocorrelation of what the other columns leave
-    unexplained. Sorting a table by one column raises that of this column alone.
-    """
-    numbers = [
-        main[0] for main, curves in zip(data.layout.main, data.layout.curves, strict=True) if curves
-    ]
-    if data.sample is None or len(numbers) < 3:
-        return 0.0
-    size = data.layout.main[-1].stop
-    features = data.sample[:, :size]
-    standard = (features - features.mean(axis=0)) / features.std(axis=0)
-    left = standard @ np.linalg.inv(data.correlations[:size, :size])[:, numbers]
-    alike = float(np.median((left[1:] * left[:-1]).mean(axis=0) / left.var(axis=0)))
-    return alike if alike * sqrt(len(left)) > 4 else 0.0  # Less than that could be chance.
-
-
 class IndependenceTester:
     """Tests on one table. Those of one variable given one set are made at once, and kept."""
 

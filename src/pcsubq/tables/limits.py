@@ -28,5 +28,6 @@ CURVE_PENALTY = 2.0  # times that of a straight line, as there are more curves t
 LEVEL = 0.05  # the chance of a false alarm in one family of tests
 LARGEST_UNSEEN = 0.25  # the partial correlation that the rows must rule out, to show independence
 FEWEST_EXPECTED = 2  # rows in which a column's rare values would meet those of one just as rare
-ALIKE_ROWS = 0.1  # the correlation between neighbouring rows that is worth a warning
+ALIKE_ROWS = 0.1  # the correlation between neighbouring rows past which they are kept together
+BLOCKS = 20  # of such rows
 CLASS_SECONDS = 5.0  # for the solver, on one question about one fit

@@ -7,9 +7,9 @@ from typing import Any
 from pcsubq.causal.graphs.pdag import members
 from pcsubq.language.writer import join_names
 from pcsubq.tables.data import Data
-from pcsubq.tables.independence import IndependenceTest, Shape, order_dependence
+from pcsubq.tables.independence import IndependenceTest, Shape
 from pcsubq.tables.input.columns import Kind
-from pcsubq.tables.limits import ALIKE_ROWS, LEVEL
+from pcsubq.tables.limits import LEVEL
 
 _SHAPES = {Shape.CURVE: "along a curve, ", Shape.SPREAD: "in spread, "}
 
@@ -48,11 +48,12 @@ def table_notes(data: Data) -> list[str]:
         )
     if rare := [data.names[node] for node in members(data.rare)]:
         notes.append(f"These vary in too few rows to rule out their effects: {_some(rare)}.")
-    if (alike := order_dependence(data)) > ALIKE_ROWS:
+    if data.likeness:
         notes.append(
-            f"Neighbouring rows are alike (r = {alike:.2f}), as in pooled experiments or a time "
-            "series. That acts as a hidden cause of many columns, and adds edges. Use the rows of "
-            "one batch, or add a column that names each row's batch."
+            f"Neighbouring rows are alike (r = {data.likeness:.2f}), as in pooled experiments or a "
+            "time series, so they are resampled in blocks. A batch acts as a hidden cause of many "
+            "columns, and verdicts are less sure. Use the rows of one batch, or add a column that "
+            "names the batch."
         )
     if data.sample is None:
         notes.append("A matrix shows straight lines only, so no curved effect was checked for.")

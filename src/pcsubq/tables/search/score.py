@@ -22,7 +22,7 @@ _TINY = 1e-11  # stands in for the variance that is left of a term once it is gi
 class Remainder(NamedTuple):
     """What is left of the features once some terms are given."""
 
-    factor: Floats  # the rows of a Cholesky factor, one for each given feature
+    factor: tuple[Floats, ...]  # Cholesky rows, one for each given feature, shared with subsets
     variances: Floats  # by feature
     sizes: Floats  # by term: the logarithm of its variance, or of its features' determinant
 
@@ -52,7 +52,7 @@ class Terms:
         self._padded = np.array(padded, dtype=int).reshape(-1, width)
         self._blocks = self._matrix[self._padded[:, :, None], self._padded[:, None, :]]
         self._blocks += _TINY * np.eye(width)
-        self._known = {0: self._remainder(self._matrix[:0], self._matrix.diagonal() + _TINY)}
+        self._known = {0: self._remainder((), self._matrix.diagonal() + _TINY)}
 
     def prices(self, node: int) -> Floats:
         """By how much each term must lower the variable's size, to be worth having.
@@ -71,9 +71,12 @@ class Terms:
                 break
         factor, variances, _ = self.given(terms ^ 1 << last)
         for feature in self._features[last]:
-            row = self._matrix[feature] - factor[:, feature].dot(factor)
-            row /= sqrt(abs(variances.item(feature)))
-            factor, variances = np.concatenate((factor, row[None])), variances - row * row
+            row = self._matrix[feature]
+            if factor:
+                rows = np.array(factor)
+                row = row - rows[:, feature].dot(rows)
+            row = row / sqrt(abs(variances.item(feature)))
+            factor, variances = (*factor, row), variances - row * row
         known = self._known[terms] = self._remainder(factor, variances)
         return known
 
@@ -89,11 +92,13 @@ class Terms:
         sizes = np.array([np.linalg.slogdet(both[:, a:b, a:b])[1] for a, b in pairwise(ends)])
         return np.asarray(sizes[:, 0] - sizes[:, 1])
 
-    def _remainder(self, factor: Floats, variances: Floats) -> Remainder:
+    def _remainder(self, factor: tuple[Floats, ...], variances: Floats) -> Remainder:
         sizes = np.log(abs(variances))
         if self._wide:
-            sizes, shared = sizes[self._firsts], factor.T[self._padded]
-            blocks = self._blocks - shared @ shared.transpose(0, 2, 1)
+            sizes, blocks = sizes[self._firsts], self._blocks
+            if factor:
+                shared = np.array(factor).T[self._padded]
+                blocks = blocks - shared @ shared.transpose(0, 2, 1)
             sizes[self._wide] = np.linalg.slogdet(blocks)[1]
         return Remainder(factor, variances, sizes)
 
