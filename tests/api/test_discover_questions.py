@@ -53,6 +53,12 @@ def test_an_independence_is_answered_with_its_own_test(question, verdict):
     assert (data["verdict"], len(data["tests"]), data["support"] > 0.75) == (verdict, 1, True)
 
 
+def test_a_known_independence_is_kept_whatever_its_test_says():
+    answer = discover(TABLE, "Are Y and I independent?", "I and Y are independent.")
+    assert (answer.verdict, answer.to_dict()["basis"]) == ("always", "knowledge")
+    assert "strongly reject" in str(answer)
+
+
 def test_few_rows_show_no_independence():
     table = linear("", 40, extra="ABC")
     assert discover(table, Independence("A", "B")).to_dict()["basis"] == "too_few_rows"

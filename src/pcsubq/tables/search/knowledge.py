@@ -2,7 +2,7 @@
 
 from itertools import permutations
 
-from pcsubq.causal.graphs.numbering import Goal, Kind, Numbering, Through, Tie
+from pcsubq.causal.graphs.numbering import Goal, Held, Kind, Numbering, Purpose, Through, Tie
 from pcsubq.causal.graphs.pdag import Arrow, members
 from pcsubq.causal.graphs.separation import closure
 from pcsubq.causal.statements import Premise, Relation, Verdict
@@ -28,6 +28,9 @@ class Background:
             for relation, a, b, wanted in self.goals
             if isinstance(relation, Tie) or relation.symmetric
         }
+        for x, y, given, independent in self.tests:
+            held = Held(Purpose.SEPARATES, given)
+            self._stated[held, x, y] = self._stated[held, y, x] = independent
 
         self.required = self._said(True, Relation.DIRECT_CAUSE)  # the node's direct causes
         self.forbidden = self._said(False, Relation.DIRECT_CAUSE)  # and those that are not
