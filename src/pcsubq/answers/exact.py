@@ -12,7 +12,7 @@ from pcsubq.answers.pairs import PairVerdicts, every_pair
 from pcsubq.answers.problem import AnalysedPremise, verdict_in_time
 from pcsubq.causal.engine.analysis import FittingGraphs
 from pcsubq.causal.engine.evidence import Evidence, HiddenCauses
-from pcsubq.causal.graphs.graph import Graph
+from pcsubq.causal.graphs.graph import Graph, GraphKind
 from pcsubq.causal.questions import Question, has_verdict
 from pcsubq.causal.statements import Claim, Link, Verdict
 from pcsubq.errors import LimitError
@@ -119,7 +119,9 @@ class ExactAnswer:
     @cached_property
     def summary(self) -> str:
         """The claim and its answer, with the answer on the other reading if that differs."""
-        needs = [headline.NEEDS_A_HIDDEN_CAUSE] * self.needs_hidden_causes
+        drawn = self.analysed.premise.graph
+        is_news = self.needs_hidden_causes and not (drawn and drawn.kind is GraphKind.ADMG)
+        needs = [headline.NEEDS_A_HIDDEN_CAUSE] * is_news
         return " ".join([*self._headlines(), *needs])
 
     def _headlines(self) -> Iterator[str]:

@@ -331,9 +331,10 @@ class Aside(Clause):
 class Adjusting(Clause):
     """A question about what to adjust for, to estimate the effect of x on y."""
 
-    x: Group
-    y: Group
+    x: Group | None = None
+    y: Group | None = None
     candidate: Condition | None = None
+    direct: bool = False  # It asks about the direct effect.
 
 
 @dataclass(frozen=True, kw_only=True)

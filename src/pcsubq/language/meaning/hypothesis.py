@@ -18,7 +18,7 @@ from pcsubq.language.meaning.references import Discourse, Pair
 from pcsubq.language.meaning.settings import Settings
 from pcsubq.language.names.variables import Variables
 from pcsubq.language.text.sentences import Sentence
-from pcsubq.language.writer import write_claim, write_effect, write_name
+from pcsubq.language.writer import write_claim, write_effect, write_name, write_question
 
 _ONE_RELATION = "A hypothesis is one causal relation between two variables."
 
@@ -40,11 +40,7 @@ def question_in(
     found: Sequence[object] = ()
     match clause:
         case Adjusting():
-            (a,), (b,) = discourse.named(clause.x), discourse.named(clause.y)
-            if clause.candidate and clause.candidate.separately:
-                raise Unclear(Cause.NOT_ONE_QUESTION, "It asks about more than one set.")
-            candidate = discourse.named(clause.candidate.held) if clause.candidate else None
-            return Adjustment(a, b, candidate)
+            return _adjustment(clause, discourse)
         case Implying():
             return Implications()
         case Drawing():
@@ -71,6 +67,21 @@ def question_in(
             kinds = (Relation.CAUSE, Relation.DIRECT_CAUSE, Relation.MEDIATED)
             drafts = (write_effect(replace(question, relation=each)) for each in kinds)
             raise Unclear(Cause.CHOICE, "It may ask which of the two, or whether either.", *drafts)
+    return question
+
+
+def _adjustment(clause: Adjusting, discourse: Discourse) -> Adjustment:
+    if not (clause.x and clause.y):
+        reason = 'It does not say for which effect. End it with "to estimate the effect of A on B".'
+        raise Unclear(Cause.NOT_ONE_QUESTION, reason)
+    if clause.candidate and clause.candidate.separately:
+        raise Unclear(Cause.NOT_ONE_QUESTION, "It asks about more than one set.")
+    (a,), (b,) = discourse.named(clause.x), discourse.named(clause.y)
+    candidate = discourse.named(clause.candidate.held) if clause.candidate else None
+    question = Adjustment(a, b, candidate)
+    if clause.direct:
+        reason = "It asks about a direct effect, and sets are found only for the total effect."
+        raise Unclear(Cause.NO_WORDING, reason, write_question(question))
     return question
 
 
