@@ -33,7 +33,11 @@ def test_what_to_adjust_for_and_why_a_set_fails(user):
     user.node("A").click()
     user.node("B").click()
     expect(user.headline).to_contain_text("the effect of A on B, adjust for C.")
+    key = user.page.get_by_text("Adjust for the green ones")
+    expect(key).to_be_visible()
+    expect(user.page.locator(".node.held")).to_have_text("C")
     user.question.fill("Is it enough to adjust for nothing to estimate the effect of A on B?")
+    assert not key.is_visible()
     expect(user.verdict).to_have_text("No")
     expect(user.answer.locator("figure .edge.marked title")).to_have_text(["C → A", "C → B"])
 

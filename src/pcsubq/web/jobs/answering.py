@@ -7,6 +7,7 @@ from pcsubq.answers.exact import ExactAnswer
 from pcsubq.answers.explanation import show_graph
 from pcsubq.api.ask import Answer
 from pcsubq.api.forcing import Grounds, grounds_of_clash, grounds_of_verdict
+from pcsubq.api.sentences import Taken
 from pcsubq.causal.engine.contradiction import Contradiction
 from pcsubq.causal.questions import Adjustment, Question
 from pcsubq.causal.statements import Claim, Independence, Verdict
@@ -14,7 +15,7 @@ from pcsubq.language.doubts.doubt import Unreadable
 from pcsubq.language.refusals import write_refusal
 from pcsubq.views.answer.sections import as_read
 from pcsubq.web.jobs import next_steps, pictures
-from pcsubq.web.jobs.asking import answer_to, in_the_editor
+from pcsubq.web.jobs.asking import answer_to, in_the_editor, remainder_of
 from pcsubq.web.jobs.events import Tell, lines_for_page
 from pcsubq.web.jobs.reading import doubt_for_page
 from pcsubq.web.work import Work
@@ -23,6 +24,11 @@ MOST_LINES = 60  # of an explanation, or of the list of pairs
 
 
 def answer(tell: Tell, work: Work, source: str | None = None) -> None:
+    # The page has asked for the rewrites already, and `ask` would work them all out again.
+    sentences = [] if work.table else remainder_of(work).outline.sentences
+    if in_doubt := sum(sentence.taken is Taken.IN_DOUBT for sentence in sentences):
+        tell("doubts", count=in_doubt)
+        return
     try:
         found = answer_to(tell, work, source)
     except Contradiction as clash:

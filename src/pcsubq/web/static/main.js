@@ -68,6 +68,7 @@ function search(delay) {
   progress.stop();
   answer.clear();
   readings.mark();
+  graph.unmark();
   model.clear();
   menus.offerExport(null);
   if (store.mode() === "table" ? !work.table : !work.text.trim()) return welcome();

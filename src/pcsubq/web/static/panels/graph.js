@@ -31,6 +31,11 @@ export function clear() {
   [picked, earlier] = [null, last];
 }
 
+/** The question has changed. The graph still stands, but what it marks of the old one does not. */
+export function unmark() {
+  canvas.classList.add("unmarked");
+}
+
 export function showRemark(remark) {
   if (canvas.firstChild) return;
   canvas.style.minHeight = "";
@@ -46,6 +51,7 @@ export function show({ svg, remark, ancestral, edges, adjust_for }) {
     node.classList.toggle("held", adjust_for?.includes(node.dataset.name) ?? false);
   }
   canvas.style.minHeight = "";
+  canvas.classList.remove("unmarked");
   fill(canvas, drawing, adjust_for?.length > 0 && el("span.badge.good", "Adjust for the green ones"));
   [picked, hint.textContent] = [null, HINT];
 

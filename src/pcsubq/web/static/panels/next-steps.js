@@ -14,8 +14,8 @@ export function showSettling({ summary, kinds }) {
   for (const [kind, studies] of Object.entries(kinds)) {
     studies.forEach((study, index) => (index < AT_FIRST[kind] ? shown : folded).push(studyOf(kind, study)));
   }
-  add("What would settle it",
-    el("p.summary", summary, shown.length > 0 && el("span.muted", " Click to add an outcome.")),
+  add(["What would settle it", shown.length > 0 && el("small", "Click an outcome to add it")],
+    el("p.summary", summary),
     el("ul.studies", shown),
     folded.length > 0 && el("details.more", el("summary", `${folded.length} more`), el("ul.studies", folded)),
   );
@@ -37,11 +37,9 @@ export function showWaysOut({ ways, are_all, shared_verdict, hidden_causes_would
   const allowing = hidden_causes_would_fit && el("li",
     el("button.way", { onclick: () => store.act({ hidden_causes: true }) }, "Allow hidden causes, which would explain it"));
   if (!ways.length && !allowing) return;
-  add("Ways out",
-    ways.length > 0 && el("p.summary",
-      shared_verdict && ways.length > 1 && `Every way out gives the same answer: ${WORDS[shared_verdict].toLowerCase()}. `,
-      !are_all && "These are the smallest that were found; there may be more. ",
-      el("span.muted", "Click one to switch its sentences off.")),
+  add(["Ways out", el("small", "Click one to take it")],
+    shared_verdict && ways.length > 1 && el("p.summary", `Every way out gives the same answer: ${WORDS[shared_verdict].toLowerCase()}.`),
+    !are_all && ways.length > 0 && el("p.summary", "These are the smallest that were found; there may be more."),
     el("ul.ways", ways.map(wayOf), allowing),
   );
 }
