@@ -54,6 +54,12 @@ def test_its_variables_stay():
     assert ask(left.text, "Does rain cause footprints?").verdict == "sometimes"
 
 
+def test_a_sentence_that_loses_its_ties_to_the_rest_is_still_read():
+    ties = "Height is correlated with fertilizer and with sunlight."
+    text = f"Fertilizer and sunlight were randomly assigned. {ties} Seeds are linked to height."
+    assert len(stated(off(text, ties).text)) == 3
+
+
 def test_an_edge_leaves_a_whole_graph():
     left = off("A -> B. B -> C. These are the only edges.", "B -> C.")
     assert ask(left.text, "Does A cause C?").verdict == "never"

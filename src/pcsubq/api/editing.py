@@ -59,17 +59,20 @@ def without(text: str, off: Iterable[Span], **reading: Any) -> Remainder:
             break
         spelt_out += changed
 
-    variables = _names(whole.premise.statements, rest.premise.variables)
-    named = _names((s for each in spelt_out for s in each.statements), rest.premise.variables)
-    # A list of the names could settle a doubt about one of them, which is the user's to settle.
-    is_clear = all(sentence.taken is not Taken.IN_DOUBT for sentence in rest.sentences)
-    if len(named) < len(variables) and is_clear and not reading.get("columns"):
-        left += f"\n\n{write_listing(variables)}"
     moved = {}
     for sentence in spelt_out:
         words = " ".join(map(_spelt_out, sentence.statements))
         start, left = len(left), f"{left}\n\n{words}"
         moved[start, len(left)] = sentence.span
+
+    # A list of the variables keeps those that only a sentence that is off named. It could also
+    # settle a doubt about a name, but that is the user's to settle.
+    stated = (name for statement in whole.premise.statements for name in statement.names)
+    variables = tuple(dict.fromkeys([*stated, *rest.premise.variables]))
+    if _is_clear(rest) and not reading.get("columns"):
+        unlisted = outline(left, **reading) if spelt_out else rest
+        if len(unlisted.premise.variables) < len(variables) or not _is_clear(unlisted):
+            left += f"\n\n{write_listing(variables)}"
     if asked.hypothesis:
         left += f"\nHypothesis: {asked.hypothesis}"
 
@@ -121,8 +124,8 @@ def _end_of_facts(text: str, asked: Asked) -> int:
     return len(text.rstrip())
 
 
-def _names(statements: Iterable[Statement], others: Iterable[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys([*(name for each in statements for name in each.names), *others]))
+def _is_clear(read: Outline) -> bool:
+    return all(sentence.taken is not Taken.IN_DOUBT for sentence in read.sentences)
 
 
 def _has_changed(before: Sentence | None, after: Sentence) -> bool:

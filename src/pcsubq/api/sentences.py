@@ -110,14 +110,14 @@ def outline(
     premise = passage.premise
     found: Iterable[Doubt] = ()
     # The reader has the last word where it knows more: the template, or a table's columns.
-    if columns or template.read_start(facts) or (doubts and passage.in_doubt):
-        try:
+    try:
+        if columns or template.read_start(facts, start) or (doubts and passage.in_doubt):
             premise = _as_read(facts, start, closed, columns)
             sentences = [Sentence(s.span) if s.taken in _UNREAD else s for s in sentences]
-        except Unreadable as error:
-            found = error.doubts
-        except InputError:
-            pass  # The fault lies with the whole text, and asking will name it.
+    except Unreadable as error:
+        found = error.doubts
+    except InputError:
+        pass  # The fault lies with the whole text, and asking will name it.
     _hand_out(sentences, premise.statements, found)
     if isinstance(asked.hypothesis, str) and asked.hypothesis_start:
         span = asked.hypothesis_start, asked.hypothesis_start + len(asked.hypothesis)
