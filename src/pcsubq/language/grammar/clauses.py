@@ -62,6 +62,7 @@ class Group:
     apart: bool = False  # Each name has its own preposition: "with A and with B".
     both: bool = False
     afterthought: bool = False  # "A as well as B"
+    far: bool = False  # "The link", unlike "this link", need not be the last one.
     signed: bool = False  # "with A (positively) and with B"
     as_a_set: bool = False  # "{A, B}"
     outright: bool = False  # "nothing", which unlike "nothing else" makes no exception
@@ -154,6 +155,7 @@ class Association(Predication):
     conditional: bool = False  # It needs a condition: "partial correlation", "nothing more".
     graded: bool = False  # It has a sign or a size, so its denial says little.
     statistical: bool = False
+    predicts: bool = False  # "predicts", "a predictor of"
     jointly: bool = False  # Of three variables, it may say only that they are not all independent.
     may_be_an_edge: bool = False  # "link", "connection"
     tested: bool = False  # "significantly"
@@ -255,6 +257,7 @@ class Drawing(Clause):
     chains: tuple[Chain, ...]
     denied: bool = False
     labelled: bool = False  # It says itself whether its edges are there or not.
+    may_be_all: bool = False  # "Edges: …", "with the edges…"
     ancestral: bool = False  # "In the PAG, …"
 
 

@@ -18,7 +18,9 @@ from pcsubq.language.grammar.clauses import (
     Sense,
 )
 from pcsubq.language.grammar.lexicon import EVENTS, LABELLED, OF_A_TEST, VALUES, is_participle
+from pcsubq.language.grammar.scanners import is_symbol
 from pcsubq.language.meaning.references import Discourse, Names, Pair, Said
+from pcsubq.language.names.mentions import names_in
 from pcsubq.language.text.figures import CLEARLY_SOME, Figures
 
 NOT_SIGNIFICANT = (
@@ -38,7 +40,7 @@ class Associations:
         self._discourse = discourse
         self._level = level
         self._open: Said | None = None  # the last clause that had a condition
-        self._latest = {frozenset((each.x, each.y)): each.given for each in stated}
+        self._latest = {frozenset((each.x, each.y)): each for each in stated}
 
     def statements(self, said: Said, figures: Sequence[Figures]) -> Iterator[Statistical]:
         clause = said.clause
@@ -46,6 +48,7 @@ class Associations:
         figures = [Figures(clause.printed)] if clause.printed else figures
         independent = _is_independent(clause, said.negated)
         _check_each_pair_is_meant(clause, said, independent)
+        self._check_has_its_object(clause, said)
         if clause.printed or clause.by_figures:
             independent = any(each.findings(self._level) == {False} for each in figures)
         clause = said.clause = replace(clause, given=self._condition(clause, said))
@@ -60,15 +63,19 @@ class Associations:
         kind = Independence if independent else Dependence
         sets = [(name,) for name in said.given] if condition.separately else [said.given]
         text = "; ".join(each.text for each in figures)
+        is_neither = said.negated and bool(clause.x and clause.x.pointer is Pointer.LINKS)
+        flips = clause.change is Change.FLIPS or is_neither  # "Neither link survives."
         for x, y in said.pairs:
-            before = self._latest.get(frozenset((x, y)))
-            if condition.or_not or (clause.change and before is None):
-                flips = clause.change is Change.FLIPS
+            last = self._latest.get(frozenset((x, y)))
+            if last and clause.change and flips == (last.independent == independent):
+                reason = "It speaks of a change, or of none, that does not fit what came before."
+                raise Unclear(Cause.UNCLEAR_DENIAL, reason)
+            if condition.or_not or (clause.change and last is None):
                 yield (Dependence if independent == flips else Independence)(x, y)
             for given in sets:
-                given = _on_top(given, before, clause, (x, y))
-                self._latest[frozenset((x, y))] = given
-                yield kind(x, y, given, figures=text)
+                given = _on_top(given, last.given if last else None, clause, (x, y))
+                self._latest[frozenset((x, y))] = made = kind(x, y, given, figures=text)
+                yield made
         if clause.sense is Sense.DEPENDS_ON and not clause.statistical:
             self.caveats[DEPENDS_ON] = None
 
@@ -97,8 +104,8 @@ class Associations:
     def _may_carry_over(self, earlier: Said, clause: Association, said: Said) -> bool:
         """Whether a sentence with no condition may still be under that of an earlier one.
 
-        A report of a study often names its adjustment once. A problem that lists its variables and
-        speaks in the present tense gives each statement by itself.
+        A report of a study often names its adjustment once, at the start of a sentence. A problem
+        that lists its variables and speaks in the present tense gives each statement by itself.
         """
         assert isinstance(earlier.clause, Association) and earlier.clause.given
         if clause.x and clause.x.pointer and not said.ys and earlier.pairs == said.pairs:
@@ -106,12 +113,26 @@ class Associations:
         place = earlier.clause.given.place
         is_a_report = clause.past or earlier.clause.past
         if place is Place.BEFORE:
-            carries = is_a_report or clause.also or not self._discourse.variables.is_complete
+            are_letters = all(map(is_symbol, said.xs + said.ys))
+            is_a_problem = self._discourse.variables.is_complete and (
+                are_letters or earlier.clause.join
+            )
+            carries = is_a_report or clause.also or not is_a_problem
         else:
             carries = place is Place.HEADING or (
                 place is not Place.BAR and (clause.also or is_a_report)
             )
-        return carries and _may_cover(earlier, said)
+        gives_its_sign = clause.graded or any(name.trend for name in names_in(clause))
+        return carries and (_may_cover(earlier, said) or (is_a_report and gives_its_sign))
+
+    def _check_has_its_object(self, clause: Association, said: Said) -> None:
+        """After "A was linked to Y", "B and C were unrelated" may leave out "to Y"."""
+        for last in self._discourse.said[-1:]:
+            is_new = set(said.xs).isdisjoint(last.xs + last.ys) and clause.x and clause.x.names
+            was_a_report = isinstance(last.clause, Association) and last.clause.past and last.ys
+            if was_a_report and is_new and not (clause.y or clause.oblique or clause.echoed):
+                reason = f"It may be about them and {quote(last.ys[0])}, or about each other."
+                raise Unclear(Cause.UNCLEAR_REFERENCE, reason)
 
     def _check_held(self, condition: Condition) -> None:
         """Stop at "given high income" or "given the p-value", which hold no variable fixed."""
@@ -119,7 +140,8 @@ class Associations:
         for name in condition.held.names if condition.held else ():
             words, is_lone = name.text.lower().split(), variables.is_lone(name)
             is_an_event = words[-1] in EVENTS and variables.of(name) not in variables.listed
-            if name.trend or (is_an_event and not name.quoted) or (is_lone and _is_a_value(name)):
+            may_be_a_value = name.trend or name.indefinite or (is_an_event and not name.quoted)
+            if may_be_a_value or (is_lone and _is_a_value(name)):
                 reason = f"{quote(name.text)} may be one value of a variable, and so a subgroup."
                 raise Unclear(Cause.SUBGROUP, reason)
             if is_lone and (condition.loose or words[-1] in OF_A_TEST):
@@ -134,6 +156,9 @@ class Associations:
             raise Unclear(
                 Cause.UNCLEAR_CONDITION, "Its figures are adjusted, and it does not say for what."
             )
+        if not is_given and clause.predicts and any(each.has_a_slope for each in figures):
+            reason = "A regression's other predictors are held fixed, and it does not name them."
+            raise Unclear(Cause.UNCLEAR_CONDITION, reason)
         unjudged = [
             each for each in figures if each.has_an_estimate and not each.findings(self._level)
         ]
@@ -170,11 +195,11 @@ def check_figures(figures: Sequence[Figures], level: float, *, dependent: bool |
 
 
 def _is_a_value(name: Name) -> bool:
-    """ "High income", "treatment A", "untreated" or "a hard exam"."""
+    """Such as "high income", "treatment A" or "untreated"."""
     first, *rest = name.text.lower().split()
     if not rest:
-        return first in VALUES or is_participle(first) or name.indefinite
-    return first in VALUES or name.indefinite or (first in LABELLED and len(rest[-1]) == 1)
+        return first in VALUES or is_participle(first)
+    return first in VALUES or (first in LABELLED and len(rest[-1]) == 1)
 
 
 def _one_or_both() -> Unclear:
@@ -248,6 +273,8 @@ def _check_condition(clause: Association, said: Said, independent: bool) -> None
         and clause.x.names
     ):
         raise Unclear(Cause.UNCLEAR_CONDITION, "It is not clear at which comma its condition ends.")
+    if condition.held and condition.held.afterthought:
+        raise Unclear(Cause.UNCLEAR_CONDITION, "Its last name may be held fixed, or be an object.")
     for name in said.given:
         if said.given.count(name) > 1 or any(name in pair for pair in said.pairs):
             raise Unclear(Cause.REPEATED_NAME, f"It has {quote(name)} twice.")

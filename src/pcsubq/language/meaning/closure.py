@@ -1,5 +1,6 @@
 """What follows for the pairs that a text leaves out, where it says that it is complete."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
@@ -16,7 +17,9 @@ from pcsubq.causal.statements import (
 from pcsubq.language.doubts.doubt import Cause, Unclear, quote
 from pcsubq.language.grammar.clauses import Clause, Closure, Complete, Listing, OtherPairs
 from pcsubq.language.meaning.facts import Facts
+from pcsubq.language.meaning.layout import Parsed
 from pcsubq.language.meaning.references import Names, Pair
+from pcsubq.language.meaning.settings import Settings
 from pcsubq.language.names.variables import Variables
 
 _ONLY_INDEPENDENCES = "These are the only independences."
@@ -89,6 +92,19 @@ def check_drawn(clauses: Sequence[Clause], graph: Graph, variables: Variables) -
             if variables.of(name) not in drawn:
                 reason = f"The graph may leave out {quote(name.text)}, or say that it has no edge."
                 raise Unclear(Cause.UNCLEAR_GRAPH, reason)
+
+
+def check_not_whole(sentence: Parsed, settings: Settings) -> None:
+    """Stop at "Nodes: A, B, C. Edges: A -> B", which may be the whole graph or a part of it."""
+    is_of_a_graph = settings.speaks_of_a_graph or re.search(r"(?i)\b(?:dag|graph)\b", sentence.text)
+    if is_of_a_graph and any(getattr(each, "may_be_all", False) for each in sentence.clauses):
+        text = sentence.text.rstrip(".")
+        raise Unclear(
+            Cause.UNCLEAR_GRAPH,
+            "It may give all of the graph's edges, or some.",
+            f"{text}. {_ONLY_EDGES}",
+            f"{text}. This list may be incomplete.",
+        )
 
 
 def is_drawn_in_full(facts: Facts, names: Names) -> bool:

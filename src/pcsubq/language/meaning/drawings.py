@@ -7,7 +7,7 @@ from pcsubq.causal.graphs import graph
 from pcsubq.causal.graphs.graph import MarkedEdge
 from pcsubq.causal.statements import Claim, Link, PagEdge, Relation, Statement
 from pcsubq.language.doubts.doubt import Cause, Unclear, quote
-from pcsubq.language.grammar.clauses import Complete, Drawing, Edge
+from pcsubq.language.grammar.clauses import Complete, Drawing, Edge, Join
 from pcsubq.language.meaning.layout import Parsed
 from pcsubq.language.meaning.references import Discourse
 from pcsubq.language.meaning.settings import Settings
@@ -30,9 +30,12 @@ class Drawings:
         self.edges: list[MarkedEdge] = []  # every edge that was drawn as being there
         self._discourse = discourse
         self._settings = settings
-        self._is_forbidding = False
+        self._is_forbidding = self._was_denied = False
 
     def statements(self, drawing: Drawing, sentence: Parsed) -> Iterator[Statement]:
+        if drawing.denied and drawing.join is Join.BUT and self._was_denied:
+            raise Unclear(Cause.UNCLEAR_DENIAL, 'Its "not" may deny the edge, or the ban on it.')
+        self._was_denied = drawing.denied
         if drawing.labelled:
             self._is_forbidding = drawing.denied and ":" in sentence.text
         elif self._is_forbidding and not drawing.denied:

@@ -209,6 +209,8 @@ class Passage:
             with _noting_doubt(self.sentences[-1]):
                 kind = Complete.DAG if closure.is_drawn_in_full(self.facts, names) else None
         graph = closure.whole_graph(kind, self.facts, names) if kind else None
+        if not (graph or self.context.read_as_closed or self.complete):
+            self._each(lambda sentence: closure.check_not_whole(sentence, self.settings))
         if graph:
             self._each(
                 lambda sentence: closure.check_drawn(sentence.clauses, graph, self.variables)

@@ -76,8 +76,7 @@ def _resolved(clause: Predication, discourse: Discourse, everyone: Names) -> Sai
     x, y = clause.x, clause.y
     assert x is not None
     if x.pointer in _LINKS:
-        assert x.pointer is not None
-        pairs = discourse.linked_pairs(x.pointer, discourse.named(y))
+        pairs = discourse.linked_pairs(x, discourse.named(y))
         names = tuple(dict.fromkeys(name for pair in pairs for name in pair))
         return Said(clause, names, (), pairs, clause.negated)
     condition = clause.given.held if isinstance(clause, Association) and clause.given else None
@@ -180,7 +179,10 @@ def _echoed(echo: Echo, discourse: Discourse, everyone: Names) -> Predication:
         y = replace(y, joint=Joint.OR)
     if echo.x and not echo.y and len(xs) > 1 and last.ys:
         # "A is linked to B, as are C and D" may link C to D, or each of them to B.
-        if echo.of_a_pair or set(xs) == {*last.xs, *last.ys}:
+        is_a_pair = (
+            model.oblique or all(map(is_symbol, xs)) or not set(xs).isdisjoint(last.xs + last.ys)
+        )
+        if (echo.of_a_pair and is_a_pair) or set(xs) == {*last.xs, *last.ys}:
             y = None
         elif isinstance(model, Association):
             raise unclear
@@ -204,11 +206,14 @@ def _echoed(echo: Echo, discourse: Discourse, everyone: Names) -> Predication:
 def _echoes_a_denial(echo: Echo, last: Said) -> bool:
     is_unrelated = isinstance(last.clause, Association) and last.clause.sense is Sense.UNRELATED
     if echo.alike:
+        is_another_pair = echo.of_a_pair and not echo.negated
         agrees = echo.negated == last.negated or (echo.negated and is_unrelated)
-        if echo.join is not Join.BUT and (agrees or echo.given or echo.turned or echo.of_a_pair):
+        if echo.join is not Join.BUT and (agrees or echo.given or echo.turned or is_another_pair):
             return last.negated
     elif echo.negated:
-        if not (is_unrelated and echo.x and echo.x.names):  # "A is unrelated to B. C is not."
+        # After "unrelated", "vanishes" or "is zero", a "not" may repeat that denial or deny it.
+        is_absent = is_unrelated and echo.x and echo.x.names
+        if not (last.negated or is_absent or getattr(last.clause, "value", None) == 0):
             return True
     elif last.negated == (echo.join is Join.BUT) or (
         last.negated and echo.x and not echo.of_a_pair

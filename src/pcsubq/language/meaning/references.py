@@ -120,7 +120,7 @@ class Discourse:
             raise Unclear(Cause.WRONG_COUNT, reason)
         return found
 
-    def linked_pairs(self, pointer: Pointer, partner: Names) -> list[Pair]:
+    def linked_pairs(self, link: Group, partner: Names) -> list[Pair]:
         """The pairs that "this association" or "these links" are between."""
         last = self.last
         recent = [last] if last.sentence == self.sentence else self.said
@@ -137,10 +137,18 @@ class Discourse:
         if (
             not (pairs and is_a_link)
             or self._has_two_topics
-            or (len(pairs) > 1) != (pointer is Pointer.LINKS)
+            or (link.far and self._has_two_links)
+            or (len(pairs) > 1) != (link.pointer is Pointer.LINKS)
         ):
             raise Unclear(Cause.UNCLEAR_REFERENCE, "It does not say which association is meant.")
         return list(pairs.values())
+
+    @property
+    def _has_two_links(self) -> bool:
+        """Whether each of the last two sentences has ended with an association of its own."""
+        links = [each for each in self.said[-2:] if isinstance(each.clause, Association)]
+        pairs = {frozenset(pair) for each in links if not _is_absence(each) for pair in each.pairs}
+        return len(pairs) > 1 and self.last.sentence != self.sentence
 
     @property
     def _has_two_topics(self) -> bool:
@@ -173,7 +181,8 @@ class Discourse:
         )
         if not last.in_order and last.clause:
             # An earlier clause, or the list of the variables, may be what is counted in.
-            has_more = has_more or len(self.said) > 1
+            is_turned = isinstance(last.clause, Effect) and last.clause.oblique
+            has_more = has_more or is_turned or len(self.said) > 1
         if len(names) != (group.count or len(names)) or len(names) < 2 or has_more:
             raise Unclear(Cause.UNCLEAR_REFERENCE, "It is not clear which list it counts in.")
         self.in_order = names
@@ -188,7 +197,8 @@ class Discourse:
         options = singles if group.pointer is Pointer.IT else self._groups(clause)
         if group.pointer is not Pointer.IT and len(last.given) > 1:
             options.append(last.given)
-        if group.pointer is Pointer.THEY and clause.y and not clause.each:
+        has_an_object = clause.y and clause.y.pointer is not Pointer.EACH_OTHER
+        if group.pointer is Pointer.THEY and has_an_object and not clause.each:
             options += [each for each in singles if not is_symbol(each[0])]  # "mice", "staff"
         free = {frozenset(each): each for each in options if set(each).isdisjoint(taken)}
         # "A is linked to B. It is also linked to C." goes on about its subject.

@@ -31,8 +31,9 @@ def check_lone_name(name: Name, sentence: str, *, follows_others: bool) -> None:
 
 def check_unused_name(name: Name, sentence: str) -> None:
     """Stop at "365 rows" or "recorded daily" in a list of the variables."""
-    first = name.text.split()[0]
-    if name.odd or first.isdigit() or lexicon.is_participle(first):
+    first, *rest = name.text.split()
+    has_no_noun = not rest or rest[0].endswith("ly") or rest[0] in lexicon.PREPOSITIONS
+    if name.odd or first.isdigit() or (lexicon.is_participle(first) and has_no_noun):
         reason = f"{quote(name.text)} may be a remark. If it is a name, quote it."
         raise Unclear(Cause.REMARK, reason, sentence.replace(name.text, quote(name.text), 1))
 

@@ -19,7 +19,7 @@ _SET_PHRASES = lexicon.words_of("""
     research&development wear&tear drinking&driving health&safety salt&pepper law&order food&drink
     food&beverage oil&gas profit&loss trial&error bed&breakfast fish&chips mergers&acquisitions
     terms&conditions stop&search hit&run arts&crafts shipping&handling room&board head&neck
-    breaking&entering pain&suffering assault&battery
+    sales&marketing breaking&entering pain&suffering assault&battery
 """)
 _WHOSE = lexicon.words_of("maternal paternal parental spousal childhood baseline")
 _NOUNS = lexicon.words_of("""
@@ -102,7 +102,7 @@ def _in_full(first: str, second: str, wary: Wariness) -> str | None:
         is_likely = is_modifier or (wary is Wariness.USUAL and is_plural(second))
         return " ".join(one + other[1:]) if is_likely or wary is Wariness.HIGH else None
     cut = max((at for at, word in enumerate(one) if word in lexicon.PREPOSITIONS), default=0)
-    if len(other) == 1 < len(one) and one[0].lower() in _WHOSE:
+    if len(other) == 1 < len(one) and (one[0].lower() in _WHOSE or "'" in one[0]):
         return " ".join(one[:-1] + other)
     if wary is Wariness.LOW or not lexicon.PREPOSITIONS.isdisjoint(other):
         return None

@@ -159,10 +159,12 @@ def abbreviates(letters: str, name: str) -> bool:
 
 
 def _is_slip(short: str, long: str) -> bool:
+    if len(short) > 3 and short.isalpha() and long.removeprefix(short).isdigit():
+        return True  # a footnote's number
     if not (short + long).isalpha() or len(short) < 3:
         return False  # X1 and X10, or "group A" and "group B", differ on purpose.
     if len(short) == 3:
-        return short[0] == long[0] and sorted(short) == sorted(long)
+        return short[0] == long[0] and set(short) == set(long)
     if short[0] != long[0]:
         return len(long) > 8 and _within(short, long, 1)  # "maternal" and "paternal" are two.
     return long.startswith(short) or _within(short, long, 1 if len(short) < 8 else 2)

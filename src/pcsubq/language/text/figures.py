@@ -53,6 +53,10 @@ class Figures:
         return not _WORDS_OF_ADJUSTMENT.isdisjoint(_words(self.text))
 
     @property
+    def has_a_slope(self) -> bool:
+        return not {"β", "b", "beta"}.isdisjoint(_words(self.text))
+
+    @property
     def has_an_estimate(self) -> bool:
         """Whether they are more than a sample size."""
         return not {"n", "df"}.issuperset(_words(self.text))
