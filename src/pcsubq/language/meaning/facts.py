@@ -35,7 +35,8 @@ from pcsubq.language.grammar.clauses import (
 )
 from pcsubq.language.grammar.lexicon import PRIORITIES
 from pcsubq.language.grammar.scanners import is_symbol
-from pcsubq.language.meaning.associations import FRONTED, Associations, check_figures
+from pcsubq.language.meaning.associations import Associations, check_figures
+from pcsubq.language.meaning.conditions import FRONTED
 from pcsubq.language.meaning.drawings import Drawings
 from pcsubq.language.meaning.effects import directed_pairs, effects_of
 from pcsubq.language.meaning.layout import Parsed

@@ -16,6 +16,7 @@ from pcsubq.language.meaning.layout import parse
 from pcsubq.language.meaning.predications import sayings
 from pcsubq.language.meaning.references import Discourse, Pair
 from pcsubq.language.meaning.settings import Settings
+from pcsubq.language.names.checks import NameChecks
 from pcsubq.language.names.variables import Variables
 from pcsubq.language.text.sentences import Sentence
 from pcsubq.language.writer import write_claim, write_effect, write_name, write_question
@@ -34,7 +35,7 @@ def question_in(
     if denial := re.match(r"(?i)does (not) (\w+ing\b)", text):
         reason = f"{quote(f'not {denial[2]}')} may be what it asks about."
         raise Unclear(Cause.UNCLEAR_DENIAL, reason, text.replace(f"{denial[1]} ", "", 1))
-    variables.check(sentence.clauses, text)
+    NameChecks(variables).check(sentence.clauses, text)
     (clause,) = sentence.clauses
     discourse, settings = Discourse(variables), Settings()
     found: Sequence[object] = ()

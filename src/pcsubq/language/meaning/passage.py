@@ -25,6 +25,7 @@ from pcsubq.language.meaning.facts import Facts
 from pcsubq.language.meaning.layout import Parsed, parsed_sentences
 from pcsubq.language.meaning.references import Dangling
 from pcsubq.language.meaning.settings import BEST_FIT, Settings
+from pcsubq.language.names.checks import NameChecks
 from pcsubq.language.names.mentions import names_in
 from pcsubq.language.names.spelling import stem, stems
 from pcsubq.language.names.variables import Variables
@@ -49,6 +50,7 @@ class Passage:
     def __init__(self, text: str, start: int, context: Context) -> None:
         self.context = context
         self.variables = Variables(context.listed)
+        self._name_checks = NameChecks(self.variables)
         self.settings = Settings(context.hidden_causes)
         self.sentences = self._parse(text, start)
         self.set_aside: list[str] = []
@@ -61,7 +63,7 @@ class Passage:
         for sentence in self.in_doubt:
             self.variables.notice_unread(sentence.text)
         self.variables.settle()
-        self._each(lambda sentence: self.variables.check(sentence.clauses, sentence.text))
+        self._each(lambda sentence: self._name_checks.check(sentence.clauses, sentence.text))
         self._each(lambda sentence: self.settings.read(sentence.clauses, self.variables))
         self.facts = Facts(self.variables, self.settings, context.stated)
         for sentence in self.sentences:
@@ -141,6 +143,7 @@ class Passage:
         for clause in sentence.clauses:
             if not isinstance(clause, Aside):
                 self.variables.notice(clause, sentence.text)
+                self._name_checks.notice(clause)
 
     def _gather(self, sentence: Parsed) -> None:
         is_read = False

@@ -53,6 +53,10 @@ class Figures:
         return not _WORDS_OF_ADJUSTMENT.isdisjoint(_words(self.text))
 
     @property
+    def crude(self) -> bool:
+        return not self.adjusted and not {"crude", "unadjusted"}.isdisjoint(_words(self.text))
+
+    @property
     def has_a_slope(self) -> bool:
         return not {"β", "b", "beta"}.isdisjoint(_words(self.text))
 
@@ -132,11 +136,11 @@ def _by_interval(low: float, high: float, null: int | None, *, alone: bool) -> s
 
 
 def _by_statistic(text: str) -> set[bool | None]:
-    """By t, z, chi-squared, or an estimate with its standard error."""
+    """By t, z, chi-squared or F, or by an estimate with its standard error."""
     value = rf"(?:\(\d+\))?[\s=:]*({_NUMBER})"
     if found := re.search(rf"(?<!\w)[tz]{value}", text):
         size = abs(_value(found[1]))
-    elif found := re.search(rf"(?:χ[2²]|x2|chi-squared?){value}", text):
+    elif found := re.search(rf"(?:χ[2²]|x2|chi-squared?|(?<!\w)f\(\d+, ?\d+\)){value}", text):
         return {False} if _value(found[1]) < _WEAK**2 else set()
     elif found := re.search(rf"(?<!\w)(?:β|b|beta){value}[,;] s\.?e\.?{value}", text):
         size = abs(_value(found[1])) / (_value(found[2]) or 1e-9)
