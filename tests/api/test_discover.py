@@ -304,3 +304,9 @@ def test_an_edge_that_one_batch_makes_is_not_firm(rows):
     shuffled = pd.DataFrame(table).sample(frac=1, random_state=0)
     assert discover(shuffled).exact.edge_support("A", "B") == 1
     assert discover(table).exact.edge_support("A", "B") == pytest.approx(0.5, abs=0.1)
+
+
+def test_a_cause_that_knowledge_points_shows_the_independence_that_it_rests_on():
+    answer = discover("sample", "Does salt cause blood pressure?", know="Region precedes salt.")
+    shown = [(t["x"], t["y"], t["given"]) for t in answer.to_dict()["tests"] if t["independent"]]
+    assert any({x, y} == {"region", "blood_pressure"} and "salt" in given for x, y, given in shown)

@@ -69,3 +69,10 @@ def test_a_search_that_runs_out_of_time_says_so(monkeypatch):
     assert (data["would_settle"], data["settling"]["complete"]) == (None, False)
     assert "passed a limit" in data["settling"]["summary"]
     assert "No single" not in data["settling"]["summary"]
+
+
+def test_no_order_is_offered_that_goes_against_the_one_that_was_stated():
+    answer = ask("A correlates with B. A comes before B.", "Does A cause B?")
+    offered = [each.sentence for each in answer.settling.knowledge]
+    assert offered
+    assert "B comes before A." not in offered

@@ -146,8 +146,10 @@ def _knowledge(analysed: AnalysedPremise, question: Question) -> Iterator[Outcom
             yield Outcome(HIDDEN_CAUSES[False], verdict)
     a, b = question.names[:2]
     facts = {
-        write_order(a, b): Claim(Relation.CAUSE, b, a, negated=True),
-        write_order(b, a): Claim(Relation.CAUSE, a, b, negated=True),
+        write_order(first, second): Claim(Relation.CAUSE, second, first, negated=True)
+        for first, second in ((a, b), (b, a))
+        # What is known not to cause the other may have been said to come after it.
+        if verdict_in_time(analysed.fits, Claim(Relation.CAUSE, first, second)) is not Verdict.NEVER
     }
     if not (isinstance(question, Claim) and question.relation is Relation.COMMON_CAUSE):
         unconfounded = Claim(Relation.COMMON_CAUSE, a, b, negated=True)

@@ -121,11 +121,11 @@ def question_drafts(text: str, names: Sequence[str]) -> Iterator[str]:
         yield write_effect(Claim(relation, a, b, negated))
 
 
-def capitalised(sentence: str) -> str:
-    """With a capital, unless it starts with a symbol or is a graph, where that would count."""
-    first = sentence.partition(" ")[0].replace("-", "")
-    is_a_word = first.isalpha() and first.islower() and len(first) > 2 and "{" not in sentence
-    return sentence[0].upper() + sentence[1:] if is_a_word else sentence
+def capitalised(draft: str) -> str:
+    """Each sentence with a capital, but not a symbol or a graph's node, where that would count."""
+    if "{" in draft:
+        return draft
+    return re.sub(r"(?:^|(?<=\. ))[a-z](?=[a-z-]{2,} )", lambda first: first[0].upper(), draft)
 
 
 def _abbreviations(sentences: Sequence[str]) -> Iterator[tuple[str, str]]:

@@ -7,7 +7,7 @@ from itertools import combinations, islice, pairwise
 from pcsubq.causal.graphs.pdag import Arrow, Pdag, first, mask, members
 from pcsubq.causal.graphs.separation import closure, connected
 from pcsubq.causal.questions import Question
-from pcsubq.causal.statements import Claim, Link, Verdict
+from pcsubq.causal.statements import Claim, Independence, Link, Verdict
 from pcsubq.errors import LimitError
 from pcsubq.tables.independence import IndependenceTest
 from pcsubq.tables.search.fitting import as_graph
@@ -86,13 +86,16 @@ def _orienting_gaps(
         return []
     numbering = discovery.knowledge.numbering
     with suppress(LimitError):
-        if derivation := graphs.fits.evidence(claim).derivation:
+        evidence = graphs.fits.evidence(claim)
+        if derivation := evidence.derivation:
             pairs = [
                 (s.independence.x, s.independence.y) for s in derivation.steps if s.independence
             ]
             if len(derivation.paths) == 2:
                 pairs.append((derivation.paths[0][1], derivation.paths[1][1]))
-            return [numbering.edge(pair) for pair in pairs]
+            # Where knowledge gives the first direction, no rule of FCI's is named.
+            forcing = [(s.x, s.y) for s in evidence.forced_by if isinstance(s, Independence)]
+            return [numbering.edge(pair) for pair in pairs or forcing]
 
     # With no hidden causes, directions spread from colliders. These are the nearest.
     nearby = [*path, *members(closure(dag.parents, mask(path)) & ~mask(path))]
