@@ -4,6 +4,8 @@ import signal
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support.browser import CHROMIUM, chromium
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck
 )
@@ -21,6 +23,14 @@ def isolated(tmp_path_factory, monkeypatch):
     for name in [name for name in os.environ if name.startswith(PROVIDER_VARIABLES)]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("PCSUBQ_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not CHROMIUM:
+        pytest.skip("needs chromium on PATH")
+    with chromium() as browser:
+        yield browser
 
 
 @pytest.hookimpl(wrapper=True)

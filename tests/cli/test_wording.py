@@ -12,7 +12,7 @@ SOURCE = Path(pcsubq.__file__).parent
 
 def texts_outside_the_command_line():
     for path in SOURCE.rglob("*.py"):
-        if path.parent.name != "cli":
+        if path.parent.name not in ("cli", "open"):  # The open engine has clingo's own options.
             for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
                 if isinstance(node, ast.Constant) and isinstance(node.value, str):
                     yield path.name, node.value
@@ -34,8 +34,7 @@ def test_keywords_become_flags(message, worded):
 
 def test_only_the_command_line_names_flags():
     flag = re.compile(r"(?:^|[\s(`])--[a-z]{3}")
-    naming = {name for name, text in texts_outside_the_command_line() if flag.search(text)}
-    assert naming <= {"solver.py"}  # clingo's own options
+    assert {name for name, text in texts_outside_the_command_line() if flag.search(text)} == set()
 
 
 def test_every_keyword_in_a_message_has_a_flag():

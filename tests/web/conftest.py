@@ -4,7 +4,6 @@ import os
 
 import pytest
 
-from tests.support.browser import CHROMIUM, chromium
 from tests.support.flawless import flawless_reply
 from tests.support.runs import served_options
 from tests.support.served_page import served_page
@@ -32,14 +31,6 @@ def server(model_server, tmp_path_factory):
     environment = os.environ | {"PCSUBQ_API_KEY": KEY, "PCSUBQ_CACHE_DIR": str(folder)}
     with served_page(*served_options(model_server), env=environment) as served:
         yield served
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not CHROMIUM:
-        pytest.skip("needs chromium on PATH")
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture

@@ -114,3 +114,12 @@ def test_a_question_that_makes_no_sense(question, cause):
 def test_a_strategy_takes_only_a_causal_claim():
     with pytest.raises(InputError, match="not a causal claim"):
         ask(TWO_WAYS, WHAT, strategy="majority")
+
+
+def test_the_path_that_nothing_blocks_is_not_one_that_a_variable_would():
+    graph = "dag { coffee -> disease; coffee <- smoking -> disease; coffee <-> disease }"
+    answer = ask(graph, "What should I adjust for to estimate the effect of coffee on disease?")
+    assert answer.adjustment_sets == []
+    assert [flaw["path"] for flaw in answer.to_dict()["adjustment"]["flaws"]] == [
+        ["coffee", None, "disease"]
+    ]

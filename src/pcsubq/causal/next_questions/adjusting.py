@@ -9,6 +9,7 @@ from pcsubq.causal.graphs.admg import Admg
 from pcsubq.causal.graphs.blocking import Blocking
 from pcsubq.causal.graphs.numbering import Goal, Held, Purpose, Tie
 from pcsubq.causal.graphs.separation import best_separator, closure
+from pcsubq.causal.graphs.through import Route
 from pcsubq.causal.next_questions.common_sets import CommonSets
 from pcsubq.causal.next_questions.flaws import Flaw, flaw_in
 from pcsubq.causal.questions import Adjustment
@@ -81,17 +82,17 @@ def defeats(fits: FittingGraphs, question: Adjustment) -> list[Flaw]:
     tried = {proposer: 0} | sets.defeats
     graphs, _ = shrink(list(tried), leave_no_set)
     if len(graphs) == 1:
-        [graph] = graphs
-        tried[graph] = _best_try(graph, a, b)
+        held, path = _best_try(graphs[0], a, b)
+        return [flaw_in(fits.numbering, graphs[0], Goal(Held(Purpose.ADJUSTS, held), a, b), path)]
     return [
         flaw_in(fits.numbering, graph, Goal(Held(Purpose.ADJUSTS, tried[graph]), a, b))
         for graph in graphs
     ]
 
 
-def _best_try(graph: Admg, a: int, b: int) -> int:
-    """Few nodes that block all that can be blocked, in a graph where no set is valid."""
+def _best_try(graph: Admg, a: int, b: int) -> tuple[int, Route]:
+    """A path that stays open when all else is blocked, and those of the held nodes that open it."""
     blocking = Blocking(graph.dag, Purpose.ADJUSTS, a, b)
     held = best_separator(blocking.dag, a, b, graph.observed) & ~blocking.forbidden
     path = blocking.open_path(held)
-    return held & closure(graph.dag.children, blocking.colliders(path))
+    return held & closure(graph.dag.children, blocking.colliders(path)), path

@@ -36,8 +36,8 @@ class Flaw:
     must_not_hold: tuple[str, ...]  # those of `held` that are at fault
 
 
-def flaw_in(numbering: Numbering, graph: Admg, goal: Goal) -> Flaw:
-    """Why the graph misses a goal that asks for a set to serve."""
+def flaw_in(numbering: Numbering, graph: Admg, goal: Goal, open_path: Route = ()) -> Flaw:
+    """Why the graph misses a goal that asks for a set to serve. `open_path` is the one to show."""
     relation, a, b, _ = goal
     assert isinstance(relation, Held)
     purpose, held = relation
@@ -51,7 +51,7 @@ def flaw_in(numbering: Numbering, graph: Admg, goal: Goal) -> Flaw:
         causes = blocking.causal & closure(graph.dag.parents, culprits)
         path = min((_by_way_of(children, a, each, effect) for each in members(causes)), key=len)
     else:
-        path = blocking.open_path(held)
+        path = open_path or blocking.open_path(held)
         colliders = blocking.colliders(path)
         fault = Fault.COLLIDER if colliders else Fault.OPEN_PATH
         culprits = held & (colliders | closure(blocking.dag.children, colliders & ~held))

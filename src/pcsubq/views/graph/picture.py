@@ -33,7 +33,7 @@ def to_svg(
         graph: The graph to draw, with causes above their effects.
         key: Whether to add what each kind of line means.
         pickable: Whether each variable is a button that the keyboard can reach.
-        **emphasis: `asked=` is a `Claim` whose variables and paths are marked, or some names.
+        **emphasis: `asked` is a `Claim` whose variables and paths are marked, or some names.
             `paths=` marks further paths. `support=` is a function from two names to the share of
             resamples that join them. `every_edge=True` draws dashed edges however many they are.
 

@@ -37,7 +37,7 @@ def what_would_settle(work: Work, answer: Answer) -> dict[str, Any]:
     knowledge = [
         {"what": fact["sentence"].removesuffix("."), "outcomes": [fact]}
         for fact in facts
-        if fact["addition"] or fact["hidden_causes"] is False  # The text may deny an order in time.
+        if fact["addition"] or fact["hidden_causes"] is False
     ]
     kinds = {"Test": tests, "Experiment": experiments, "Knowledge": knowledge}
     return {"summary": for_page(settling["summary"]), "kinds": kinds}

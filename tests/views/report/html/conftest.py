@@ -8,7 +8,6 @@ from playwright.sync_api import expect
 
 from pcsubq.api.evaluate import evaluate
 from pcsubq.api.report import report
-from tests.support.browser import CHROMIUM, chromium
 from tests.support.runs import erratic_reply, is_step, served, write_problems
 from tests.support.server import LoopbackServer
 
@@ -33,14 +32,6 @@ def two_models(tmp_path_factory):
             strategies = "pc-subq,zero-shot,exact,majority" if name == "may" else "pc-subq"
             runs[name] = evaluate(problems, folder / name, strategy=strategies, **options)
     return runs
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not CHROMIUM:
-        pytest.skip("needs chromium on PATH")
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture
