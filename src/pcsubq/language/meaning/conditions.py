@@ -13,7 +13,6 @@ from pcsubq.language.grammar.clauses import (
     Sense,
 )
 from pcsubq.language.grammar.lexicon import EVENTS, LABELLED, OF_A_TEST, VALUES, is_participle
-from pcsubq.language.grammar.scanners import is_symbol
 from pcsubq.language.meaning.references import Discourse, Names, Pair, Said
 from pcsubq.language.names.mentions import names_in
 
@@ -65,8 +64,8 @@ class Conditions:
     def _may_carry_over(self, earlier: Said, clause: Association, said: Said) -> bool:
         """Whether a sentence with no condition may still be under that of an earlier one.
 
-        A report of a study often names its adjustment once, at the start of a sentence. A problem
-        that lists its variables and speaks in the present tense gives each statement by itself.
+        A report of a study often names its adjustment once. A problem that lists its variables and
+        speaks in the present tense gives each statement by itself.
         """
         assert isinstance(earlier.clause, Association) and earlier.clause.given
         if clause.x and clause.x.pointer and not said.ys and earlier.pairs == said.pairs:
@@ -74,11 +73,7 @@ class Conditions:
         place = earlier.clause.given.place
         is_a_report = clause.past or earlier.clause.past
         if place is Place.BEFORE:
-            are_letters = all(map(is_symbol, said.xs + said.ys))
-            is_a_problem = self._discourse.variables.is_complete and (
-                are_letters or earlier.clause.join
-            )
-            carries = is_a_report or clause.also or not is_a_problem
+            carries = is_a_report or clause.also or not self._discourse.variables.is_complete
         else:
             carries = place is Place.HEADING or (
                 place is not Place.BAR and (clause.also or is_a_report)

@@ -35,7 +35,7 @@ def to_svg(
         pickable: Whether each variable is a button that the keyboard can reach.
         **emphasis: `asked` is a `Claim` whose variables and paths are marked, or some names.
             `paths` marks further paths. `support` is a function from two names to the share of
-            resamples that join them. `every_edge=True` draws dashed edges however many they are.
+            resamples that join them. `every_edge` draws dashed edges however many they are.
 
     >>> 'data-name="rain"' in to_svg(Graph(("rain", "mud"), [("rain", "mud")]), asked=["rain"])
     True

@@ -69,7 +69,7 @@ export function showMorePairs() {
 export function showDoubts({ count }) {
   const onclick = () => document.querySelector(".reading.in_doubt button")?.focus();
   showHint(`${plural(count, "sentence")} ${count === 1 ? "is" : "are"} in doubt`,
-    el("p", "pcsubq never guesses at a meaning. Take a rewrite, retype the sentence, or switch it off."),
+    el("p", "pcsubq does not guess where it is unsure. Take a rewrite, retype the sentence, or switch it off."),
     el("button", { onclick }, count === 1 ? "Go to it" : "Go to the first"));
 }
 
