@@ -137,6 +137,11 @@ SUBGROUPS = PARTS_OF_THE_DATA | words_of("""
     baseline follow-up
 """)
 
+TIMES = words_of("""
+    january february march april june july august september october november december infancy
+    childhood adolescence adulthood midlife life time pregnancy
+""")
+
 # Said to come before something, one of these is put above it, and need not be earlier.
 PRIORITIES = words_of("safety quality family duty principle~ honesty loyalty welfare ethics")
 

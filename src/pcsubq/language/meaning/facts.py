@@ -33,7 +33,7 @@ from pcsubq.language.grammar.clauses import (
     Sign,
     Timeline,
 )
-from pcsubq.language.grammar.lexicon import PRIORITIES
+from pcsubq.language.grammar.lexicon import PRIORITIES, TIMES
 from pcsubq.language.grammar.scanners import is_symbol
 from pcsubq.language.meaning.associations import Associations, check_figures
 from pcsubq.language.meaning.conditions import FRONTED
@@ -178,7 +178,8 @@ class Facts:
             reason = "Its words may give a cause, and have another sense too."
             raise Unclear(Cause.TWO_READINGS, reason, " ".join(drafts))
         for name in clause.third.names if clause.third and clause.through else ():
-            if self._variables.is_lone(name):
+            may_be_a_time = name.definite or name.indefinite or name.text.lower() in TIMES
+            if may_be_a_time and self._variables.is_lone(name):
                 reason = (
                     f"No other sentence has {quote(name.text)}, which may be a time or a place."
                 )

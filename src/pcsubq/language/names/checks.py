@@ -78,24 +78,20 @@ class NameChecks:
         if any(isinstance(clause, Aside) for clause in clauses):
             return
         lone = [name for name in names if self._variables.is_lone(name)]
-        here = {self._variables.find(name.text) for name in names}
         for name in lone:
             if self._variables.find(name.text) in self._variables.listed:
                 check_unused_name(name, sentence)
             else:
                 check_lone_name(name, sentence, follows_others=self._has_checked_some)
         self._has_checked_some |= bool(names)
-        # "Rain causes floods. Heat causes fires." is a list, and neither part is a remark.
-        # But "tea and gin were not associated" may have left its object out.
+        keys = {self._variables.key(name.text) for name in names}
+        is_apart = lone == names and len(self._variables.names) > len(keys)
+        is_apart &= self._pointed_at.isdisjoint(keys) and all(map(_stands_alone, clauses))
+        # In "Age was linked to pay. Sex was linked to height." no part is more of a remark than
+        # the other. But "tea and gin were not associated" may have left its object out.
         has_no_object = any(isinstance(each, Predication) and not each.y for each in clauses)
-        is_apart = lone == names and (has_no_object or self._variables.repeats_a_name)
-        is_apart &= self._pointed_at.isdisjoint(self._variables.key(name.text) for name in names)
-        if (
-            lone
-            and is_apart
-            and len(self._variables.names) > len(here)
-            and all(map(_stands_alone, clauses))
-        ):
+        is_apart &= has_no_object or self._variables.repeats_a_name
+        if lone and is_apart and _may_be_a_remark(clauses, names, sentence):
             raise stands_apart(lone, sentence)
 
     def _check_alias(self, name: Name) -> None:
@@ -150,6 +146,13 @@ def _stands_alone(clause: Clause) -> bool:
     """Whether it is a statement that points back at nothing."""
     points = any(isinstance(part, Group) and part.pointer for part in parts_of(clause))
     return isinstance(clause, Predication) and not (points or isinstance(clause, Echo))
+
+
+def _may_be_a_remark(clauses: Sequence[Clause], names: Sequence[Name], sentence: str) -> bool:
+    """Such as "Outliers did not change the picture.", or the title "Blood drive summary"."""
+    is_a_title = not sentence.endswith(".") and any(isinstance(each, Effect) for each in clauses)
+    tells_of_the_study = any(isinstance(each, Predication) and each.past for each in clauses)
+    return is_a_title or tells_of_the_study or any(name.definite for name in names)
 
 
 def _wariness(group: Group, clause: Clause) -> Wariness:

@@ -2,7 +2,7 @@
 
 No grammar can tell a variable from any other phrase, as in "given the p-value" or "critics contend
 sugar". A name that the text lists, quotes or uses again has shown that it is one. A name that it
-has just once must be plain, and must stand in a sentence that bears on the rest.
+has just once must be plain.
 """
 
 from collections.abc import Sequence
