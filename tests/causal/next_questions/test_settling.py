@@ -89,7 +89,7 @@ def test_all_the_tests_of_a_graph_at_once():
     for _ in range(5):
         graph = random_admg(rng, 7, degree=3)
         admg = admg_of(Numbering(graph.variables, ["X3"]), graph)
-        tests = EveryTest(admg.observed)
+        tests = EveryTest(admg.size, admg.observed)
         dependent, bits = tests.dependent(admg), list(members(sum(tests.by_size)))
         assert len(bits) == 15 * 2**4
         for bit in bits:

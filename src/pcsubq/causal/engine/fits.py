@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from threading import Lock
 from typing import Any, Protocol, TypeVar
 
@@ -116,6 +116,10 @@ class FittingGraphs(ABC):
         """A graph that meets all the goals and passes at least one test, if there is one."""
         passes = any(self.member.satisfies(Part([test], []), deadline) for test in tests)
         return self.find(goals, deadline) if passes else None
+
+    def near(self, graph: Admg) -> Iterable[Admg]:
+        """Any more of the graphs that are close to one of them, and take no search to find."""
+        return ()
 
     def plainest(self, goal: Goal, deadline: Deadline) -> Admg | None:
         """A graph that meets the goal, if there is one, with no edge to spare. It never varies."""

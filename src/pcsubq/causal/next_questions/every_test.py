@@ -4,6 +4,7 @@ from itertools import combinations
 from math import comb
 
 from pcsubq.causal.graphs.admg import Admg
+from pcsubq.causal.graphs.lanes import connected_in_lanes
 from pcsubq.causal.graphs.numbering import Test
 from pcsubq.causal.graphs.pdag import mask, members
 from pcsubq.causal.limits import MAX_SEARCHED_TESTS
@@ -16,13 +17,13 @@ class EveryTest:
     tests that hold none, one, two and so on, and `complete` says whether that is every test.
     """
 
-    def __init__(self, observed: int) -> None:
+    def __init__(self, size: int, observed: int) -> None:
         nodes = list(members(observed))
         self._pairs = list(combinations(nodes, 2))
         most_held = count = 0
-        for size in range(len(nodes) - 1):
-            count += len(self._pairs) * comb(len(nodes) - 2, size)
-            most_held = size if count <= MAX_SEARCHED_TESTS else most_held
+        for held in range(len(nodes) - 1):
+            count += len(self._pairs) * comb(len(nodes) - 2, held)
+            most_held = held if count <= MAX_SEARCHED_TESTS else most_held
         self.complete = count <= MAX_SEARCHED_TESTS
         self._sets = [
             mask(each) for size in range(most_held + 1) for each in combinations(nodes, size)
@@ -31,6 +32,11 @@ class EveryTest:
             node: mask(place for place, held in enumerate(self._sets) if held >> node & 1)
             for node in nodes
         }
+        # A ball starts from each node, and has a lane for each set.
+        width = len(self._sets)
+        self._starts = starts = {node: place * width for place, node in enumerate(nodes)}
+        self._sources = [(1 << width) - 1 << starts[n] if n in starts else 0 for n in range(size)]
+        self._held = [self._holding.get(node, 0) * mask(starts.values()) for node in range(size)]
         self.by_size = [self._holding_exactly(size) for size in range(most_held + 1)]
 
     def test(self, bit: int, independent: bool) -> Test:
@@ -39,8 +45,12 @@ class EveryTest:
 
     def dependent(self, graph: Admg) -> int:
         """The tests that find a dependence. Bits that stand for no test may be set too."""
-        balls = {x: self._ball(graph, x) for x in {x for x, _ in self._pairs}}
-        return self._joined([balls[x][y] for x, y in self._pairs])
+        arrows, links = dict.fromkeys(graph.arrows, -1), dict.fromkeys(graph.links, -1)
+        reached = connected_in_lanes(arrows, links, self._sources, self._held)
+        width, found = len(self._sets), 0
+        for later, (x, start) in enumerate(reversed(self._starts.items())):
+            found = found << later * width | reached[x] >> start + width
+        return found
 
     def _holding_exactly(self, size: int) -> int:
         sets = mask(place for place, held in enumerate(self._sets) if held.bit_count() == size)
@@ -48,23 +58,3 @@ class EveryTest:
 
     def _joined(self, by_pair: list[int]) -> int:
         return sum(sets << pair * len(self._sets) for pair, sets in enumerate(by_pair))
-
-    def _ball(self, graph: Admg, source: int) -> list[int]:
-        """Per node, the sets given which it is d-connected to the source.
-
-        This is `separation.connected`, with a bit for each set where that has a bit for each node.
-        """
-        arrows = graph.dag.arrows()
-        held = [self._holding.get(node, 0) for node in range(len(graph.dag.parents))]
-        rising, falling = [0] * len(held), [0] * len(held)
-        rising[source] = falling[source] = (1 << len(self._sets)) - 1
-        before = None
-        while before != rising + falling:
-            before = rising + falling
-            for tail, head in arrows:
-                above = rising[head] & ~held[tail]
-                rising[tail] |= above
-                falling[tail] |= above
-                falling[head] |= falling[tail] & ~held[head]
-                rising[head] |= falling[tail] & held[head]
-        return falling

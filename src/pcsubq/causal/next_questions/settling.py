@@ -6,7 +6,7 @@ can't. One graph shows a combination for every trial at once, so few graphs are 
 that can occur. That the rest can't is the engine's proof.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import permutations, product
 
@@ -63,7 +63,8 @@ class _Trials:
     """Which combinations have been seen, as a mask of trials for each.
 
     `outcomes` gives the trials that come out positive in a graph. `find` gives a graph that meets a
-    goal and in which any of some trials has a given outcome.
+    goal and in which any of some trials has a given outcome. Where that is slow, `near` gives more
+    graphs from one, with no search.
     """
 
     def __init__(
@@ -72,16 +73,27 @@ class _Trials:
         outcomes: Callable[[Admg], int],
         find: Callable[[Goal, int, bool, Deadline], Admg | None],
         deadline: Deadline,
+        near: Callable[[Admg], Iterable[Admg]] = lambda graph: (),
     ) -> None:
         self._goal, self._outcomes, self._find = goal, outcomes, find
-        self._deadline = deadline
+        self._deadline, self._near = deadline, near
         # By whether the goal is met, and then by the outcome.
         self._seen = dict.fromkeys(product((True, False), repeat=2), 0)
 
-    def _note(self, graph: Admg) -> None:
+    def _explore(self, graph: Admg, trials: int) -> None:
+        """Note the graph, and walk on through those near it while they show something new."""
+        self._note(graph)
+        while telling := [each for each in self._near(graph) if self._note(each) & trials]:
+            self._deadline.check()
+            graph = telling[-1]
+
+    def _note(self, graph: Admg) -> int:
+        """Returns the trials for which the graph shows a new combination."""
         holds, positive = graph.meets(self._goal), self._outcomes(graph)
+        new = positive & ~self._seen[holds, True] | ~positive & ~self._seen[holds, False]
         self._seen[holds, True] |= positive
         self._seen[holds, False] |= ~positive
+        return new
 
     def _settling(self, trials: int, *, either_way: bool) -> list[tuple[int, Verdict, Verdict]]:
         """Those of the trials that would settle it, with the verdict if positive and if not.
@@ -96,7 +108,7 @@ class _Trials:
                 unseen = trials & ~self._seen[holds, outcome]
                 if not (unseen and (graph := self._find(side, unseen, outcome, self._deadline))):
                     break
-                self._note(graph)
+                self._explore(graph, trials)
         trials &= self._occurring(True) & self._occurring(False)
         trials &= ~(self._unsettled(True) & self._unsettled(False))
         return [
@@ -137,7 +149,7 @@ def settling_tests(fits: FittingGraphs, question: Question) -> Found[SettlingTes
     if fits.shares_independences:
         return Found([])
     numbering = fits.numbering
-    tests = EveryTest(numbering.observed)
+    tests = EveryTest(len(numbering.names), numbering.observed)
 
     def find(side: Goal, unseen: int, independent: bool, deadline: Deadline) -> Admg | None:
         wanted = [tests.test(bit, independent) for bit in members(unseen)]
@@ -150,7 +162,7 @@ def settling_tests(fits: FittingGraphs, question: Question) -> Found[SettlingTes
         )
 
     goal = numbering.goal(question)
-    trials = _Trials(goal, lambda graph: ~tests.dependent(graph), find, fits.deadline())
+    trials = _Trials(goal, lambda graph: ~tests.dependent(graph), find, fits.deadline(), fits.near)
     found = trials.best(tests.by_size)
     limit = found.limit
     if not (limit or tests.complete):

@@ -49,11 +49,7 @@ def ways_out(
 ) -> Found[WayOut]:
     """The ways out for a premise that no graph fits. The question must be one with a verdict."""
     remains = _Remains(premise, Deadline(seconds))
-    ways = (
-        (dropped, remains.verdict(dropped, question) if question else None)
-        for dropped in remains.corrections()
-    )
-    found = collect(ways, MAX_WAYS_OUT)
+    found = collect(remains.corrections(question), MAX_WAYS_OUT)
     in_order = sorted(found.items, key=lambda way: (way[0].bit_count(), list(members(way[0]))))
     named = [WayOut(remains.sentences(dropped), verdict) for dropped, verdict in in_order]
     return Found(named, found.complete, found.limit)
@@ -92,15 +88,20 @@ class _Remains:
     def sentences(self, chosen: int) -> tuple[Sentence, ...]:
         return tuple(self._sentences[number] for number in members(chosen))
 
-    def corrections(self) -> Iterator[int]:
+    def corrections(self, question: Question | None) -> Iterator[tuple[int, Verdict | None]]:
+        """Each set to drop, smallest first, with the verdict that then follows."""
         premise = self._premise
         if premise.closed or premise.graph or excess(premise):
-            return _hitting_sets(self)
+            return (
+                (dropped, self._verdict(dropped, question) if question else None)
+                for dropped in _hitting_sets(self)
+            )
         from pcsubq.causal.engine.open.mending import Mender  # it loads the solver
 
         numbering = Numbering.of(premise)
         parts = [numbering.statements(sentence) for sentence in self._sentences]
-        return Mender(numbering, parts).corrections(self.deadline)
+        goal = numbering.goal(question) if question else None
+        return Mender(numbering, parts).corrections(goal, self.deadline)
 
     def conflict(self, dropped: int) -> _Conflict | None:
         """Why no graph fits the rest; None if one does."""
@@ -113,7 +114,7 @@ class _Remains:
             return _Conflict(mask(shrink(kept, self._clash)[0]))
         return None
 
-    def verdict(self, dropped: int, question: Question) -> Verdict:
+    def _verdict(self, dropped: int, question: Question) -> Verdict:
         return self._analyse(self._kept(dropped)).verdict(question)
 
     def _kept(self, dropped: int) -> list[int]:

@@ -21,6 +21,7 @@ from pcsubq.causal.limits import MAX_PROBED_VARIABLES, Deadline, excess
 from pcsubq.causal.statements import Premise, Relation
 
 if TYPE_CHECKING:
+    from pcsubq.causal.engine.open.neighbours import Neighbours
     from pcsubq.causal.engine.open.probing import Prober
     from pcsubq.causal.engine.open.solver import Solver
 
@@ -153,3 +154,12 @@ class OpenFittingGraphs(SearchedFittingGraphs):
     ) -> Admg | None:
         with self._lock:
             return self._search.find_with_any(goals, tests, deadline)
+
+    def near(self, graph: Admg) -> Iterator[Admg]:
+        return self._neighbours.around(graph)
+
+    @cached_property
+    def _neighbours(self) -> "Neighbours":
+        from pcsubq.causal.engine.open.neighbours import Neighbours  # a verdict does without it
+
+        return Neighbours(self.numbering, self._search.said)

@@ -16,7 +16,9 @@ tied(X, Y; Y, X) :- joins(K, X, Y), not node(K).
 
 % Implied: a path that avoids one set avoids another, unless it meets a node that only that one has.
 % Without this, the solver would go path by path to see that a test follows from a statement.
-other(Q, probe; probe, Q) :- end(Q, _), Q != 0, Q != probe.
+% A dependence supplies paths, and an independence forbids them, so each needs only one direction.
+other(Q, probe) :- test(_, Q, _, _, 0), Q != 0.
+other(probe, Q) :- test(_, Q, _, _, 1), Q != 0.
 met(Q, R, V, T) :- other(Q, R), end(Q, T), given(R, Z), not given(Q, Z), Z != T,
                    reach(R, V, Z), reach(Q, Z, T).
 :- other(Q, R), end(R, T), reach(Q, V, T), V != T, not given(R, V), not reach(R, V, T),

@@ -5,24 +5,27 @@ along with the graph, so one proof rules out all the tests that are left. What i
 also carries over to the next, which makes this the quick way to ask about any set of a small graph.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import combinations
+from random import Random
 
 from clingo import Function, Number
 
-from pcsubq.causal.engine.open.solver import Core, Solver, program
+from pcsubq.causal.engine.open.solver import LONG_RUNS, Core, Solver, program
 from pcsubq.causal.graphs.admg import Admg
 from pcsubq.causal.graphs.numbering import Goal, Held, Numbering, Part, Purpose, Test
 from pcsubq.causal.graphs.pdag import Arrow, members
 from pcsubq.causal.limits import MAX_PROBED_VARIABLES, Deadline
 
 _PROBE = Function("probe")
+_NAMED_TRIES = 2  # tests that are asked about one by one, before the solver picks among the rest
 
 
 class Prober(Solver):
     """A `Solver` that also has the rules of `probe.lp`."""
 
-    _tuning = "--configuration=crafty"  # Its questions are alike, so it keeps its hunches.
+    _tuning = LONG_RUNS
 
     def __init__(
         self, numbering: Numbering, parts: Sequence[Part], *, optional: bool = False
@@ -38,6 +41,8 @@ class Prober(Solver):
             for pair in combinations(observed, 2)
         }
         self._passes: dict[Test, int] = {}
+        self._refuted: dict[tuple[Goal, ...], set[Test]] = defaultdict(set)
+        self._chance = Random(0)
         self._biased: dict[Arrow, int] = {}
         self._never = self._last_request = never
 
@@ -53,6 +58,19 @@ class Prober(Solver):
         self, goals: Sequence[Goal], tests: Sequence[Test], deadline: Deadline
     ) -> Admg | None:
         """A graph that fits, meets the goals and passes one of the tests, if there is one."""
+        refuted = self._refuted[tuple(goals)]
+        left = [test for test in tests if test not in refuted]
+        # The solver is several times as quick to pass a named test as to pick one that it can pass.
+        for test in self._chance.sample(left, min(len(left), _NAMED_TRIES)):
+            if isinstance(found := self._solve(goals, None, deadline, *self._picking(test)), Admg):
+                return found
+            refuted.add(test)
+            left.remove(test)
+        return self._pick_among(goals, left, deadline) if left else None
+
+    def _pick_among(
+        self, goals: Sequence[Goal], tests: Sequence[Test], deadline: Deadline
+    ) -> Admg | None:
         with self._control.backend() as backend:
             for test in tests:
                 if test not in self._passes:

@@ -15,6 +15,9 @@ from pcsubq.causal.limits import SHRINK_SECONDS, Deadline
 from pcsubq.causal.statements import Relation
 
 _OPTIONS = "--warn=none", "--supp-models"  # dags.lp says why supported models are enough
+FRESH_STARTS = ("--forget-on-step=varScores,signs",)  # one question's hunches can mislead the next
+# For many questions that are alike, the solver keeps its hunches and polishes what it learns.
+LONG_RUNS = "--configuration=tweety", "--otfs=2", "--strengthen=recursive", "--update-lbd=glucose"
 _POLL_SECONDS = 0.05  # how long Ctrl-C or a deadline may go unnoticed
 
 # The program has an atom for each of these from the start. Any other is grounded when it is asked.
@@ -50,7 +53,7 @@ class Solver:
     smaller and faster.
     """
 
-    _tuning = "--forget-on-step=varScores,signs"  # one question's hunches can mislead the next
+    _tuning: Sequence[str] = FRESH_STARTS
 
     def __init__(
         self,
@@ -62,8 +65,8 @@ class Solver:
         more_rules: str = "",
     ) -> None:
         self._numbering = numbering
-        self._parts = len(parts)
-        self._control = Control([*_OPTIONS, self._tuning])
+        self._parts = parts
+        self._control = Control([*_OPTIONS, *self._tuning])
         self._grounded: set[tuple[Kind, int, int]] = set()
         self._has_ball = False
         self._literals: dict[tuple[Kind, int, int], int] = {}
@@ -71,7 +74,7 @@ class Solver:
             f"node(0..{len(numbering.names) - 1}).",
             *(f"unobserved({node})." for node in members(numbering.unobserved)),
             "hidden." if numbering.hidden_causes else "",
-            f"{{ on(0..{self._parts - 1}) }}." if optional else f"on(0..{self._parts - 1}).",
+            f"{{ on(0..{len(parts) - 1}) }}." if optional else f"on(0..{len(parts) - 1}).",
             *_facts(parts),
             *(_frame_facts(frame) if frame else ()),
         ]
@@ -80,7 +83,7 @@ class Solver:
         self._control.ground([("base", []), *self._new_programs(known)])
         self._arrows, self._links = self._edges("arrow"), self._edges("linked")
         self._switches = (
-            [self._literal("on", Number(part)) for part in range(self._parts)] if optional else []
+            [self._literal("on", Number(part)) for part in range(len(parts))] if optional else []
         )
 
     @property
@@ -100,12 +103,22 @@ class Solver:
         The parts must be optional, and must clash when taken all together.
         """
         deadline = Deadline(SHRINK_SECONDS)
+        every_part = range(len(self._parts))
+        broken: list[set[int]] = []  # by each graph so far, which fits any choice of the others
 
         def blamed(parts: list[int]) -> set[int] | None:
+            if any(each.isdisjoint(parts) for each in broken):
+                return None
             found = self.find(goals, deadline, parts)
-            return found.parts if isinstance(found, Core) else None
+            if isinstance(found, Core):
+                return found.parts
+            broken.append(self._broken_by(found, set(every_part).difference(parts), deadline))
+            return None
 
-        return shrink_by_cores(range(self._parts), blamed)
+        return shrink_by_cores(every_part, blamed)
+
+    def _broken_by(self, graph: Admg, parts: Iterable[int], deadline: Deadline) -> set[int]:
+        return {part for part in parts if not graph.satisfies(self._parts[part], deadline)}
 
     def _solve(
         self, goals: Sequence[Goal], parts: Iterable[int] | None, deadline: Deadline, *also: int
