@@ -165,6 +165,8 @@ def _is_slip(short: str, long: str) -> bool:
         return False  # X1 and X10, or "group A" and "group B", differ on purpose.
     if len(short) == 3:
         return short[0] == long[0] and set(short) == set(long)
+    if long.removesuffix(short) in ("un", "in", "non", "dis"):
+        return len(short) > 5  # "Unemployment" may be "employment" turned round.
     if short[0] != long[0]:
         return len(long) > 8 and _within(short, long, 1)  # "maternal" and "paternal" are two.
     return long.startswith(short) or _within(short, long, 1 if len(short) < 8 else 2)
