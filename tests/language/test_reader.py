@@ -5,11 +5,12 @@ from contextlib import suppress
 
 import pytest
 
+import pcsubq
 from pcsubq.causal.engine.analysis import analyse
 from pcsubq.causal.engine.contradiction import Contradiction
 from pcsubq.errors import InputError, LimitError
 from pcsubq.language import reader
-from pcsubq.language.doubts.doubt import Unreadable, amended
+from pcsubq.language.doubts.doubt import Unreadable
 from pcsubq.language.reader import read_hypothesis, read_premise, split_problem
 from pcsubq.language.text.sentences import split_sentences
 from tests.support.shared import shared_cases, shared_file
@@ -175,28 +176,16 @@ def test_the_papers_two_stories():
     assert verdict(*junk_food, closed=True) == "always"
 
 
-def verdicts_after_rewrites(premise, hypothesis):
-    """What comes of taking, for each doubt, its first rewrite or leaving its sentence out."""
-    try:
-        yield verdict(premise, hypothesis)
-    except Unreadable as error:
-        doubt = error.doubts[0]
-        for choice in (*doubt.rewrites[:1], *[""] * doubt.may_leave_out):
-            if doubt.part == "premise":
-                yield from verdicts_after_rewrites(amended(premise, {doubt: choice}), hypothesis)
-            else:
-                yield from verdicts_after_rewrites(premise, choice)
-    except InputError:
-        return
-
-
-def test_the_shared_stories():
+def test_the_shared_stories_take_one_round_at_most():
     for case in shared_cases("stories"):
         problem = case["premise"], case["hypothesis"]
-        if case["style"] == "prose":  # These shorten their names.
-            assert case["verdict"] in verdicts_after_rewrites(*problem), case["id"]
-        else:
-            assert verdict(*problem) == case["verdict"], case["id"]
+        try:
+            answer = pcsubq.ask(*problem, hidden_causes=False)
+        except Unreadable as error:
+            assert case["style"] == "prose", case["id"]  # These shorten their names.
+            mended = pcsubq.amend({doubt: doubt.rewrites[0] for doubt in error.doubts}, *problem)
+            answer = pcsubq.ask(*mended, hidden_causes=False)
+        assert answer.verdict == case["verdict"], case["id"]
 
 
 def test_the_shared_texts_that_must_be_read():
