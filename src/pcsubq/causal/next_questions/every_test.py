@@ -47,6 +47,7 @@ class EveryTest:
         """The tests that find a dependence. Bits that stand for no test may be set too."""
         arrows, links = dict.fromkeys(graph.arrows, -1), dict.fromkeys(graph.links, -1)
         reached = connected_in_lanes(arrows, links, self._sources, self._held)
+        # The pairs that start with x are its lanes for the balls of all the later nodes.
         width, found = len(self._sets), 0
         for later, (x, start) in enumerate(reversed(self._starts.items())):
             found = found << later * width | reached[x] >> start + width
