@@ -2,8 +2,8 @@
 
 Each ordered pair of columns is one claim, and only `always` and `never` are counted. The peers run
 as they come, on the codes of any categories; on the discrete networks, FCI gets its chi-squared
-test. `benchmarks.discover_tables` makes the tables. The method was tuned on seeds below 2,000,
-and these are from 5,000 up. The real tables are read from a folder `shared` beside the clone.
+test. `benchmarks.discover_tables` makes the tables. The method was tuned on seeds below 5,000,
+which are not used here. The real tables are read from a folder `shared` beside the clone.
 """
 
 import re
@@ -22,12 +22,12 @@ from benchmarks.discover_tables import simulate
 from benchmarks.timing import print_table
 
 ROWS = (500, 5000)
-FIRST_SEED = 5000
 LINEAR = {"linear": 300}  # tables of each size
 OTHER = dict.fromkeys(
     ["U-shaped", "saturating", "skewed", "categories", "skewed U-shaped", "pooled"], 60
 )
-NETWORKS = {"asia": 30, "sachs": 15, "child": 6, "alarm": 4}
+NETWORKS = {"asia": 100, "sachs": 40, "child": 20, "alarm": 8}
+FIRST_SEEDS = dict.fromkeys(LINEAR | OTHER, 5000) | dict.fromkeys(["categories", *NETWORKS], 7000)
 SHARED = Path(__file__).parents[2] / "shared" / "tables"
 
 
@@ -79,7 +79,7 @@ def simulated(families: dict[str, int], shares: Callable) -> Iterator[list[objec
     for family, tables in families.items():
         for rows in ROWS:
             counts: dict[str, Counter] = {}
-            for seed in range(FIRST_SEED, FIRST_SEED + tables):
+            for seed in range(FIRST_SEEDS[family], FIRST_SEEDS[family] + tables):
                 table = simulate(family, rows, seed)
                 for tool, found in every_tool(table.columns, discrete=table.discrete).items():
                     counts.setdefault(tool, Counter()).update(peers.tally(found, table.causes))

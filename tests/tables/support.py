@@ -20,6 +20,12 @@ def linear(arrows, rows=1000, seed=0, extra=""):
     return {name: column for name, column in values.items() if name.isupper()}
 
 
+def noisy(codes, share, rng):
+    """The codes, with that share of them drawn again at random."""
+    drawn = rng.integers(codes.max() + 1, size=len(codes))
+    return np.where(rng.random(len(codes)) < share, drawn, codes)
+
+
 def data_of(table, kinds=None, **options):
     opened = open_table(table, **options)
     return summarise(opened, opened.names, kinds or {}, 0)

@@ -13,7 +13,7 @@ import pyarrow as pa
 from pcsubq.causal.graphs.pdag import mask
 from pcsubq.errors import InputError, LimitError
 from pcsubq.language.writer import join_names
-from pcsubq.tables.features import Encoder, Layout, encode, encoder_for, layout_of
+from pcsubq.tables.features import Encoder, Layout, Levels, encode, encoder_for, layout_of
 from pcsubq.tables.input.cells import Floats
 from pcsubq.tables.input.columns import Column, Kind, KindLike, classify
 from pcsubq.tables.input.matrix import Matrix
@@ -49,6 +49,7 @@ class Data:
     sample: Floats | None  # the features of some rows; None if only a matrix was given
     rare: int = 0  # a mask of the variables that vary in too few rows for their effects to show
     likeness: float = 0  # of neighbouring rows, if it is such that they are resampled in blocks
+    categories: int = 0  # a mask of the variables whose features are indicators, yes/no included
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -108,6 +109,7 @@ def summarise(
         sample.features,
         mask(n for n, each in enumerate(encoders) if rows * each.variety**2 < FEWEST_EXPECTED),
         likeness,
+        mask(n for n, each in enumerate(encoders) if isinstance(each, Levels)),
     )
 
 

@@ -4,7 +4,8 @@ With rows, the test is a generalised covariance measure (Shah and Peters, 2020).
 regressed on those that are given, with their curves and their products. What is left of it, and how
 widely that is spread, must then be unrelated to what is left of each feature of another variable.
 So the test sees lines, curves, differences between levels and changes in spread, and it assumes
-neither normal noise nor noise of one size. With only a matrix, it is Fisher's z.
+neither normal noise nor noise of one size. With only a matrix, it is Fisher's z. Where all the
+variables are categories, and the rows are enough to split by those given, it is a G-test.
 """
 
 from dataclasses import dataclass, replace
@@ -16,6 +17,7 @@ from math import atanh, erfc, sqrt, tanh
 import numpy as np
 
 from pcsubq.causal.graphs.pdag import members
+from pcsubq.tables.counts import Codes, g_test, strata_of
 from pcsubq.tables.data import Data
 from pcsubq.tables.input.cells import Floats
 from pcsubq.tables.limits import LARGEST_UNSEEN, LEVEL
@@ -45,6 +47,7 @@ class IndependenceTest:
     strength: float  # the largest z score, which still orders tests whose p-values are all 0
     shape: Shape
     correlation: float  # partial; for a category, the largest of any level, with no sign
+    size: float  # that with no sign, or what a G-test makes of it
     margin: float  # the half-width of its 95% interval, on Fisher's scale
     has_rare_column: bool
 
@@ -53,10 +56,13 @@ class IndependenceTest:
         centre = atanh(self.correlation)
         return tanh(centre - self.margin), tanh(centre + self.margin)
 
+    def rules_out(self, size: float) -> bool:
+        return atanh(self.size) + self.margin < atanh(size)
+
     @property
     def is_narrow(self) -> bool:
         """Whether the interval rules out a correlation of a size that matters."""
-        return atanh(abs(self.correlation)) + self.margin < atanh(LARGEST_UNSEEN)
+        return self.rules_out(LARGEST_UNSEEN)
 
     @property
     def is_precise(self) -> bool:
@@ -75,6 +81,11 @@ class IndependenceTester:
             self._features = (
                 (data.sample - data.sample.mean(axis=0)) / data.sample.std(axis=0)
             ).T.copy()
+            indicators = {n: data.sample[:, data.layout.main[n]] for n in members(data.categories)}
+            self._codes = {
+                n: (of.argmax(axis=1) + 1) * of.any(axis=1) for n, of in indicators.items()
+            }
+        self._most_regressors = min(self.rows // _ROWS_A_REGRESSOR, _MOST_REGRESSORS)
         self.level = LEVEL / len(data.names)  # Each variable is tested against all the others.
         self.against_all = cache(self._against_all)
 
@@ -89,10 +100,20 @@ class IndependenceTester:
         if self._data.sample is None:
             return replace(forth, x=x, y=y)
         worse = min(forth, back, key=lambda test: (test.p_value, -test.strength))
-        return replace(worse, x=x, y=y, p_value=min(1.0, 2 * worse.p_value))
+        tests = 1 if self._strata(1 << x | 1 << y, given) is not None else 2  # G is symmetric.
+        return replace(worse, x=x, y=y, p_value=min(1.0, tests * worse.p_value))
 
     def shows_independence(self, test: IndependenceTest) -> bool:
         return test.is_precise and test.p_value >= self.level
+
+    def shows_no_effect(self, category: int) -> bool:
+        """Whether the rows rule out that its levels differ much in any other variable.
+
+        The same difference makes a smaller correlation, the more of the rows share one level.
+        """
+        share = min(0.5, 1 - np.bincount(self._codes[category]).max() / self.rows)
+        size = LARGEST_UNSEEN * 2 * sqrt(share * (1 - share))
+        return all(test.rules_out(size) for test in self.against_all(category, 0).values())
 
     def _against_all(self, y: int, given: int) -> dict[int, IndependenceTest]:
         main, curves = self._layout.main, self._layout.curves
@@ -130,9 +151,30 @@ class IndependenceTester:
             is_rare = bool(self._data.rare & (1 << x | 1 << y))
             strength = shapes[shape][0]
             tests[x] = IndependenceTest(
-                x, y, given, p_value, strength, shape, correlation, margin, is_rare
+                x,
+                y,
+                given,
+                p_value,
+                strength,
+                shape,
+                correlation,
+                abs(correlation),
+                margin,
+                is_rare,
             )
+        if (strata := self._strata(1 << y, given)) is not None:
+            for x in tests.keys() & self._codes.keys():
+                p_value, strength, size = g_test(self._codes[x], self._codes[y], strata)
+                size = min(size, tests[x].size)
+                tests[x] = replace(tests[x], p_value=p_value, strength=strength, size=size)
         return tests
+
+    def _strata(self, tested: int, given: int) -> Codes | None:
+        """The strata for a G-test; None unless all are categories, with rows enough for each."""
+        if (tested | given) & ~self._data.categories:
+            return None
+        strata = strata_of((self._codes[node] for node in members(given)), self.rows)
+        return strata if strata.max() < self._most_regressors else None
 
     def _from_matrix(self, y: int, given: int) -> tuple[Floats, float]:
         matrix, held = self._data.correlations, list(members(given))
@@ -163,7 +205,7 @@ class IndependenceTester:
         main = [feature for node in members(given) for feature in layout.main[node]]
         curves = [feature for node in members(given) for feature in layout.curves[node]]
         pairs = [(a, b) for a, b in combinations(main, 2) if layout.owners[a] != layout.owners[b]]
-        room = max(0, min(self.rows // _ROWS_A_REGRESSOR, _MOST_REGRESSORS) - len(main))
+        room = max(0, self._most_regressors - len(main))
         products = [features[a] * features[b] for a, b in pairs[: max(0, room - len(curves))]]
         spanning = np.vstack([np.ones(self.rows), features[main + curves[:room]], *products])
         sizes, axes = np.linalg.eigh(spanning @ spanning.T)

@@ -15,6 +15,7 @@ DETERMINED = 1e-4  # the share of its variance that a column must have to itself
 RESAMPLES = 40
 AGREEMENT = 0.8  # the share of resamples that settles a verdict
 AGREEMENT_IF_UNRELATED = 0.6  # and that denies a relation between two independent columns
+AGREEMENT_IF_TESTED = 0.5  # or between two such categories, which must also pass their own test
 STRONG_AGREEMENT = 0.9  # and that rejects knowledge, or finds a relation despite a misfit
 MISFIT = 5.0  # the z score at which a failed check shows that the score's model is wrong
 NO_SIGN = 0.3  # the p-value above which a test shows no sign of dependence

@@ -17,6 +17,7 @@ from pcsubq.answers.questions.settling import Settling, settle
 from pcsubq.causal.engine.evidence import Evidence
 from pcsubq.causal.graphs.graph import Graph
 from pcsubq.causal.graphs.numbering import Goal
+from pcsubq.causal.graphs.pdag import members
 from pcsubq.causal.questions import Adjustment, Question, has_verdict
 from pcsubq.causal.statements import Claim, Link, Premise, Relation, Verdict
 from pcsubq.errors import LimitError
@@ -210,6 +211,11 @@ class TableFindings(ExactAnswer):
         if left_out := sum(column.kind is None for column in self._data.columns):
             them = "1 column is" if left_out == 1 else f"{left_out} columns are"
             notes.append(f"{them} left out, and so taken as unmeasured.")
+        if alone := self.discovery.fits.rare & ~self._data.rare:
+            names = join_names(self._data.names[node] for node in members(alone))
+            notes.append(
+                f"No effect of {names} was found, but the rows are too few to rule one out."
+            )
         for objection in self.objections:
             quoted = " ".join(f'"{said}"' for said in self._quoted(objection))
             what = "this" if len(objection.statements) == 1 else "these together"

@@ -16,9 +16,9 @@ from pcsubq.causal.statements import Independence, Verdict
 from pcsubq.errors import InputError
 from pcsubq.language.reader import Reading
 from pcsubq.language.writer import join_names, write_statement
+from pcsubq.tables.search.fitting import least_separator
 from pcsubq.tables.verdicts.objections import Objection
 from pcsubq.tables.verdicts.pools import for_adjusting
-from pcsubq.tables.verdicts.reasons import least_separator
 from pcsubq.tables.verdicts.vote import Basis, Discovery, Finding
 
 

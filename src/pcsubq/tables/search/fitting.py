@@ -33,6 +33,7 @@ class Fit:
     checked: OrderedDag  # with the edges put back
     rejected: tuple[IndependenceTest, ...]  # the independences that the rows speak against
     unshown: tuple[IndependenceTest, ...]  # and those that the rows are too few to show
+    has_stand_in: bool = False  # whether a category has a parent that its others make needless
 
     @property
     def needed_edges(self) -> int:
@@ -40,7 +41,7 @@ class Fit:
 
     @property
     def is_misfit(self) -> bool:
-        return any(test.strength > MISFIT for test in self.rejected)
+        return self.has_stand_in or any(test.strength > MISFIT for test in self.rejected)
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,7 @@ class Fits:
     doubts: Sequence[Admg]  # other graphs that tests point to; they only ever withhold a verdict
     resampled: Sequence[OrderedDag]
     drawn: Sequence[OrderedDag]
+    rare: int  # a mask of the variables that vary in too few rows to rule out their effects
 
 
 class Fitter:
@@ -74,14 +76,14 @@ class Fitter:
             curved = self._best_fit(data.layout)
             if curved.needed_edges <= best.needed_edges:
                 best, layout = curved, data.layout
-        doubts = [*filter(None, (self._thin(best.found), self._link(best.found)))]
+        doubts = [doubt(best.found) for doubt in (self._thin, self._link, self._turn)]
 
         resamples = track(data.resamples, "Searching resamples", len(data.resamples))
         resampled = [self._search(each, layout, self._starts) for each in resamples]
         families, earlier = self._families(data.correlations, layout), self._knowledge.earlier
         walk = islice(draws(families, earlier, best.found.order, data.rows, self._rng), DRAWS)
         drawn = [self._with_known_paths(dag) for dag in track(walk, "Drawing rival graphs", DRAWS)]
-        return Fits(best, doubts, resampled, drawn)
+        return Fits(best, [*filter(None, doubts)], resampled, drawn, self._rare(best.found))
 
     def _best_fit(self, layout: Layout) -> Fit:
         starts = max(self._starts, BEST_FIT_STARTS)
@@ -132,22 +134,47 @@ class Fitter:
             vague = [test for test in tests if not test.is_narrow]
             parents[node] |= mask(test.x for test in vague)
             unshown += vague
-        return Fit(dag, OrderedDag(dag.order, tuple(parents)), tuple(rejected), tuple(unshown))
+        checked = OrderedDag(dag.order, tuple(parents))
+        return Fit(dag, checked, tuple(rejected), tuple(unshown), self._has_stand_in(dag))
+
+    def _has_stand_in(self, dag: OrderedDag) -> bool:
+        """Whether a test finds no use for some parent of a category, given its other parents.
+
+        The score adds up the effects on a category. Where they combine in another way, it takes a
+        further parent to stand in for the combination.
+        """
+        return any(
+            self._tester.test(a, b, others).p_value > LEVEL
+            for a, b in as_graph(dag.parents).arrows
+            if self._data.categories >> b & 1
+            and (others := dag.parents[b] ^ 1 << a).bit_count() > 1
+        )
+
+    def _rare(self, dag: OrderedDag) -> int:
+        """The rare columns, and each category with no edge whose effects the tests leave open.
+
+        If such a category has an edge that was missed, every verdict on its effects is wrong.
+        """
+        adjacent, _ = skeleton_of(dag)
+        alone = (node for node in members(self._data.categories) if not adjacent[node])
+        return self._data.rare | mask(n for n in alone if not self._tester.shows_no_effect(n))
 
     def _thin(self, dag: OrderedDag) -> Admg | None:
         """The graph without each side of a triangle whose ends some smaller set separates.
 
         A DAG pays in triangles for a hidden cause, or for a wrong order that curves or categories
-        made it prefer.
+        made it prefer. A category's stand-in parent is separated from it by all its other parents.
         """
         adjacent, separators = skeleton_of(dag)
         cut: Separators = {}
         for a, b in as_graph(dag.parents).arrows:
             if common := adjacent[a] & adjacent[b]:
+                drops = [-1, common, *(1 << node for node in members(common))]
+                drops += [0] * (self._data.categories >> b & 1)
                 sets = (
                     dag.parents[y] & ~(1 << x | dropped)
                     for x, y in ((a, b), (b, a))
-                    for dropped in (-1, common, *(1 << node for node in members(common)))
+                    for dropped in drops
                 )
                 for given in sets:
                     if all(
@@ -176,9 +203,42 @@ class Fitter:
                 links.append((a, b))
         return graph.with_edges(set(graph.arrows).difference(links), links) if links else None
 
+    def _turn(self, dag: OrderedDag) -> Admg | None:
+        """The graph in which a category causes its parents, where no test shows that they collide.
+
+        What tells x → c ← y from x ← c → y is that x and y are independent until c is given. Among
+        numbers the score can be trusted on that, but here the edges may concern different levels.
+        """
+        graph, test = as_graph(dag.parents), self._tester.two_sided
+        places: dict[int, float] = {node: place for place, node in enumerate(dag.order)}
+        for node in members(self._data.categories):
+            parents = sorted(members(dag.parents[node]), key=dag.order.index)
+            for x, y in combinations(parents, 2):
+                if dag.parents[y] >> x & 1:
+                    continue
+                given = least_separator(graph.dag, x, y)
+                if (
+                    test(x, y, given).p_value < LEVEL
+                    or test(x, y, given | 1 << node).p_value >= NO_SIGN
+                ):
+                    places[node] = dag.order.index(x) - 0.5
+                    break
+        order = sorted(dag.order, key=places.__getitem__)
+        turned = [(a, b) if order.index(a) < order.index(b) else (b, a) for a, b in graph.arrows]
+        return Admg(len(order), turned) if turned != graph.arrows else None
+
 
 def as_graph(parents: Sequence[int]) -> Admg:
     return Admg(len(parents), [(a, b) for b, of_b in enumerate(parents) for a in members(of_b)])
+
+
+def least_separator(dag: Pdag, x: int, y: int) -> int:
+    """Some of y's parents, with none to spare, that separate it from x, which it does not cause."""
+    given = dag.parents[y]
+    for node in members(given):
+        if not connected(dag, x, given ^ 1 << node) >> y & 1:
+            given ^= 1 << node
+    return given
 
 
 def skeleton_of(dag: OrderedDag) -> tuple[list[int], Separators]:

@@ -8,14 +8,13 @@ from math import ceil
 
 from pcsubq.causal.graphs.numbering import Test
 from pcsubq.causal.graphs.oracle import premise_of
-from pcsubq.causal.graphs.pdag import members
+from pcsubq.causal.graphs.pdag import mask, members
 from pcsubq.causal.graphs.separation import connected
 from pcsubq.causal.statements import Dependence, Independence, Premise
 from pcsubq.errors import InputError
 from pcsubq.tables.limits import MOST_RIVALS, NEAR_UNANIMITY
-from pcsubq.tables.search.fitting import as_graph
+from pcsubq.tables.search.fitting import as_graph, least_separator
 from pcsubq.tables.verdicts.classes import GraphClass
-from pcsubq.tables.verdicts.reasons import least_separator
 from pcsubq.tables.verdicts.vote import Discovery
 
 
@@ -34,13 +33,14 @@ def firm_premise(discovery: Discovery) -> Premise:
 
     Each statement holds in every graph of the best fit, and in the same resamples and rivals,
     which are enough to settle a verdict. So whatever follows from them holds there too, and is
-    settled by the data. None is about a rare column.
+    settled by the data. None is about a rare column, or about the first of two that seem related.
     """
     known = discovery.knowledge.premise
     if not any(each.fits for each in discovery.best):
         return known
-    rare = discovery.data.rare
-    shared = {t for t in _candidates(discovery) if not rare & (1 << t[0] | 1 << t[1] | t[2])}
+    pairs = combinations(range(len(known.variables)), 2)
+    unsure = discovery.fits.rare | mask({a for a, b in pairs if discovery.seem_related(a, b)})
+    shared = {t for t in _candidates(discovery) if not unsure & (1 << t[0] | 1 << t[1] | t[2])}
     for graphs in discovery.best:
         shared = _upheld(shared, graphs)
     resampled, drawn = discovery.resampled, discovery.drawn

@@ -10,7 +10,7 @@ from pcsubq.causal.questions import Question
 from pcsubq.causal.statements import Claim, Independence, Link, Verdict
 from pcsubq.errors import LimitError
 from pcsubq.tables.independence import IndependenceTest
-from pcsubq.tables.search.fitting import as_graph
+from pcsubq.tables.search.fitting import as_graph, least_separator
 from pcsubq.tables.verdicts.vote import Discovery
 
 _MOST_COLLIDERS = 2
@@ -53,15 +53,6 @@ def carrying_tests(discovery: Discovery, claim: Question) -> list[Carrier]:
         if middles := dag.adjacent[pair[0]] & dag.adjacent[pair[1]]:
             statements.append(tested(pair, given ^ 1 << first(middles)))
     return list(dict.fromkeys(statements))
-
-
-def least_separator(dag: Pdag, x: int, y: int) -> int:
-    """Some of y's parents, with none to spare, that separate it from x, which it does not cause."""
-    given = dag.parents[y]
-    for node in members(given):
-        if not connected(dag, x, given ^ 1 << node) >> y & 1:
-            given ^= 1 << node
-    return given
 
 
 def _trails(dag: Pdag, start: int) -> dict[int, tuple[int, ...]]:

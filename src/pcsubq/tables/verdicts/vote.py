@@ -15,7 +15,9 @@ from pcsubq.tables.data import Data
 from pcsubq.tables.independence import IndependenceTest, IndependenceTester
 from pcsubq.tables.limits import (
     AGREEMENT,
+    AGREEMENT_IF_TESTED,
     AGREEMENT_IF_UNRELATED,
+    LEVEL,
     MOST_RIVALS,
     NEAR_UNANIMITY,
     STRONG_AGREEMENT,
@@ -66,6 +68,7 @@ class Ballot(NamedTuple):
     denial: Verdict | None
     agreement_to_deny: float
     hinges_on_rare_column: bool  # if so, no denial can be believed
+    fails_own_test: bool  # nor can one then
 
 
 class Discovery:
@@ -179,15 +182,28 @@ class Discovery:
         goal = Goal(Tie.INSEPARABLE, a, b)
         return self._tally(self._ballot(goal, lambda each: verdicts[each.pag.adjacent[a] >> b & 1]))
 
+    def seem_related(self, a: int, b: int) -> bool:
+        """Whether two categories that the best fit calls independent fail their own test.
+
+        The search and the check allow for many tests, and so pass over a weak effect.
+        """
+        return self._are_unrelated_categories(a, b) and self.tester.test(a, b, 0).p_value < LEVEL
+
+    def _are_unrelated_categories(self, a: int, b: int) -> bool:
+        return not (1 << a | 1 << b) & ~self.data.categories and not self.found.reached[a] >> b & 1
+
     def _ballot(self, goal: Goal, judge: Callable[[GraphClass], Verdict]) -> Ballot:
         # A rare cause may have large effects that go unseen. Those on a rare effect are small.
         is_one_way = not (isinstance(goal.relation, Tie) or goal.relation.symmetric)
         causes = 1 << goal.a | (0 if is_one_way else 1 << goal.b)
         is_apart = not self.found.pag.adjacent[goal.a] >> goal.b & 1
+        is_rare = is_apart and bool(self.fits.rare & causes)
         # Among many columns, most resamples have some stray edge that joins two unrelated parts.
         is_related = self.found.reached[goal.a] >> goal.b & 1
         agreement = AGREEMENT if is_related else AGREEMENT_IF_UNRELATED
-        return Ballot(judge, _denial(goal), agreement, is_apart and bool(self.data.rare & causes))
+        if self._are_unrelated_categories(goal.a, goal.b):
+            agreement = AGREEMENT_IF_TESTED
+        return Ballot(judge, _denial(goal), agreement, is_rare, self.seem_related(goal.a, goal.b))
 
     def _tally(self, ballot: Ballot) -> Finding:
         total, clashing = self.resampled.total(), 0
@@ -213,6 +229,8 @@ class Discovery:
             return unsettled(Basis.TOO_FEW_ROWS, Obstacle.RESAMPLES_WAVER)
         if is_denial and ballot.hinges_on_rare_column:
             return unsettled(Basis.TOO_FEW_ROWS, Obstacle.RARE_COLUMN)
+        if is_denial and ballot.fails_own_test:
+            return unsettled(Basis.FAILED_CHECK)
         if any(ballot.judge(graphs) is not verdict for graphs in self.best[1:]):
             if len(self.fits.best.unshown) > len(self.fits.best.rejected):
                 return unsettled(Basis.TOO_FEW_ROWS, Obstacle.WIDE_INTERVALS)
