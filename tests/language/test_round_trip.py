@@ -45,7 +45,10 @@ A_NAME = st.one_of(
     st.lists(st.sampled_from(GRAMMAR_WORDS) | st.sampled_from(NAMES), min_size=1, max_size=3).map(
         " ".join
     ),
-    st.text(min_size=1, max_size=12).filter(lambda text: text.isprintable() and text.strip()),
+    # Not `st.text`, which also draws from whatever modules other tests have imported.
+    st.lists(st.integers(32, 126) | st.integers(160, 0x2FFF), min_size=1, max_size=12)
+    .map(lambda points: "".join(map(chr, points)))
+    .filter(lambda text: text.isprintable() and text.strip()),
 )
 
 

@@ -43,7 +43,7 @@ ASSUMPTION_WORDS = {
     Assumption.NO_SELECTION: "no selection",
 }
 
-_ALWAYS_QUOTED = lexicon.RESERVED | lexicon.REPORTING | lexicon.TRENDS
+_ALWAYS_QUOTED = lexicon.RESERVED | lexicon.REPORTING | lexicon.TRENDS | {"cannot", "o-o"}
 _BARE_NAME = re.compile(r"[^\W_]+(?:(?:[-_/& ]|'(?=s\b)|(?<=\d)\.(?=\d))[^\W_]+)*")
 
 
@@ -195,7 +195,7 @@ def write_name(name: str) -> str:
         and _ALWAYS_QUOTED.isdisjoint(words)
         and not any(map(lexicon.is_adverb, words))
         and not (words[-1] in (*lexicon.ABBREVIATIONS, *lexicon.VAGUE) or name.isdigit())
-        and name.lower() not in lexicon.STUDY_WORDS
+        and name.lower() not in lexicon.STUDY_WORDS | lexicon.CHANCE
         and lexicon.PREPOSITIONS.isdisjoint(set(words) - {"of"} | {words[0], words[-1]})
         and (lexicon.ARTICLES.isdisjoint(words) or words == ["a"])
     ):

@@ -171,6 +171,8 @@ OF_A_PHRASE = words_of("""
     exceeding overnight being iirc imo afaik verify check
 """)
 
+CHANCE = frozenset(f"random {noun}" for noun in ("noise", "error", "chance", "variation"))
+
 # These stand before a noun in the plural: "sales tax".
 PLURAL_MODIFIERS = words_of("""
     sales sports arts arms earnings savings benefits drugs jobs skills systems materials maths

@@ -14,7 +14,6 @@ from pcsubq.language.writer import join_names, write_name
 
 _ADJECTIVE = re.compile(r"\w{3,}(?:olic|onic|tic|mic|[dlnrtuc]al|ial|ive|ous|ary|ular|-term)")
 _SEVERAL = r"(?:\w+ )?(?:range|variety|couple|set|host|lots|loads|series) of "
-_CHANCE = ("random noise", "random error", "random chance", "random variation")
 _SET_PHRASES = lexicon.words_of("""
     research&development wear&tear drinking&driving health&safety salt&pepper law&order food&drink
     food&beverage oil&gas profit&loss trial&error bed&breakfast fish&chips mergers&acquisitions
@@ -47,7 +46,9 @@ def names_in(node: object) -> list[Name]:
 
 def check_not_vague(name: Name) -> None:
     text = name.text.lower()
-    is_vague = text.split()[-1] in lexicon.VAGUE or re.match(_SEVERAL, text) or text in _CHANCE
+    is_vague = (
+        text.split()[-1] in lexicon.VAGUE or re.match(_SEVERAL, text) or text in lexicon.CHANCE
+    )
     if not name.quoted and (is_vague or text in lexicon.STUDY_WORDS):
         raise Unclear(
             Cause.UNNAMED_VARIABLES,

@@ -208,7 +208,8 @@ class Variables:
 
     def _without_opening_capital(self, name: Name, sentence: str, beside: Sequence[str]) -> str:
         text = name.text
-        is_lone = sentence.startswith(text) and any(each[0].islower() for each in beside)
+        opens = sentence.startswith(text) and not name.quoted
+        is_lone = opens and any(each[0].islower() for each in beside)
         return text[0].lower() + text[1:] if is_lone and _is_ordinary(text) else text
 
     def _check_size(self) -> None:
