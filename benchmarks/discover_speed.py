@@ -1,9 +1,10 @@
 """How long `discover` takes: one search beside causal-learn's BOSS, and the whole command.
 
 One search goes from the rows to a class of graphs, from one random order, with straight lines and
-BIC. Each side is at the price of an edge that it has by default. The command is a whole process on
-a CSV file, with no hypothesis, and prints every pair as JSON. All tables are linear, with two
-hidden causes, except where a row says otherwise.
+BIC. Its time is the median over some tables, since one pause of the process can outlast ten
+searches. Each side is at the price of an edge that it has by default. The command is a whole
+process on a CSV file, with no hypothesis, and prints every pair as JSON. All tables are linear,
+with two hidden causes, except where a row says otherwise.
 """
 
 import sys
@@ -11,6 +12,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from random import Random
+from statistics import median
 
 import numpy as np
 import pyarrow as pa
@@ -53,12 +55,13 @@ def searches() -> Iterator[list[object]]:
     one_search(warm_up)
     their_boss(warm_up, verbose=False)
     for size, tables in SEARCHES.items():
-        ours = theirs = 0.0
+        times = []
         for seed in range(tables):
             matrix = as_matrix(simulate("linear", 5000, seed, size).columns)
-            ours += timed(lambda m=matrix: one_search(m))[0]
-            theirs += timed(lambda m=matrix: their_boss(m, verbose=False))[0]
-        yield [size, duration(ours / tables), duration(theirs / tables), ratio(theirs, ours)]
+            ours = timed(lambda m=matrix: one_search(m))[0]
+            times.append((ours, timed(lambda m=matrix: their_boss(m, verbose=False))[0]))
+        ours, theirs = map(median, zip(*times, strict=True))
+        yield [size, duration(ours), duration(theirs), ratio(theirs, ours)]
 
 
 def commands() -> Iterator[list[object]]:
