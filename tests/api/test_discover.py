@@ -310,3 +310,15 @@ def test_a_cause_that_knowledge_points_shows_the_independence_that_it_rests_on()
     answer = discover("sample", "Does salt cause blood pressure?", know="Region precedes salt.")
     shown = [(t["x"], t["y"], t["given"]) for t in answer.to_dict()["tests"] if t["independent"]]
     assert any({x, y} == {"region", "blood_pressure"} and "salt" in given for x, y, given in shown)
+
+
+def test_no_cause_is_taken_from_pooled_batches():
+    shifts = np.random.default_rng(0).normal(size=(3, 10)).repeat(100, axis=1)
+    pooled = Y | dict(
+        zip("EFG", shifts + np.random.default_rng(1).normal(size=shifts.shape), strict=True)
+    )
+    answer = discover(pooled, "Does C cause D?")
+    assert (answer.verdict, answer.to_dict()["basis"]) == ("sometimes", "failed_check")
+    assert pcsubq.ask(answer.premise(), "Does C cause D?").verdict == "sometimes"
+    shuffled = pd.DataFrame(pooled).sample(frac=1, random_state=0)
+    assert discover(shuffled, "Does C cause D?").verdict == "always"

@@ -52,8 +52,8 @@ def table_notes(data: Data) -> list[str]:
         notes.append(
             f"Neighbouring rows are alike (r = {data.likeness:.2f}), as in pooled experiments or a "
             "time series, so they are resampled in blocks. A batch acts as a hidden cause of many "
-            "columns, and verdicts are less sure. Use the rows of one batch, or add a column that "
-            "names the batch."
+            "columns, so no cause is taken from them. Use the rows of one batch, or name the "
+            "batch in a column and shuffle the rows."
         )
     if data.sample is None:
         notes.append("A matrix shows straight lines only, so no curved effect was checked for.")

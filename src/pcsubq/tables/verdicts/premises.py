@@ -34,9 +34,10 @@ def firm_premise(discovery: Discovery) -> Premise:
     Each statement holds in every graph of the best fit, and in the same resamples and rivals,
     which are enough to settle a verdict. So whatever follows from them holds there too, and is
     settled by the data. None is about a rare column, or about the first of two that seem related.
+    Pooled rows give none, since no cause may follow from them.
     """
     known = discovery.knowledge.premise
-    if not any(each.fits for each in discovery.best):
+    if discovery.data.likeness or not any(each.fits for each in discovery.best):
         return known
     pairs = combinations(range(len(known.variables)), 2)
     unsure = discovery.fits.rare | mask({a for a, b in pairs if discovery.seem_related(a, b)})

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from pcsubq.causal.assumptions import Assumptions
 from pcsubq.causal.graphs.numbering import Goal, Held, Purpose, Tie
 from pcsubq.causal.questions import Adjustment, Question
-from pcsubq.causal.statements import Verdict
+from pcsubq.causal.statements import Relation, Verdict
 from pcsubq.tables.data import Data
 from pcsubq.tables.independence import IndependenceTest, IndependenceTester
 from pcsubq.tables.limits import (
@@ -69,6 +69,7 @@ class Ballot(NamedTuple):
     agreement_to_deny: float
     hinges_on_rare_column: bool  # if so, no denial can be believed
     fails_own_test: bool  # nor can one then
+    may_come_from_batches: bool  # if so, nothing but a denial can be believed
 
 
 class Discovery:
@@ -203,7 +204,10 @@ class Discovery:
         agreement = AGREEMENT if is_related else AGREEMENT_IF_UNRELATED
         if self._are_unrelated_categories(goal.a, goal.b):
             agreement = AGREEMENT_IF_TESTED
-        return Ballot(judge, _denial(goal), agreement, is_rare, self.seem_related(goal.a, goal.b))
+        # Batches that shift some columns make false colliders, which resamples in blocks share.
+        is_pooled = bool(self.data.likeness) and isinstance(goal.relation, Relation)
+        fails_own_test = self.seem_related(goal.a, goal.b)
+        return Ballot(judge, _denial(goal), agreement, is_rare, fails_own_test, is_pooled)
 
     def _tally(self, ballot: Ballot) -> Finding:
         total, clashing = self.resampled.total(), 0
@@ -229,7 +233,7 @@ class Discovery:
             return unsettled(Basis.TOO_FEW_ROWS, Obstacle.RESAMPLES_WAVER)
         if is_denial and ballot.hinges_on_rare_column:
             return unsettled(Basis.TOO_FEW_ROWS, Obstacle.RARE_COLUMN)
-        if is_denial and ballot.fails_own_test:
+        if ballot.fails_own_test if is_denial else ballot.may_come_from_batches:
             return unsettled(Basis.FAILED_CHECK)
         if any(ballot.judge(graphs) is not verdict for graphs in self.best[1:]):
             if len(self.fits.best.unshown) > len(self.fits.best.rejected):
