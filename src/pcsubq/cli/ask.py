@@ -11,6 +11,7 @@ from click import Argument
 
 from pcsubq.cli import common
 from pcsubq.cli.common import PATH, Option, section, subcommand
+from pcsubq.cli.saving import save_graphs
 from pcsubq.cli.wording import print_error_as_json, with_flags
 from pcsubq.errors import InputError, LimitError, ModelError
 
@@ -109,12 +110,7 @@ def command(
             if not as_json:
                 show(sections.opening(exact), with_flags, fit=sections.fits_a_screen)
         finally:  # The files are written even if the reader of a pipe has gone.
-            for path in graph:
-                exact.save_graph(path, force=force)
-                print(f"Saved the graph to {path}", file=sys.stderr)
-            for path in marks:
-                exact.save_marks(path, force=force)
-                print(f"Saved the marks to {path}", file=sys.stderr)
+            save_graphs(exact, graph, marks, force=force)
 
     on_step = None if as_json else lambda step: show([sections.step(step)], with_flags)
 

@@ -11,6 +11,7 @@ from click import Argument
 from pcsubq.cli import common
 from pcsubq.cli.ask import check_graph_files
 from pcsubq.cli.common import PATH, Option, section, subcommand
+from pcsubq.cli.saving import save_graphs
 from pcsubq.cli.wording import with_flags
 from pcsubq.errors import InputError
 
@@ -98,12 +99,7 @@ def command(
             draft.write_text(f"{text}\n", encoding="utf-8")
         what = "single best fit, which settles more than the data do," if best_fit else "findings"
         print(f"Saved the {what} to {premise}", file=sys.stderr)
-    for path in graph:
-        answer.save_graph(path, force=force)
-        print(f"Saved the graph to {path}", file=sys.stderr)
-    for path in marks:
-        answer.save_marks(path, force=force)
-        print(f"Saved the marks to {path}", file=sys.stderr)
+    save_graphs(answer, graph, marks, force=force)
     if as_json:
         data = answer.to_dict(full=full, settle=settle)
         print(json.dumps(data | {"notes": [*map(with_flags, data["notes"])]}))

@@ -137,6 +137,10 @@ class Sense(Enum):
     UNRELATED = auto()  # independent, by a word that denies, so that "B or C" means neither
     DEPENDS_ON = auto()  # dependent, by a word that can also mean "is caused by"
 
+    @property
+    def is_absence(self) -> bool:
+        return self in (Sense.INDEPENDENT, Sense.UNRELATED)
+
 
 class Change(Enum):
     """How a finding under a condition compares with the one without it."""

@@ -22,8 +22,6 @@ NOT_SIGNIFICANT = (
 )
 DEPENDS_ON = '"Depends on" was read as statistical dependence, not as a cause.'
 
-_ABSENT = (Sense.INDEPENDENT, Sense.UNRELATED)
-
 
 class Associations:
     """Reads them in the text's order, since "disappears" and "further" build on earlier ones."""
@@ -130,7 +128,7 @@ def _is_independent(clause: Association, negated: bool) -> bool:
         return not clause.value
     y = clause.y or Group()
     is_signed = y.signed or any(name.trend for name in y.names)
-    if (negated and (clause.graded or is_signed)) or (y.signed and clause.sense in _ABSENT):
+    if (negated and (clause.graded or is_signed)) or (y.signed and clause.sense.is_absence):
         raise Unclear(
             Cause.UNCLEAR_DENIAL,
             "It denies a sign or a size, which leaves open whether there is an association.",
@@ -141,7 +139,7 @@ def _is_independent(clause: Association, negated: bool) -> bool:
     if negated and clause.sense is Sense.DEPENDS_ON and is_one_way:
         reason = '"Does not depend on" may deny a cause, or an association.'
         raise Unclear(Cause.UNCLEAR_DENIAL, reason)
-    independent = (clause.sense in _ABSENT) != negated
+    independent = clause.sense.is_absence != negated
     has_a_set = any(side and side.as_a_set and side.names[1:] for side in (clause.x, clause.y))
     if has_a_set and not independent:
         raise Unclear(Cause.CHOICE, "Dependence on a set does not say on which of its members.")

@@ -155,7 +155,8 @@ def _echoed(echo: Echo, discourse: Discourse, everyone: Names) -> Predication:
     )
     if model is None or model.denied or model.respectively or model.unlike:
         raise unclear
-    if len(discourse.named(echo.x)) == 1 and not echo.y and discourse.ends_with_two_predicates:
+    subject = discourse.named(echo.x)
+    if len(subject) == 1 and not echo.y and discourse.ends_with_two_predicates:
         raise unclear
     if (echo.x or echo.y) and not (last.is_plain or echo.of_a_pair):
         raise unclear
@@ -164,7 +165,6 @@ def _echoed(echo: Echo, discourse: Discourse, everyone: Names) -> Predication:
     if echo.bare and may_be_a_subject and len(discourse.named(echo.y)[0]) > 1:
         raise unclear
     # "…linked to smoking, and drinking with friends" may end in one name.
-    subject = discourse.named(echo.x)
     if echo.bare and not all(is_symbol(name) or name in last.xs + last.ys for name in subject):
         raise unclear
     held = discourse.named(echo.given.held) if echo.given else ()

@@ -11,7 +11,6 @@ from pcsubq.language.grammar.clauses import (
     Group,
     Pointer,
     Predication,
-    Sense,
 )
 from pcsubq.language.grammar.scanners import is_symbol
 from pcsubq.language.names.variables import Variables
@@ -235,5 +234,4 @@ class Discourse:
 def _is_absence(said: Said) -> bool:
     """Whether it says that a pair is independent with nothing held fixed, so there is no link."""
     assert isinstance(said.clause, Association)
-    is_denied = (said.clause.sense in (Sense.INDEPENDENT, Sense.UNRELATED)) != said.negated
-    return is_denied and not said.given
+    return said.clause.sense.is_absence != said.negated and not said.given
